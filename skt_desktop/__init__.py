@@ -1,0 +1,17 @@
+"""SKT: validated outcome models that a person can read."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
+
+__version__ = "0.1.0"
+__all__ = ["SupanovaClassifier", "SupanovaRegressor"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use: `skt --help` and the set-up script must work without scikit-learn.
+    if name in __all__:
+        return getattr(import_module("skt_desktop.learners.registry"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,7 @@
+"""`python -m skt_desktop` is the `skt` command."""
+
+import sys
+
+from skt_desktop.cli import main
+
+sys.exit(main())

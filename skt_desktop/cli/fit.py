@@ -1,0 +1,76 @@
+"""`skt fit`."""
+
+import io
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from skt_desktop.core.errors import DataError, EventNotNamedError, SettingError
+from skt_desktop.core.settings import parse_settings
+from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
+from skt_desktop.render.application import start_qt
+from skt_desktop.render.pdf import report_pdf
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.roles import Roles
+from skt_desktop.validation.folds import Validation
+from skt_desktop.workflows.export import OUTPUT_NAMES, check_folder, existing_outputs, export_folder
+from skt_desktop.workflows.fit import prepare, run_fit
+from skt_desktop.workflows.project import Request, open_source
+
+
+def fit(options: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A column's name may hold letters that the console's code page lacks.
+        sys.stdout.reconfigure(errors="replace")
+    request = _request(options)
+    try:
+        prepare(request)
+    except EventNotNamedError as error:
+        raise DataError(f"{error} Name it with --event.") from None
+    check_folder(options.out, request.dataset)
+
+    run = run_fit(request)
+    start_qt(headless=True)
+    replaced = existing_outputs(options.out)
+    export_folder(run, report_pdf(run.results.report()), options.out)
+
+    print(run.results.overview.text)
+    for tile in run.results.overview.tiles:
+        print(f"  {tile.label:<18} {tile.value}  ({tile.detail})")
+    for note in run.findings.cohort.notes:
+        print(f"Note: {note}")
+    print(f"Wrote {', '.join(OUTPUT_NAMES)} to '{options.out}'.")
+    if replaced:
+        print(f"Replaced the earlier {', '.join(replaced)}.")
+    return 0
+
+
+def _request(options: Namespace) -> Request:
+    for name in options.learner:
+        if name not in LEARNERS:
+            raise SettingError(f"There is no learner '{name}'. Choose from: {', '.join(LEARNERS)}.")
+    learner = options.learner[0] if options.learner else DEFAULT_LEARNER
+    if malformed := [text for text in options.set if "=" not in text]:
+        raise SettingError(f"Write '--set {malformed[0]}' as NAME=VALUE.")
+    settings = parse_settings(LEARNERS[learner].declaration, dict(text.split("=", 1) for text in options.set))
+    given = {name: text for name in ("folds", "seed") if (text := getattr(options, name)) is not None}
+    validation = Validation(**parse_settings(Validation, given))
+    opened = open_source(options.table)
+    return Request(opened.dataset, _roles(options, opened.dataset, opened.roles), learner, settings, validation)
+
+
+def _roles(options: Namespace, dataset: Dataset, roles: Roles) -> Roles:
+    if options.outcome is not None:
+        roles = roles.with_outcome(dataset.column(options.outcome).name)
+    elif roles.outcome is None:
+        raise DataError("Name the column to predict with --outcome.")
+    if options.event is not None:
+        roles = replace(roles, event=options.event)
+    if options.outcome_type is not None:
+        roles = replace(roles, continuous=options.outcome_type == "continuous")
+    if options.patient is not None:
+        roles = replace(roles, patient=dataset.column(options.patient).name if options.patient else None)
+    ignored, used = ({dataset.column(name).name for name in names} for names in (options.ignore, options.use))
+    if roles.patient in used:
+        raise DataError(f"'{roles.patient}' is the patient column, so it is no predictor. Change --patient.")
+    return replace(roles, left_out=(roles.left_out - used) | ignored)

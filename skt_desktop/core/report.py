@@ -1,0 +1,64 @@
+"""A report as a plain value. Every string in it is plain text, never markup."""
+
+from dataclasses import dataclass
+
+from skt_desktop.core.figures import Figure
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`numeric` lists the columns to align right."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    numeric: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One headline figure."""
+
+    label: str
+    value: str
+    detail: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Tiles:
+    tiles: tuple[Tile, ...]
+
+
+@dataclass(frozen=True)
+class Figures:
+    figures: tuple[Figure, ...]
+
+
+Block = Paragraph | Bullets | Table | Tiles | Figures
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    """`cover` is page one, which stands alone. `footer` is repeated on every page."""
+
+    title: str
+    subtitle: str
+    footer: str
+    cover: tuple[Block, ...]
+    sections: tuple[Section, ...]

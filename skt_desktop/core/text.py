@@ -1,0 +1,40 @@
+"""Wording and number formats that the window, the report and the command line share."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+
+DISCLAIMER = "SKT is a research tool, not a certified medical device."
+
+
+def category_key(text: object) -> str:
+    """What spellings of one category have in common: letter case and stray spaces don't matter."""
+    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """Quote names in a phrase that stays short: 'a', 'b' and 3 more."""
+    parts = [f"'{name}'" for name in names[:most]]
+    if len(names) > most:
+        parts.append(f"{len(names) - most:,} more")
+    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """Round for reading, keeping trailing zeros and avoiding exponents for everyday sizes."""
+    if value == 0 or not math.isfinite(value):
+        return f"{value:g}"
+    if not 1e-4 <= abs(value) < 1e9:
+        return f"{value:.{digits - 1}e}"
+    return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage, which never rounds some to none or most to all."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -1,0 +1,34 @@
+"""What a readable model tells the reports about itself."""
+
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from skt_desktop.core.arrays import Floats
+
+Grid = Floats | tuple[str, ...]
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One term's contribution to the prediction, in log-odds or in the outcome's units.
+
+    `values` and `sd` have one axis for each predictor, along that predictor's grid of numbers or
+    categories. `missing` is the value and sd of a gap in a lone number, where the model learned one.
+    """
+
+    predictors: tuple[str, ...]
+    grids: tuple[Grid, ...]
+    values: Floats
+    sd: Floats
+    missing: tuple[float, float] | None = None
+
+
+@runtime_checkable
+class HasTerms(Protocol):
+    """A fitted sum of terms, strongest first. The shares add up to 1."""
+
+    terms_: list[tuple[str, ...]]
+    term_shares_: Floats
+
+    def effects(self) -> list[Effect]: ...

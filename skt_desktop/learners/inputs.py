@@ -1,0 +1,67 @@
+"""An estimator's `X`, split into number columns and category columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_array, validate_data
+
+from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.text import category_key
+
+
+@dataclass(frozen=True)
+class Categories:
+    """Row i is `labels[codes[i]]`, or a gap where its code is -1. Labels are distinct, sorted by key."""
+
+    codes: Integers
+    labels: tuple[str, ...]
+
+
+def as_frame(estimator: Any, X: Any, *, reset: bool) -> pd.DataFrame:
+    """Check `X` by scikit-learn's rules, and record or compare its column names."""
+    if not isinstance(X, pd.DataFrame):
+        # NumPy would turn the numbers of a mixed list into text.
+        dtype = object if isinstance(X, list) else None
+        X = check_array(X, dtype=dtype, ensure_all_finite=False, estimator=estimator)
+    elif X.empty:
+        raise DataError("The table has no rows or no columns. Give at least one of each.")
+    validate_data(estimator, X, reset=reset, skip_check_array=True)
+    return pd.DataFrame(X)
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return pd.api.types.infer_dtype(column) in {"integer", "floating", "mixed-integer-float", "decimal"}
+    if column.dtype.kind in "mMc":
+        raise DataError(f"Column '{column.name}' holds {column.dtype}. Convert it to numbers, or drop it.")
+    return column.dtype.kind in "iuf"
+
+
+def as_numbers(column: pd.Series) -> Floats:
+    try:
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+    except (TypeError, ValueError):
+        raise DataError(f"Column '{column.name}' held numbers in training. Give it numbers.") from None
+    if np.isinf(values).any():
+        raise DataError(f"Column '{column.name}' holds infinite values. Replace them with gaps (NaN).")
+    return values
+
+
+def as_categories(column: pd.Series) -> Categories:
+    codes, values = pd.factorize(column)
+    # pandas turns 2 into 2.0 as soon as the column has a gap; it is still the same category.
+    spellings = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
+    labels = {category_key(spelling): spelling.strip() for spelling in reversed(spellings)}
+    labels.pop("", None)
+    ordered = tuple(labels[key] for key in sorted(labels))
+    return Categories(positions(spellings, ordered)[codes], ordered)
+
+
+def positions(labels: Sequence[str], among: Sequence[str]) -> Integers:
+    """Where each label stands in `among`, or -1. One more -1 follows, so that code -1 maps to -1."""
+    index = {category_key(label): position for position, label in enumerate(among)}
+    return np.array([*(index.get(category_key(label), -1) for label in labels), -1])

@@ -1,0 +1,53 @@
+"""The learners on offer. A new learner is one module and one entry here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.supanova.basis import FEWEST_GAPS, MOST_CATEGORIES
+from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
+
+
+@dataclass(frozen=True)
+class Learner:
+    """`summary` is a line for the window, and `method` a paragraph for the report.
+
+    The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`.
+    """
+
+    name: str
+    label: str
+    summary: str
+    method: str
+    estimators: Mapping[OutcomeKind, type]
+
+    @property
+    def declaration(self) -> type:
+        """The class whose fields declare the settings."""
+        return next(iter(self.estimators.values()))
+
+    def objection(self, kind: OutcomeKind) -> str | None:
+        """Why this learner cannot model such an outcome, if it can't."""
+        if kind in self.estimators:
+            return None
+        takes = " or ".join(each.value for each in self.estimators)
+        return f"{self.label} needs an outcome that is {takes}."
+
+
+LEARNERS = {
+    learner.name: learner
+    for learner in [
+        Learner(
+            "supanova",
+            "SUPANOVA",
+            "A short sum of smooth curves, one for each predictor or pair that matters.",
+            "SUPANOVA models the outcome as a sum of terms, each a smooth function of one predictor or of a "
+            "pair. All terms were fitted together, with the shrinkage of each set by the evidence; the few "
+            "that reproduce that fit were then chosen and refitted. A curve is flat outside the training "
+            f"range. A predictor with {FEWEST_GAPS} or more missing values has its own effect for missing; "
+            f"with fewer, or beyond its {MOST_CATEGORIES} commonest categories, the average effect applies.",
+            {OutcomeKind.BINARY: SupanovaClassifier, OutcomeKind.CONTINUOUS: SupanovaRegressor},
+        ),
+    ]
+}
+DEFAULT_LEARNER = "supanova"

@@ -1,0 +1,87 @@
+"""A figure's axes: the range that each shows, and its ticks."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
+
+from skt_desktop.core.figures import Axis, Bars, Cells, Figure
+from skt_desktop.render.theme import Theme, font
+
+PADDING = 0.04
+
+
+def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
+    axis: Axis = getattr(figure, key)
+    if axis.categories:
+        return -0.5, len(axis.categories) - 0.5
+    parts = [np.array(axis.covers)]
+    for mark in figure.marks:
+        if isinstance(mark, Cells):
+            centres = getattr(mark, key)
+            half = (centres[1] - centres[0]) / 2
+            return centres[0] - half, centres[-1] + half
+        columns = mark.columns()
+        margins_lie_along = "x" if isinstance(mark, Bars) else "y"
+        names = [key, "low", "high"] if key == margins_lie_along else [key]
+        parts += [columns[name] for name in names if name in columns]
+    values = np.concatenate(parts)
+    low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))
+    if low > high:
+        return 0.0, 1.0
+    margin = (high - low) * PADDING or 0.5
+    return low - margin, high + margin
+
+
+class PlainAxis(pg.AxisItem):
+    """One level of round ticks with grid lines, or category names. It never rescales the user's units."""
+
+    def __init__(self, orientation: str) -> None:
+        self._categories: Sequence[str] = ()
+        super().__init__(orientation)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=font(11), tickLength=0, tickAlpha=255, hideOverlappingLabels=False)
+        self.setStyle(tickTextOffset=5, autoExpandTextSpace=False)
+        self.setZValue(-1000)
+
+    def show_axis(self, axis: Axis, theme: Theme) -> None:
+        self._categories = axis.categories
+        self.setGrid(False if axis.categories else 255)
+        self.setPen(pg.mkPen(None))
+        self.setTickPen(theme.grid)
+        self.setTextPen(theme.text if axis.categories else theme.muted)
+
+    def widest_text(self, length: float) -> float:
+        spacing, values = self.tickValues(*self.range, length)[0]
+        texts = self._categories or self.tickStrings(values, 1, spacing)
+        return max(map(QFontMetricsF(font(11)).horizontalAdvance, texts), default=0)
+
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((minVal, maxVal))
+        is_left = self.orientation == "left"
+        # Sizes come from the geometry: `size` is in device pixels, which differ in a PDF and an image.
+        length = max(self.linkedView().height() if is_left else self.linkedView().width(), 1)
+        per_pixel = (high - low) / length or 1
+        if self._categories:
+            spacing: float = math.ceil(per_pixel * (9.5 if is_left else 36))
+            low, high = max(low, 0), min(high, len(self._categories) - 1)
+        else:
+            least = per_pixel * (24 if is_left else 60)
+            power = 10 ** math.floor(math.log10(least))
+            spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+        return [(spacing, [step * spacing for step in steps])]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self._categories:
+            across = self.width() * spacing / (abs(self.range[1] - self.range[0]) or 1)
+            room = self.width() - 6 if self.orientation == "left" else across - 4
+            metrics = QFontMetricsF(font(11))
+            return [metrics.elidedText(self._categories[round(v)], Qt.TextElideMode.ElideMiddle, room) for v in values]
+        decimals = max(-math.floor(math.log10(spacing) + 1e-9), 0)
+        style = f",.{decimals}f" if 1e-5 <= spacing < 1e7 else ".4g"
+        return [format(value, style).replace("-", "−") for value in values]

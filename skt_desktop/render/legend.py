@@ -1,0 +1,85 @@
+"""A legend laid out in lines above the plot, where it can hide no data."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from skt_desktop.core.figures import Band, Bars, Cells, Figure, Line, Mark, Points, Rule
+from skt_desktop.core.text import significant
+from skt_desktop.render.marks import BAND_OPACITY, MOST_DRAWN, cell_colour, line_pen
+from skt_desktop.render.theme import Theme, font
+
+LINE_HEIGHT = 16
+GAP = 12
+SCALE_STEPS = 16
+
+
+@dataclass(frozen=True)
+class Entry:
+    mark: Mark
+    text: str
+    corner: QPointF
+
+
+def _swatch_width(mark: Mark) -> int:
+    return 48 if isinstance(mark, Cells) else 6 if isinstance(mark, Points) else 14
+
+
+def _text(mark: Mark) -> str:
+    if isinstance(mark, Cells):
+        reach = significant(mark.reach, 2)
+        return f"{f'−{reach}' if mark.signed else 0} to +{reach}: {mark.label}"
+    if isinstance(mark, Points) and len(mark.x) > MOST_DRAWN:
+        return f"{mark.label} ({MOST_DRAWN:,} of {len(mark.x):,})"
+    return mark.label
+
+
+def lay_out(figure: Figure, width: float) -> list[Entry]:
+    metrics = QFontMetricsF(font(11))
+    entries = []
+    x = y = 0.0
+    for mark in figure.marks:
+        if not mark.label:
+            continue
+        text = metrics.elidedText(_text(mark), Qt.TextElideMode.ElideMiddle, width - _swatch_width(mark) - 5)
+        needed = _swatch_width(mark) + 5 + metrics.horizontalAdvance(text)
+        if x and x + needed > width:
+            x, y = 0, y + LINE_HEIGHT
+        entries.append(Entry(mark, text, QPointF(x, y)))
+        x += needed + GAP
+    return entries
+
+
+def height_of(entries: list[Entry]) -> float:
+    return entries[-1].corner.y() + LINE_HEIGHT if entries else 0
+
+
+def paint_legend(painter: QPainter, entries: list[Entry], origin: QPointF, theme: Theme) -> None:
+    painter.setFont(font(11))
+    for entry in entries:
+        corner = origin + entry.corner
+        swatch = QRectF(corner.x(), corner.y() + 4, _swatch_width(entry.mark), 8)
+        _paint_swatch(painter, entry.mark, swatch, theme)
+        painter.setPen(QColor(theme.text))
+        painter.drawText(QPointF(swatch.right() + 5, corner.y() + 12), entry.text)
+
+
+def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(mark.colour, BAND_OPACITY if isinstance(mark, Band) else 1))
+    match mark:
+        case Line() | Rule():
+            painter.setPen(line_pen(mark, theme))
+            painter.drawLine(QPointF(box.left(), box.center().y()), QPointF(box.right(), box.center().y()))
+        case Points(shape="tick"):
+            painter.drawRect(box.adjusted(2, -1, -2, 1))
+        case Points():
+            painter.drawEllipse(box.center(), 3.5, 3.5)
+        case Band() | Bars():
+            painter.drawRect(box)
+        case Cells():
+            for step in range(SCALE_STEPS):
+                share = step / (SCALE_STEPS - 1)
+                colour = cell_colour(mark, 2 * share - 1 if mark.signed else share, theme)
+                painter.fillRect(box.adjusted(box.width() * step / SCALE_STEPS, 0, 0, 0), colour)

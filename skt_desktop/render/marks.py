@@ -1,0 +1,136 @@
+"""Each kind of mark as pyqtgraph items, which are updated in place from one live figure to the next."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from skt_desktop.core.arrays import Integers
+from skt_desktop.core.figures import Band, Bars, Cells, Colour, Line, Mark, Points, Rule
+from skt_desktop.render.theme import Theme
+
+MOST_DRAWN = 1000
+BAND_OPACITY = 0.2
+
+_TICK = QPainterPath()
+_TICK.addRect(-0.06, -0.5, 0.12, 1)
+_SHAPES = {"dot": ("o", 5.5, 0.55), "marker": ("o", 9, 1.0), "tick": (_TICK, 10, 0.75)}
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text at a place in the data: centred on it, or starting just right of it."""
+
+    x: float
+    y: float
+    text: str
+    colour: QColor
+    centred: bool
+
+
+def drawn(count: int) -> Integers:
+    """Evenly spaced positions, first and last included: more would stall the window and show no more."""
+    return np.linspace(0, count - 1, min(count, MOST_DRAWN)).round().astype(np.intp)
+
+
+def line_pen(mark: Line | Rule, theme: Theme) -> QPen:
+    dashed = isinstance(mark, Rule) or mark.dashed
+    pen = pg.mkPen(theme.colour(mark.colour), width=1 if dashed else 2)
+    if dashed:
+        pen.setDashPattern([4, 4])
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
+
+
+def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
+    """`share` is a value over the cells' reach."""
+    if cells.signed:
+        return theme.shade(Colour.EVENT if share > 0 else Colour.NON_EVENT, abs(share))
+    return theme.shade(cells.colour, 0.55 * share)
+
+
+def create_items(mark: Mark) -> list[Any]:
+    match mark:
+        case Line():
+            return [pg.PlotCurveItem(antialias=True)]
+        case Points():
+            return [pg.ScatterPlotItem(antialias=True)]
+        case Band():
+            return [QGraphicsPathItem()]
+        case Bars():
+            return [_no_rectangles(), pg.PlotCurveItem(antialias=True)]
+        case Cells():
+            return [_no_rectangles()]
+        case Rule():
+            return [pg.InfiniteLine(angle=0)]
+
+
+def _no_rectangles() -> Any:
+    return pg.BarGraphItem(x=[0], y=[0], width=[0], height=[0])
+
+
+def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
+    item = items[0]
+    match mark:
+        case Line():
+            at = drawn(len(mark.x))
+            item.setData(mark.x[at], mark.y[at], pen=line_pen(mark, theme), connect="finite", antialias=True)
+        case Points():
+            at = drawn(len(mark.x))
+            symbol, size, opacity = _SHAPES[mark.shape]
+            brush = theme.colour(mark.colour, opacity)
+            item.setData(mark.x[at], mark.y[at], symbol=symbol, size=size, brush=brush, pen=None)
+        case Band():
+            item.setPath(pg.arrayToQPath(np.r_[mark.x, mark.x[::-1]], np.r_[mark.low, mark.high[::-1]]))
+            item.setPen(Qt.PenStyle.NoPen)
+            item.setBrush(theme.colour(mark.colour, BAND_OPACITY))
+        case Bars():
+            _update_bars(item, items[1], mark, theme)
+        case Cells():
+            _update_cells(item, mark, theme)
+        case Rule():
+            item.setValue(mark.y)
+            item.setPen(line_pen(mark, theme))
+
+
+def _update_bars(rectangles: Any, whiskers: Any, bars: Bars, theme: Theme) -> None:
+    columns = bars.columns()
+    thickness = min(0.68, 0.14 * len(bars.values))
+    brush = theme.colour(bars.colour)
+    rectangles.setOpts(x=bars.values / 2, width=abs(bars.values), y=columns["y"], height=thickness)
+    rectangles.setOpts(brush=brush, pen=pg.mkPen(None))
+    if bars.margins is None:
+        whiskers.setData([], [])
+    else:
+        ends = np.column_stack([columns["low"], columns["high"]]).ravel()
+        whiskers.setData(ends, columns["y"].repeat(2), connect="pairs", pen=pg.mkPen(theme.text, width=1.3))
+
+
+def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
+    columns = cells.columns()
+    at = ~np.isnan(columns["value"])
+    steps = np.round(columns["value"][at] / cells.reach * 32) / 32
+    colours = {step: cell_colour(cells, step, theme) for step in np.unique(steps)}
+    brushes = {step: pg.mkBrush(colour) for step, colour in colours.items()}
+    # An outline in the cell's own colour hides the seams that PDF viewers show between rectangles.
+    pens = {step: pg.mkPen(theme.surface, width=3) if cells.texts else pg.mkPen(c) for step, c in colours.items()}
+    rectangles.setOpts(
+        x=columns["x"][at],
+        y=columns["y"][at],
+        width=cells.x[1] - cells.x[0],
+        height=cells.y[1] - cells.y[0],
+        brushes=[brushes[step] for step in steps],
+        pens=[pens[step] for step in steps],
+    )
+
+
+def labels_of(mark: Mark, theme: Theme) -> list[Label]:
+    if not isinstance(mark, Bars | Cells) or not mark.texts:
+        return []
+    columns, centred = mark.columns(), isinstance(mark, Cells)
+    colour = QColor(theme.text if centred else theme.muted)
+    return [Label(x, y, text, colour, centred) for x, y, text in zip(columns["x"], columns["y"], mark.texts, strict=True)]

@@ -1,0 +1,176 @@
+"""Draws a Figure with pyqtgraph, for the screen, for images and for the PDF alike.
+
+All text is painted as plain text. pyqtgraph's own titles and legends are HTML, and would mangle `V20<b`.
+"""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QWidget
+
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.render import legend
+from skt_desktop.render.axes import PlainAxis, full_range
+from skt_desktop.render.marks import Label, create_items, labels_of, update_items
+from skt_desktop.render.theme import LIGHT, Theme, font
+
+BLANK = Figure("", "", Axis(""), Axis(""), ())
+MARGIN = 12
+TITLE_HEIGHT = 20
+LINE_HEIGHT = 16
+TICK_HEIGHT = 20
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Labels(pg.GraphicsWidget):
+    """The text on bars and cells, kept upright and at one size under any zoom."""
+
+    def __init__(self, box: Any) -> None:
+        super().__init__(box)
+        self.labels: list[Label] = []
+        self.setZValue(1000)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        for label in self.labels:
+            place = self.parentItem().mapFromView(QPointF(label.x, label.y))
+            painter.setPen(label.colour)
+            if not label.centred:
+                painter.setFont(font(11))
+                painter.drawText(place + QPointF(5, 4), label.text)
+                continue
+            first, _, second = label.text.partition("\n")
+            for text, text_font, offset in [(first, font(20, strong=True), -7), (second, font(11), 12)]:
+                painter.setFont(text_font)
+                painter.drawText(QRectF(place.x() - 100, place.y() + offset - 20, 200, 40), _CENTRE, text)
+
+
+class Plot(pg.GraphicsWidget):
+    """A heading, a legend, two axes and the marks."""
+
+    def __init__(self, box: Any) -> None:
+        super().__init__()
+        self.figure, self.theme, self.box = BLANK, LIGHT, box
+        self._items: dict[tuple[str, type], list[Any]] = {}
+        self._legend: list[legend.Entry] = []
+        self._left, self._bottom = PlainAxis("left"), PlainAxis("bottom")
+        self._labels = Labels(box)
+        box.setParentItem(self)
+        box.setZValue(1)
+        for axis in (self._left, self._bottom):
+            axis.setParentItem(self)
+            axis.linkToView(box)
+        box.sigYRangeChanged.connect(self._arrange)
+
+    def show_figure(self, figure: Figure, theme: Theme) -> None:
+        is_new = figure is not self.figure
+        self.figure, self.theme = figure, theme
+        earlier, self._items = self._items, {}
+        for depth, mark in enumerate(figure.marks):
+            key = mark.key, type(mark)
+            items = self._items[key] = earlier.pop(key, None) or self._added(create_items(mark))
+            update_items(items, mark, theme)
+            for item in items:
+                item.setZValue(depth)
+        for items in earlier.values():
+            for item in items:
+                self.box.removeItem(item)
+        self._labels.labels = [label for mark in figure.marks for label in labels_of(mark, theme)]
+        for item, axis in [(self._left, figure.y), (self._bottom, figure.x)]:
+            item.show_axis(axis, theme)
+            item.setVisible(bool(figure.marks))
+        if is_new:
+            self.reset_zoom()
+        self._arrange()
+
+    def reset_zoom(self) -> None:
+        self.box.invertY(bool(self.figure.y.categories))
+        self.box.setRange(xRange=full_range(self.figure, "x"), yRange=full_range(self.figure, "y"), padding=0)
+
+    def resizeEvent(self, event: object) -> None:
+        self._arrange()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        figure, theme, area = self.figure, self.theme, self.box.geometry()
+        width = self.width() - 2 * MARGIN
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        top = QRectF(MARGIN, MARGIN - 4, width, TITLE_HEIGHT)
+        write_line(painter, figure.title, font(13, strong=True), theme.text, top)
+        if self._subtitle_fits_beside():
+            write_line(painter, figure.subtitle, font(11), theme.muted, top, _RIGHT)
+        else:
+            write_line(painter, figure.subtitle, font(11), theme.muted, top.translated(0, LINE_HEIGHT + 1))
+        if not figure.marks:
+            write_line(painter, figure.empty_text, font(12), theme.muted, self.rect(), _CENTRE)
+            return
+        legend.paint_legend(painter, self._legend, QPointF(MARGIN, self._heading_bottom()), theme)
+        below = QRectF(area.left(), area.bottom() + TICK_HEIGHT, area.width(), LINE_HEIGHT)
+        if QFontMetricsF(font(11)).horizontalAdvance(figure.x.label) > area.width():
+            below.setLeft(MARGIN)
+        write_line(painter, figure.x.label, font(11), theme.muted, below, _CENTRE)
+        painter.translate(MARGIN - 2, area.center().y())
+        painter.rotate(-90)
+        reach = area.height() / 2 + 8
+        write_line(painter, figure.y.label, font(11), theme.muted, QRectF(-reach, 0, 2 * reach, LINE_HEIGHT), _CENTRE)
+
+    def _added(self, items: list[Any]) -> list[Any]:
+        for item in items:
+            self.box.addItem(item, ignoreBounds=True)
+        return items
+
+    def _subtitle_fits_beside(self) -> bool:
+        title = QFontMetricsF(font(13, strong=True)).horizontalAdvance(self.figure.title)
+        return title + QFontMetricsF(font(11)).horizontalAdvance(self.figure.subtitle) + 3 * MARGIN < self.width()
+
+    def _heading_bottom(self) -> float:
+        return MARGIN - 3 + TITLE_HEIGHT + (0 if self._subtitle_fits_beside() else LINE_HEIGHT)
+
+    def _arrange(self, *_: object) -> None:
+        self._legend = legend.lay_out(self.figure, self.width() - 2 * MARGIN)
+        top = self._heading_bottom() + legend.height_of(self._legend) + 5
+        height = max(self.height() - top - TICK_HEIGHT - LINE_HEIGHT - 7, 1)
+        self.box.resize(self.box.width(), height)
+        ticks = min(self._left.widest_text(height) + 8, 0.45 * self.width())
+        left = MARGIN + (LINE_HEIGHT if self.figure.y.label else 0) + ticks
+        area = QRectF(left, top, max(self.width() - left - MARGIN - 4, 1), height)
+        self.box.setGeometry(area)
+        self._labels.setGeometry(QRectF(QPointF(), area.size()))
+        self._left.setWidth(ticks)
+        self._left.setGeometry(QRectF(left - ticks, top, ticks, height))
+        self._bottom.setHeight(TICK_HEIGHT)
+        self._bottom.setGeometry(QRectF(left, area.bottom(), area.width(), TICK_HEIGHT))
+        self.update()
+
+
+def write_line(painter: QPainter, text: str, text_font: QFont, colour: str, box: QRectF, align: Qt.AlignmentFlag = _LEFT) -> None:
+    """Plain text on one line, shortened in the middle if it must be."""
+    painter.setFont(text_font)
+    painter.setPen(QColor(colour))
+    painter.drawText(box, align, QFontMetricsF(text_font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width()))
+
+
+class PlotView(pg.GraphicsView):
+    """The widget that holds a Plot. Hidden, it serves to draw figures onto other surfaces."""
+
+    def __init__(self, box: Any = None, parent: QWidget | None = None) -> None:
+        super().__init__(parent, background=None)
+        self.setAntialiasing(True)
+        self.plot = Plot(box or pg.ViewBox(enableMenu=False))
+        self.setCentralItem(self.plot)
+
+    def paint_figure(self, figure: Figure, painter: QPainter, target: QRectF) -> None:
+        """Draw in the light theme, as vectors where the surface has them."""
+        source = QRectF(QPointF(), target.size())
+        self.resize(source.size().toSize())
+        self.setRange(source, padding=0)
+        self.plot.setGeometry(source)
+        self.plot.show_figure(figure, LIGHT)
+        # Outside export mode, pyqtgraph stamps points from a bitmap.
+        for item in self.scene().items():
+            if hasattr(item, "setExportMode"):
+                item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.scene().render(painter, target, source)

@@ -1,0 +1,51 @@
+"""Everything that a finished fit found, before it is put into words and pictures."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from skt_desktop import __version__
+from skt_desktop.core.settings import declared_settings
+from skt_desktop.learners.explanation import Effect, HasTerms
+from skt_desktop.learners.registry import Learner
+from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.validation.cross_validation import HeldOut
+from skt_desktop.validation.measures import Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """`model` is the final one, fitted to all rows."""
+
+    dataset: Dataset
+    patient_column: str | None
+    learner: Learner
+    held_out: HeldOut
+    estimates: tuple[Estimate, ...]
+    model: Any
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.held_out.cohort
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        return self.model.effects() if isinstance(self.model, HasTerms) else []
+
+    def settings(self) -> list[tuple[str, str]]:
+        """What was run, as labelled lines."""
+        target = self.cohort.target
+        lines = [
+            ("Table", self.dataset.name),
+            ("Source", self.dataset.credit),
+            ("Outcome", f"{target.column} ({target.kind.value})"),
+            ("Event", target.event),
+            ("Patient column", self.patient_column or "none"),
+            ("Predictors offered", f"{len(self.cohort.predictors):,}"),
+            ("Method", self.learner.label),
+        ]
+        for owner in (self.model, self.held_out.validation):
+            declaration: type = type(owner)
+            lines += [(s.rule.label, s.rule.show(getattr(owner, s.name))) for s in declared_settings(declaration)]
+        return [(label, text) for label, text in [*lines, ("SKT version", __version__)] if text]

@@ -1,0 +1,148 @@
+"""Figures and tables of how well the held-out patients were predicted."""
+
+import numpy as np
+from sklearn.metrics import roc_curve
+
+from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Points, Rule
+from skt_desktop.core.report import Table, Tile
+from skt_desktop.core.text import significant
+from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.target import Target
+from skt_desktop.validation.cross_validation import HeldOut
+from skt_desktop.validation.measures import Estimate, Predictions, auc, sensitivity, specificity
+
+
+def unit_of(cohort: Cohort) -> str:
+    return "row" if cohort.has_repeats else "patient"
+
+
+def shown_value(estimate: Estimate) -> str:
+    if np.isnan(estimate.value):
+        return "undefined"
+    return significant(estimate.value) if estimate.measure.in_outcome_units else f"{estimate.value:.3f}"
+
+
+def shown_interval(estimate: Estimate) -> str:
+    if estimate.interval is None or np.isnan(estimate.interval).any():
+        return ""
+    return "{:.3f}–{:.3f}".format(*estimate.interval)
+
+
+def shown_threshold(predictions: Predictions) -> str:
+    return significant(predictions.threshold)
+
+
+def tiles(estimates: tuple[Estimate, ...], predictions: Predictions) -> tuple[Tile, ...]:
+    def detail(estimate: Estimate) -> str:
+        if interval := shown_interval(estimate):
+            return f"95% CI {interval}"
+        return estimate.measure.detail.format(threshold=shown_threshold(predictions))
+
+    headline = [each for each in estimates if each.measure.is_headline]
+    return tuple(Tile(e.measure.label, shown_value(e), detail(e), e.measure.meaning) for e in headline)
+
+
+def _subtitle(target: Target) -> str:
+    return f"Held out · {target.label}"
+
+
+def roc_figure(predictions: Predictions, target: Target) -> Figure:
+    false_alarms, hits, _ = roc_curve(predictions.observed, predictions.predicted)
+    corners = np.array([0.0, 1.0])
+    marks = (
+        Line(key="guessing", label="Guessing", x=corners, y=corners, colour=Colour.GUIDE, dashed=True),
+        Line(key="roc", label=f"Model, AUC {auc(predictions):.3f}", x=false_alarms, y=hits),
+        Points(
+            key="threshold",
+            label=f"Threshold {shown_threshold(predictions)}",
+            x=np.array([1 - specificity(predictions)]),
+            y=np.array([sensitivity(predictions)]),
+            colour=Colour.INK,
+            shape="marker",
+        ),
+    )
+    return Figure("ROC curve", _subtitle(target), Axis("1 − specificity"), Axis("Sensitivity"), marks)
+
+
+def confusion_figure(predictions: Predictions, target: Target) -> Figure:
+    counts = predictions.confusion().T
+    labels = (target.event, target.non_event)
+    names = ("true positive", "false positive", "false negative", "true negative")
+    texts = tuple(f"{count:,.0f}\n{name}" for count, name in zip(counts.ravel(), names, strict=True))
+    places = np.arange(2.0)
+    return Figure(
+        "Confusion matrix",
+        _subtitle(target),
+        Axis(f"Predicted, at threshold {shown_threshold(predictions)}", categories=labels),
+        Axis("Observed", categories=labels),
+        (Cells(key="count", x=places, y=places, values=counts, texts=texts),),
+    )
+
+
+def sorted_risk_figure(held_out: HeldOut) -> Figure:
+    target, predictions = held_out.cohort.target, held_out.predictions()
+    order = np.argsort(predictions.predicted, kind="stable")
+    rank = np.arange(1.0, len(order) + 1)
+    observed, rows = predictions.observed[order], held_out.rows[order]
+    classes = [
+        Points(
+            key=f"observed {value}",
+            label=f"Observed {label}",
+            x=rank[observed == value],
+            y=observed[observed == value],
+            rows=rows[observed == value],
+            colour=colour,
+            shape="tick",
+        )
+        for value, label, colour in [(1, target.event, Colour.EVENT), (0, target.non_event, Colour.NON_EVENT)]
+    ]
+    marks = (
+        Line(key="risk", label="Risk", x=rank, y=predictions.predicted[order]),
+        *classes,
+        Rule(key="threshold", label="Threshold", y=predictions.threshold, colour=Colour.GUIDE),
+    )
+    across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest risk to highest")
+    return Figure("Predicted and observed", _subtitle(target), across, Axis("Predicted risk"), marks)
+
+
+def sorted_values_figure(held_out: HeldOut) -> Figure:
+    target, predictions = held_out.cohort.target, held_out.predictions()
+    order = np.argsort(predictions.observed, kind="stable")
+    rank = np.arange(1.0, len(order) + 1)
+    marks = (
+        Points(key="predicted", label="Predicted", x=rank, y=predictions.predicted[order], rows=held_out.rows[order]),
+        Line(key="observed", label="Observed", x=rank, y=predictions.observed[order], colour=Colour.INK),
+    )
+    across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest observed value to highest")
+    return Figure("Predicted and observed, sorted", _subtitle(target), across, Axis(target.column), marks)
+
+
+def scatter_figure(held_out: HeldOut) -> Figure:
+    target, predictions = held_out.cohort.target, held_out.predictions()
+    ends = np.array([held_out.cohort.y.min(), held_out.cohort.y.max()])
+    label = f"{unit_of(held_out.cohort).capitalize()}s"
+    marks = (
+        Points(key="patients", label=label, x=predictions.observed, y=predictions.predicted, rows=held_out.rows),
+        Line(key="perfect", label="Perfect prediction", x=ends, y=ends, colour=Colour.GUIDE, dashed=True),
+    )
+    axes = Axis(f"Observed {target.column}"), Axis(f"Predicted {target.column}")
+    return Figure("Predicted against observed", _subtitle(target), *axes, marks)
+
+
+def measures_table(estimates: tuple[Estimate, ...]) -> Table:
+    def value(estimate: Estimate) -> str:
+        interval = shown_interval(estimate)
+        return shown_value(estimate) + (f" ({interval})" if interval else "")
+
+    heading = "Value (95% CI)" if any(map(shown_interval, estimates)) else "Value"
+    rows = tuple((each.measure.label, value(each), each.measure.meaning) for each in estimates)
+    return Table(("Measure", heading, "Meaning"), rows)
+
+
+def folds_table(held_out: HeldOut) -> Table:
+    rows = []
+    for k in range(held_out.validation.folds):
+        estimates = held_out.estimates(held_out.fold == k)
+        rows.append((str(k + 1), f"{np.sum(held_out.fold == k):,}", *map(shown_value, estimates)))
+    header = ("Fold", f"{unit_of(held_out.cohort).capitalize()}s", *(each.measure.label for each in estimates))
+    return Table(header, tuple(rows), numeric=tuple(range(1, len(header))))

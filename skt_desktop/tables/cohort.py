@@ -1,0 +1,105 @@
+"""The rows and columns that a model learns from, with a count and a reason for all that is left out."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.groups import number_groups
+from skt_desktop.core.text import counted, listed
+from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.dates import as_years
+from skt_desktop.tables.roles import Role, Roles, why_left_out
+from skt_desktop.tables.target import Target, outcome_values
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """`rows` are positions in the table, and `patients` numbers each row's patient from 0.
+
+    Rows with one number in `together` must share a fold: a patient's rows, or copies of a row.
+    """
+
+    target: Target
+    y: Floats
+    rows: Integers
+    patients: Integers
+    together: Integers
+    predictors: tuple[Column, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def patient_count(self) -> int:
+        return int(self.patients.max()) + 1
+
+    @property
+    def has_repeats(self) -> bool:
+        return self.patient_count < len(self.rows)
+
+    def frame(self) -> pd.DataFrame:
+        columns = {
+            c.name: as_years(c.values) if c.kind is ColumnKind.DATE and not c.is_numeric else c.values
+            for c in self.predictors
+        }
+        return pd.DataFrame(columns).iloc[self.rows]
+
+
+def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
+    predictors = predictor_columns(dataset, roles)
+    if not predictors:
+        raise DataError("No column is left to predict from. Include at least one predictor that varies.")
+    y = outcome_values(dataset.columns[target.column], target)
+    rows = np.flatnonzero(~np.isnan(y))
+    patients = number_groups(dataset.columns[roles.patient].values.iloc[rows] if roles.patient else rows)
+    together = patients
+    if roles.patient is None and dataset.copies is not None:
+        together = number_groups(dataset.copies[rows])
+    return Cohort(target, y[rows], rows, patients, together, predictors, tuple(table_notes(dataset, roles)))
+
+
+def predictor_columns(dataset: Dataset, roles: Roles) -> tuple[Column, ...]:
+    return tuple(column for column in dataset.columns.values() if roles.of(column) is Role.PREDICTOR)
+
+
+def table_notes(dataset: Dataset, roles: Roles) -> list[str]:
+    """What was skipped, changed or left out. A note holds names and counts, never a cell's value."""
+    notes = [*dataset.notes, *_repeat_notes(dataset, roles)]
+    if roles.outcome and (gaps := dataset.columns[roles.outcome].gaps):
+        notes.append(f"Left out {counted(gaps, 'row')} with no value for the outcome '{roles.outcome}'.")
+    left_out = defaultdict(list)
+    for column in dataset.columns.values():
+        if roles.of(column) is Role.LEFT_OUT:
+            left_out[why_left_out(column)].append(column.name)
+    notes += [f"Left out {counted(len(v), 'column')} ({why}): {listed(v)}." for why, v in left_out.items()]
+
+    predictors = predictor_columns(dataset, roles)
+    if gappy := [column for column in predictors if column.gaps]:
+        notes.append(
+            f"{counted(sum(column.gaps for column in gappy), 'missing value')} in "
+            f"{listed([column.name for column in gappy])}. No row is left out for a missing predictor."
+        )
+    if rare := [c.name for c in predictors if c.kind is ColumnKind.CATEGORY and c.rarest == 1]:
+        notes.append(
+            f"A category with a single row in {listed(rare)}. "
+            "While that row is held out, it is scored with the column's average effect."
+        )
+    return notes
+
+
+def _repeat_notes(dataset: Dataset, roles: Roles) -> list[str]:
+    if roles.patient is None:
+        if dataset.copies is None:
+            return []
+        copies = counted(dataset.row_count - int(dataset.copies.max()) - 1, "row")
+        return [f"{copies} identical to an earlier one. Identical rows stay together in one fold."]
+    column = dataset.columns[roles.patient]
+    notes = []
+    if column.gaps:
+        notes.append(f"{counted(column.gaps, 'row')} with no '{column.name}', each taken as one patient.")
+    if column.distinct + column.gaps < dataset.row_count:
+        notes.append(f"'{column.name}' repeats. Each patient's rows stay together in one fold.")
+    return notes

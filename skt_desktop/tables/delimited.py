@@ -1,0 +1,73 @@
+"""A delimited text file as rows of cells, whatever its encoding and separator."""
+
+import csv
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import chardet
+import clevercsv
+
+from skt_desktop.core.errors import FileError
+from skt_desktop.core.monitor import Monitor
+
+MOST_MEGABYTES = 200
+SEPARATORS = [",", ";", "\t", "|"]
+SAMPLE_CHARACTERS = 30_000
+OTHER_FORMATS = {".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".dta", ".sas7bdat", ".xpt"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """`line` is where the row ends in the file, counted from 1."""
+
+    line: int
+    cells: list[str]
+
+
+def read_rows(path: Path, monitor: Monitor) -> tuple[list[Row], str]:
+    """The rows that hold anything, and the separator."""
+    text = _read_text(path)
+    separator = _find_separator(text)
+    stream = io.StringIO(text, newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[Row] = []
+    try:
+        for cells in reader:
+            if reader.line_num % 500 == 0:
+                monitor.report(stream.tell() / len(text), "reading the rows")
+            if "".join(cells).strip():
+                rows.append(Row(reader.line_num, cells))
+    except csv.Error:
+        line = rows[-1].line + 1 if rows else 1
+        raise FileError(
+            f"'{path.name}' has a stray quotation mark on or after line {line}. "
+            "Remove it, or save the table again as CSV."
+        ) from None
+    if not rows:
+        raise FileError(f"'{path.name}' is empty. Open a table with column names and a row for each patient.")
+    return rows, separator
+
+
+def _read_text(path: Path) -> str:
+    if path.suffix.lower() in OTHER_FORMATS:
+        raise FileError(f"SKT does not read {path.suffix} files. Save '{path.name}' as CSV, and open that.")
+    try:
+        if path.stat().st_size > MOST_MEGABYTES * 1e6:
+            raise FileError(f"'{path.name}' is over {MOST_MEGABYTES} MB. Save fewer rows or columns.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise FileError(f"Cannot open '{path}': {error.strerror}. Check its name and permissions.") from None
+    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise FileError(f"'{path.name}' is not a text table. Save the table as CSV, and open that.")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        raise FileError(f"'{path.name}' holds damaged text. Save the table again as UTF-8 CSV.") from None
+
+
+def _find_separator(text: str) -> str:
+    sample = "\n".join(text[:SAMPLE_CHARACTERS].splitlines()[:50])
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    return dialect.delimiter if dialect and dialect.delimiter else ","

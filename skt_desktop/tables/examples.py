@@ -1,0 +1,89 @@
+"""The examples that open with one click, or as `example:NAME` on the command line."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import pandas as pd
+from sklearn.datasets import load_breast_cancer, load_diabetes
+
+from skt_desktop.core.errors import FileError
+from skt_desktop.tables import radiotherapy
+from skt_desktop.tables.dataset import Dataset, typed_dataset
+from skt_desktop.tables.layout import Grid
+from skt_desktop.tables.roles import Roles, default_roles
+
+PREFIX = "example:"
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    summary: str
+    credit: str
+    make: Callable[[], pd.DataFrame]
+    outcome: str
+    event: str | None = None
+    other_outcomes: tuple[str, ...] = ()
+    is_simulated: bool = False
+
+
+def _breast_cancer() -> pd.DataFrame:
+    bundle = load_breast_cancer(as_frame=True)
+    return bundle.data.rename(columns=str.capitalize).assign(Diagnosis=bundle.target_names[bundle.target])
+
+
+def _diabetes() -> pd.DataFrame:
+    names = {
+        "age": "Age (years)",
+        "sex": "Sex",
+        "bmi": "Body mass index",
+        "bp": "Mean blood pressure",
+        "s1": "Total cholesterol",
+        "s2": "LDL",
+        "s3": "HDL",
+        "s4": "Cholesterol / HDL",
+        "s5": "Log triglycerides",
+        "s6": "Blood sugar",
+        "target": "Progression",
+    }
+    return load_diabetes(as_frame=True, scaled=False).frame.rename(columns=names)
+
+
+EXAMPLES = {
+    "radiotherapy": Example(
+        "Radiotherapy toxicity (simulated)",
+        "Xerostomia, oesophagitis and pneumonitis from dose-volume and clinical factors.",
+        "Simulated by SKT; no real patients",
+        radiotherapy.simulate_cohort,
+        outcome="Xerostomia",
+        other_outcomes=radiotherapy.OUTCOMES,
+        is_simulated=True,
+    ),
+    "breast-cancer": Example(
+        "Breast cancer diagnosis",
+        "Malignant or benign, from 30 measures of cell nuclei in a needle biopsy.",
+        "Wolberg, Mangasarian, Street and Street (1993), CC BY 4.0, as bundled with scikit-learn",
+        _breast_cancer,
+        outcome="Diagnosis",
+        event="malignant",
+    ),
+    "diabetes": Example(
+        "Diabetes progression",
+        "A continuous outcome: progression after a year, from ten baseline measures.",
+        "Efron, Hastie, Johnstone and Tibshirani (2004), as bundled with scikit-learn",
+        _diabetes,
+        outcome="Progression",
+    ),
+}
+
+
+def load_example(name: str) -> tuple[Dataset, Roles]:
+    if name not in EXAMPLES:
+        raise FileError(f"There is no example '{name}'. Choose {', '.join(PREFIX + n for n in EXAMPLES)}.")
+    example = EXAMPLES[name]
+    frame = example.make()
+    grid = Grid(list(frame.columns), frame.astype(str).fillna("").to_numpy().tolist(), [])
+    dataset = replace(typed_dataset(example.title, grid), credit=example.credit, is_simulated=example.is_simulated)
+    roles = default_roles(dataset)
+    left_out = roles.left_out.union(example.other_outcomes)
+    return dataset, replace(roles, outcome=example.outcome, event=example.event, left_out=left_out)

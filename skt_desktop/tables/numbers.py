@@ -1,0 +1,70 @@
+"""Reading numbers as people write them: either decimal mark, thousands marks, percentages and limits."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.errors import FileError
+
+GAP_CODES = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?"}
+    | {"#n/a", "#nv", "#ref!", "#value!", "#div/0!", "#num!", "#name?", "#null!"}
+)
+LIMIT_SIGNS = ("<", ">", "≤", "≥")
+
+_DECORATION = re.compile(r"^(?:[<>]=?|[≤≥])\s*|\s*%$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_NUMBER = r"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\{thousands}\d{{3}})+)(?:\{mark}\d*)?|\{mark}\d+)(?:e[-+]?\d+)?"
+_OTHER_MARK = {".": ",", ",": "."}
+_PATTERNS = {mark: re.compile(_NUMBER.format(mark=mark, thousands=other)) for mark, other in _OTHER_MARK.items()}
+_INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
+
+
+def readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark that can read it."""
+    text = _DECORATION.sub("", cell.strip().lower().replace("−", "-"))
+    if _INFINITE.fullmatch(text):
+        return dict.fromkeys(_PATTERNS, math.inf)
+    return {
+        mark: float(text.replace(_OTHER_MARK[mark], "").replace(mark, "."))
+        for mark, pattern in _PATTERNS.items()
+        if pattern.fullmatch(text)
+    }
+
+
+def is_number(cell: str) -> bool:
+    return bool(readings(cell))
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that these cells prove, by values such as 2,5 that only one mark can read."""
+    proven = {mark for cell in cells if len(found := readings(cell)) == 1 for mark in found}
+    return proven.pop() if len(proven) == 1 else None
+
+
+def parse_numbers(cells: Sequence[str], column: str, file_mark: str | None, separator: str) -> Floats:
+    """Each cell's value, or NaN. The column's own decimal mark outranks the rest of the file's."""
+    point_is_likely = file_mark == "." or (file_mark is None and separator != ";")
+    # Python's float also reads "1_000", which no table means as a number.
+    if point_is_likely and "_" not in "".join(cells):
+        with suppress(ValueError):
+            return np.array(cells, dtype=float)
+
+    mark = decimal_mark(cells) or file_mark
+    values = np.full(len(cells), np.nan)
+    for i, cell in enumerate(cells):
+        found = readings(cell)
+        if len(set(found.values())) == 1:
+            values[i] = next(iter(found.values()))
+        elif found and mark is None and ("," in cell or not point_is_likely):
+            raise FileError(
+                f"In column '{column}', '{cell.strip()}' could be {min(found.values(), key=abs):g} or "
+                f"{max(found.values(), key=abs):g}. Save the table with decimal points, commas between "
+                "columns and no thousands marks."
+            )
+        elif found:
+            values[i] = found[mark or "."]
+    return values

@@ -1,0 +1,1 @@
+"""Scoring a learner on patients that it has not seen."""

@@ -1,0 +1,1 @@
+"""What a user does, shared by the window and the command line."""

@@ -1,0 +1,79 @@
+"""Writing results to disk, so that a failure leaves earlier files whole."""
+
+import os
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from skt_desktop.core.errors import FileError
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.workflows.project import Run
+
+REPORT_NAME = "report.pdf"
+OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES)
+
+
+def with_suffix(path: Path, suffix: str) -> Path:
+    """'report' and 'report.pdf' both give 'report.pdf', and 'v1.2' gives 'v1.2.pdf'."""
+    return path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+
+
+def existing_outputs(folder: Path) -> list[str]:
+    return [name for name in OUTPUT_NAMES if os.path.lexists(folder / name)]
+
+
+def check_folder(folder: Path, dataset: Dataset) -> None:
+    """Refuse an unusable folder before the work is done, rather than after it."""
+    _check_targets([folder / name for name in OUTPUT_NAMES], dataset)
+    nearest = next(each for each in [folder, *folder.absolute().parents] if os.path.lexists(each))
+    if not os.access(nearest, os.W_OK | os.X_OK) or not nearest.is_dir():
+        raise FileError(f"Cannot write to '{folder}': '{nearest}' is not a writable folder. Choose another.")
+
+
+def _check_targets(paths: Iterable[Path], dataset: Dataset) -> None:
+    for path in paths:
+        with suppress(OSError):
+            if path.is_dir():
+                raise FileError(f"'{path}' is a folder. Choose another name or place.")
+            if dataset.path and path.samefile(dataset.path):
+                raise FileError(f"Writing '{path}' would replace the open table. Choose another name or place.")
+
+
+def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED) -> None:
+    contents = {folder / REPORT_NAME: pdf}
+    for done, (name, make_table) in enumerate(CSV_FILES.items()):
+        monitor.report(done / len(CSV_FILES), f"Writing {name}")
+        contents[folder / name] = csv_bytes(make_table(run.findings))
+    monitor.check()
+    write_files(contents, run.request.dataset)
+
+
+def write_files(contents: Mapping[Path, bytes], dataset: Dataset) -> None:
+    """Write every file beside its target first, and only then move them all into place."""
+    _check_targets(contents, dataset)
+    drafts = {path: path.with_name(f".skt-{uuid.uuid4().hex}.tmp") for path in contents}
+    try:
+        for path, data in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.exists():
+                # Finds a file that is read-only, or that Excel holds open, before any other is replaced.
+                path.open("ab").close()
+            with drafts[path].open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        reason = "Not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise FileError(
+            f"Cannot write '{path}': {reason}. Choose a folder that you can write to, "
+            "and close the file if another program has it open."
+        ) from None
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()

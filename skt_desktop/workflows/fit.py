@@ -1,0 +1,48 @@
+"""The main job: validate a learner, then fit it to all rows."""
+
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.text import listed
+from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.overview import live_overview
+from skt_desktop.reporting.results import present
+from skt_desktop.tables.cohort import Cohort, choose_cohort
+from skt_desktop.tables.target import MOST_NUMBERED_CLASSES, class_counts, resolve_target
+from skt_desktop.validation.cross_validation import cross_validate, final_estimates
+from skt_desktop.validation.folds import check_folds
+from skt_desktop.workflows.project import Request, Run
+
+
+def prepare(request: Request) -> Cohort:
+    """The cohort to model, or the error that a run would meet. Quick enough to call after every edit."""
+    target = resolve_target(request.dataset, request.roles)
+    if objection := LEARNERS[request.learner].objection(target.kind):
+        column = request.dataset.columns[target.column]
+        values = f" ({listed([*class_counts(column)])})" if column.distinct <= MOST_NUMBERED_CLASSES else ""
+        remedy = "Set its type to continuous, or recode it" if column.is_numeric else "Recode it"
+        raise DataError(f"'{column.name}' has {column.distinct:,} classes{values}. {objection} {remedy} to two values.")
+    cohort = choose_cohort(request.dataset, request.roles, target)
+    check_folds(cohort, request.validation.folds)
+    return cohort
+
+
+def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
+    """Publishes an `Overview` after each fold."""
+    monitor.report(0, "Preparing")
+    cohort = prepare(request)
+    frame = cohort.frame()
+    learner = LEARNERS[request.learner]
+    estimator = learner.estimators[cohort.target.kind](**request.settings)
+
+    folds = request.validation.folds
+    # The folds train on folds - 1 tables' worth of rows between them, and the final model on one.
+    validating = (folds - 1) / folds
+    for held_out in cross_validate(estimator, cohort, frame, request.validation, monitor.part(0, validating)):
+        monitor.publish(live_overview, held_out)
+    estimates = final_estimates(held_out, monitor)
+    final = monitor.part(validating, 1, "Final model")
+    model = estimator.fit(frame, cohort.y, groups=cohort.patients, monitor=final)
+
+    findings = Findings(request.dataset, request.roles.patient, learner, held_out, estimates, model)
+    return Run(request, findings, present(findings, frame))

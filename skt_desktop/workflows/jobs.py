@@ -1,0 +1,111 @@
+"""Long work that the window can watch and stop. It leaves its news in a mailbox; nothing here calls Qt."""
+
+import logging
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any
+
+from skt_desktop.core.errors import SktError
+from skt_desktop.core.monitor import Cancelled, Monitor, Progress
+
+SECONDS_BEFORE_ESTIMATE = 1.0
+SECONDS_PER_SLICE = 0.02
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Any
+
+
+@dataclass(frozen=True)
+class Failed:
+    error: SktError
+
+
+def explain(error: Exception) -> SktError:
+    """An error fit to show. Of an unexpected one only the place is logged: its text could hold a cell."""
+    if isinstance(error, SktError):
+        return error
+    if isinstance(error, MemoryError):
+        return SktError("This computer ran out of memory. Close other programs, or use fewer rows or columns.")
+    name = type(error).__name__
+    logging.getLogger(__name__).error("%s at\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
+    return SktError(f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it.")
+
+
+class Job:
+    """It ends once: `ending` becomes Done or Failed, or stays None for good if it was stopped."""
+
+    def __init__(self) -> None:
+        self.progress = Progress(0.0, "Starting")
+        self.partial: object | None = None
+        self.ending: Done | Failed | None = None
+        self._started = time.monotonic()
+        self._expected_end: float | None = None
+        self._monitor = Monitor(self._note_progress, self._note_partial)
+
+    def stop(self) -> None:
+        self._monitor.stop.set()
+
+    def advance(self) -> None:
+        """Called by the watcher before it reads the mailbox."""
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self._expected_end is None else max(self._expected_end - time.monotonic(), 0)
+
+    def _note_progress(self, progress: Progress) -> None:
+        self.progress = progress
+        elapsed = time.monotonic() - self._started
+        if elapsed > SECONDS_BEFORE_ESTIMATE and progress.fraction > 0.03:
+            self._expected_end = self._started + elapsed / progress.fraction
+
+    def _note_partial(self, partial: object) -> None:
+        self.partial = partial
+
+    def _attempt(self, work: Callable[[], Done | None]) -> None:
+        try:
+            ending: Done | Failed | None = work()
+        except Cancelled:
+            return
+        except Exception as error:  # noqa: BLE001 - the job boundary
+            ending = Failed(explain(error))
+        if not self._monitor.stop.is_set():
+            self.ending = ending
+
+
+class ThreadJob(Job):
+    """Runs `work(monitor)` on a thread of its own."""
+
+    def __init__(self, work: Callable[[Monitor], object]) -> None:
+        super().__init__()
+        self.thread = threading.Thread(target=self._attempt, args=[lambda: Done(work(self._monitor))], name="skt-job")
+        self.thread.start()
+
+
+class SlicedJob(Job):
+    """Runs a generator in short slices on the watcher's thread, for drawing that must stay there."""
+
+    def __init__(self, steps: Generator[Progress, None, object]) -> None:
+        super().__init__()
+        self._steps = steps
+
+    def stop(self) -> None:
+        super().stop()
+        self._steps.close()
+
+    def advance(self) -> None:
+        if self.ending is None:
+            self._attempt(self._slice)
+
+    def _slice(self) -> Done | None:
+        deadline = time.monotonic() + SECONDS_PER_SLICE
+        try:
+            while time.monotonic() < deadline:
+                self._note_progress(next(self._steps))
+        except StopIteration as end:
+            return Done(end.value)
+        return None

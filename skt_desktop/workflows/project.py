@@ -1,0 +1,52 @@
+"""The user's work as frozen values: what to fit, and the last result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.settings import default_values
+from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
+from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.results import Results
+from skt_desktop.tables import examples
+from skt_desktop.tables.dataset import Dataset, read_dataset
+from skt_desktop.tables.roles import Roles, default_roles
+from skt_desktop.validation.folds import Validation
+
+
+@dataclass(frozen=True)
+class Request:
+    """Equal requests give equal results."""
+
+    dataset: Dataset
+    roles: Roles
+    learner: str = DEFAULT_LEARNER
+    settings: Mapping[str, Any] = field(default_factory=lambda: default_values(LEARNERS[DEFAULT_LEARNER].declaration))
+    validation: Validation = field(default_factory=Validation)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    request: Request
+    findings: Findings
+    results: Results
+
+
+@dataclass(frozen=True)
+class Project:
+    request: Request
+    run: Run | None = None
+
+    @property
+    def is_out_of_date(self) -> bool:
+        return self.run is not None and self.run.request != self.request
+
+
+def open_source(source: str, monitor: Monitor = UNWATCHED) -> Request:
+    """A request with the safe defaults, for a file's path or for `example:NAME`."""
+    if source.startswith(examples.PREFIX):
+        return Request(*examples.load_example(source.removeprefix(examples.PREFIX)))
+    dataset = read_dataset(Path(source), monitor)
+    return Request(dataset, default_roles(dataset))
