@@ -56,7 +56,9 @@ def _request(options: Namespace) -> Request:
     given = {name: text for name in ("folds", "seed") if (text := getattr(options, name)) is not None}
     validation = Validation(**parse_settings(Validation, given))
     opened = open_source(options.table)
-    return Request(opened.dataset, _roles(options, opened.dataset, opened.roles), learner, settings, validation)
+    return Request(
+        opened.dataset, _roles(options, opened.dataset, opened.roles), learner, settings, validation
+    )
 
 
 def _roles(options: Namespace, dataset: Dataset, roles: Roles) -> Roles:

@@ -39,11 +39,25 @@ def command_parser(program: str) -> argparse.ArgumentParser:
     add("--out", metavar="DIR", type=Path, required=True, help="the folder to write to")
     add("--event", metavar="LEVEL", help="the value that is the event, unless it is 1, true or yes")
     add("--outcome-type", choices=["classes", "continuous"], help="default: judged from the values")
-    add("--patient", metavar="COL", help="the column that names the patient, or '' for none; default: by name")
+    add(
+        "--patient", metavar="COL", help="the column that names the patient, or '' for none; default: by name"
+    )
     add("--ignore", metavar="COL", action="append", default=[], help="leave a column out; may be repeated")
-    add("--use", metavar="COL", action="append", default=[], help="use an identifier, text or date as a predictor")
+    add(
+        "--use",
+        metavar="COL",
+        action="append",
+        default=[],
+        help="use an identifier, text or date as a predictor",
+    )
     add("--learner", metavar="NAME", action="append", default=[], help="default: supanova")
-    add("--set", metavar="NAME=VALUE", action="append", default=[], help="a learner's setting, as in max_terms=8")
+    add(
+        "--set",
+        metavar="NAME=VALUE",
+        action="append",
+        default=[],
+        help="a learner's setting, as in max_terms=8",
+    )
     add("--folds", metavar="N", help="default: 5")
     add("--seed", metavar="N", help="decides the folds; default: 0")
     return parser

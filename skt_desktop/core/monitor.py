@@ -43,7 +43,9 @@ class Monitor:
     def part(self, start: float, end: float, name: str = "") -> "Monitor":
         """The monitor for the part of this work between two fractions."""
         prefix = f"{self.prefix}{name}: " if name else self.prefix
-        return replace(self, start=self.start + start * self.width, width=(end - start) * self.width, prefix=prefix)
+        return replace(
+            self, start=self.start + start * self.width, width=(end - start) * self.width, prefix=prefix
+        )
 
 
 UNWATCHED = Monitor()

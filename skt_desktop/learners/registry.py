@@ -40,7 +40,7 @@ LEARNERS = {
         Learner(
             "supanova",
             "SUPANOVA",
-            "A short sum of smooth curves, one for each predictor or pair that matters.",
+            "A short sum of smooth curves, for the predictors that matter.",
             "SUPANOVA models the outcome as a sum of terms, each a smooth function of one predictor or of a "
             "pair. All terms were fitted together, with the shrinkage of each set by the evidence; the few "
             "that reproduce that fit were then chosen and refitted. A curve is flat outside the training "

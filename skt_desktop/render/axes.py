@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
 from skt_desktop.core.figures import Axis, Bars, Cells, Figure
@@ -55,6 +55,10 @@ class PlainAxis(pg.AxisItem):
         self.setTickPen(theme.grid)
         self.setTextPen(theme.text if axis.categories else theme.muted)
 
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops a tick's text where it overhangs the axis, as the first and last often do.
+        return super().boundingRect().adjusted(-16, -8, 16, 8)
+
     def widest_text(self, length: float) -> float:
         spacing, values = self.tickValues(*self.range, length)[0]
         texts = self._categories or self.tickStrings(values, 1, spacing)
@@ -70,7 +74,8 @@ class PlainAxis(pg.AxisItem):
             spacing: float = math.ceil(per_pixel * (9.5 if is_left else 36))
             low, high = max(low, 0), min(high, len(self._categories) - 1)
         else:
-            least = per_pixel * (24 if is_left else 60)
+            digits = len(f"{max(abs(low), abs(high)):,.0f}")
+            least = per_pixel * (22 if is_left else 36 + 6 * min(digits, 10))
             power = 10 ** math.floor(math.log10(least))
             spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
@@ -81,7 +86,10 @@ class PlainAxis(pg.AxisItem):
             across = self.width() * spacing / (abs(self.range[1] - self.range[0]) or 1)
             room = self.width() - 6 if self.orientation == "left" else across - 4
             metrics = QFontMetricsF(font(11))
-            return [metrics.elidedText(self._categories[round(v)], Qt.TextElideMode.ElideMiddle, room) for v in values]
+            return [
+                metrics.elidedText(self._categories[round(v)], Qt.TextElideMode.ElideMiddle, room)
+                for v in values
+            ]
         decimals = max(-math.floor(math.log10(spacing) + 1e-9), 0)
         style = f",.{decimals}f" if 1e-5 <= spacing < 1e7 else ".4g"
         return [format(value, style).replace("-", "−") for value in values]

@@ -80,7 +80,10 @@ def svg_bytes(figure: Figure) -> bytes:
 
 def pdf_bytes(figure: Figure) -> bytes:
     buffer = new_buffer()
-    _paint(figure, pdf_writer(buffer, QPageSize(QSizeF(SIZE) / PIXELS_PER_INCH, QPageSize.Unit.Inch), figure.title))
+    _paint(
+        figure,
+        pdf_writer(buffer, QPageSize(QSizeF(SIZE) / PIXELS_PER_INCH, QPageSize.Unit.Inch), figure.title),
+    )
     return contents(buffer)
 
 

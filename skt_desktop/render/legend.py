@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from skt_desktop.core.figures import Band, Bars, Cells, Figure, Line, Mark, Points, Rule
 from skt_desktop.core.text import significant
-from skt_desktop.render.marks import BAND_OPACITY, MOST_DRAWN, cell_colour, line_pen
+from skt_desktop.render.marks import BAND_OPACITY, MOST_DRAWN, bar_colour, cell_colour, line_pen
 from skt_desktop.render.theme import Theme, font
 
 LINE_HEIGHT = 16
@@ -76,8 +76,10 @@ def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> N
             painter.drawRect(box.adjusted(2, -1, -2, 1))
         case Points():
             painter.drawEllipse(box.center(), 3.5, 3.5)
-        case Band() | Bars():
+        case Band():
             painter.drawRect(box)
+        case Bars():
+            painter.fillRect(box, bar_colour(mark, theme))
         case Cells():
             for step in range(SCALE_STEPS):
                 share = step / (SCALE_STEPS - 1)

@@ -46,6 +46,11 @@ def line_pen(mark: Line | Rule, theme: Theme) -> QPen:
     return pen
 
 
+def bar_colour(bars: Bars, theme: Theme) -> QColor:
+    """Paler under whiskers, so that they stay visible."""
+    return theme.shade(bars.colour, 1 if bars.margins is None else 0.6)
+
+
 def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
     """`share` is a value over the cells' reach."""
     if cells.signed:
@@ -100,7 +105,7 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
 def _update_bars(rectangles: Any, whiskers: Any, bars: Bars, theme: Theme) -> None:
     columns = bars.columns()
     thickness = min(0.68, 0.14 * len(bars.values))
-    brush = theme.colour(bars.colour)
+    brush = bar_colour(bars, theme)
     rectangles.setOpts(x=bars.values / 2, width=abs(bars.values), y=columns["y"], height=thickness)
     rectangles.setOpts(brush=brush, pen=pg.mkPen(None))
     if bars.margins is None:
@@ -117,7 +122,9 @@ def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
     colours = {step: cell_colour(cells, step, theme) for step in np.unique(steps)}
     brushes = {step: pg.mkBrush(colour) for step, colour in colours.items()}
     # An outline in the cell's own colour hides the seams that PDF viewers show between rectangles.
-    pens = {step: pg.mkPen(theme.surface, width=3) if cells.texts else pg.mkPen(c) for step, c in colours.items()}
+    pens = {
+        step: pg.mkPen(theme.surface, width=3) if cells.texts else pg.mkPen(c) for step, c in colours.items()
+    }
     rectangles.setOpts(
         x=columns["x"][at],
         y=columns["y"][at],
@@ -133,4 +140,7 @@ def labels_of(mark: Mark, theme: Theme) -> list[Label]:
         return []
     columns, centred = mark.columns(), isinstance(mark, Cells)
     colour = QColor(theme.text if centred else theme.muted)
-    return [Label(x, y, text, colour, centred) for x, y, text in zip(columns["x"], columns["y"], mark.texts, strict=True)]
+    return [
+        Label(x, y, text, colour, centred)
+        for x, y, text in zip(columns["x"], columns["y"], mark.texts, strict=True)
+    ]

@@ -18,8 +18,8 @@ from skt_desktop.render.theme import LIGHT, font
 PAGE = QRectF(0, 0, 794, 1123)
 BODY = PAGE.adjusted(56, 56, -56, -68)
 GAP = 10
-COVER_FIGURE_HEIGHT = 330
-FIGURE_HEIGHT = 236
+COVER_FIGURE_HEIGHT = 350
+FIGURE_HEIGHT = 218
 TILE_HEIGHT = 76
 
 
@@ -138,14 +138,18 @@ def _paginate(pieces: Sequence[_Piece]) -> list[list[tuple[_Piece, float]]]:
 def _cards(painter: QPainter, row: QRectF, count: int, slots: int) -> list[QRectF]:
     """Outline `count` of `slots` equal cards across the row."""
     width = (row.width() - GAP * (slots - 1)) // slots
-    cards = [QRectF(row.left() + i * (width + GAP), row.top(), width, row.height() - GAP) for i in range(count)]
+    cards = [
+        QRectF(row.left() + i * (width + GAP), row.top(), width, row.height() - GAP) for i in range(count)
+    ]
     painter.setPen(QColor(LIGHT.border))
     for card in cards:
         painter.drawRoundedRect(card, 6, 6)
     return cards
 
 
-def _paint_figures(view: PlotView, figures: Sequence[Figure], slots: int, painter: QPainter, row: QRectF) -> None:
+def _paint_figures(
+    view: PlotView, figures: Sequence[Figure], slots: int, painter: QPainter, row: QRectF
+) -> None:
     for figure, card in zip(figures, _cards(painter, row, len(figures), slots), strict=True):
         view.paint_figure(figure, painter, card)
 
@@ -167,4 +171,11 @@ def _paint_footer(painter: QPainter, text: str, page: str) -> None:
     line = QRectF(BODY.left(), BODY.bottom() + 22, BODY.width(), 16)
     taken = QFontMetricsF(font(10)).horizontalAdvance(page) + 24
     write_line(painter, text, font(10), LIGHT.muted, line.adjusted(0, 0, -taken, 0))
-    write_line(painter, page, font(10), LIGHT.muted, line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    write_line(
+        painter,
+        page,
+        font(10),
+        LIGHT.muted,
+        line,
+        Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+    )

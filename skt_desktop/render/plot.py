@@ -5,10 +5,10 @@ All text is painted as plain text. pyqtgraph's own titles and legends are HTML, 
 
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
-from PySide6.QtWidgets import QWidget
 
 from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.render import legend
@@ -51,9 +51,11 @@ class Labels(pg.GraphicsWidget):
 class Plot(pg.GraphicsWidget):
     """A heading, a legend, two axes and the marks."""
 
-    def __init__(self, box: Any) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.figure, self.theme, self.box = BLANK, LIGHT, box
+        self.figure, self.theme = BLANK, LIGHT
+        self.box = box = pg.ViewBox(enableMenu=False)
+        self._whole = (0.0, 1.0), (0.0, 1.0)
         self._items: dict[tuple[str, type], list[Any]] = {}
         self._legend: list[legend.Entry] = []
         self._left, self._bottom = PlainAxis("left"), PlainAxis("bottom")
@@ -83,12 +85,17 @@ class Plot(pg.GraphicsWidget):
             item.show_axis(axis, theme)
             item.setVisible(bool(figure.marks))
         if is_new:
+            self._whole = full_range(figure, "x"), full_range(figure, "y")
             self.reset_zoom()
         self._arrange()
 
     def reset_zoom(self) -> None:
         self.box.invertY(bool(self.figure.y.categories))
-        self.box.setRange(xRange=full_range(self.figure, "x"), yRange=full_range(self.figure, "y"), padding=0)
+        self.box.setRange(xRange=self._whole[0], yRange=self._whole[1], padding=0)
+
+    @property
+    def is_zoomed(self) -> bool:
+        return not np.allclose(self.box.viewRange(), self._whole, rtol=1e-9, atol=0)
 
     def resizeEvent(self, event: object) -> None:
         self._arrange()
@@ -114,7 +121,9 @@ class Plot(pg.GraphicsWidget):
         painter.translate(MARGIN - 2, area.center().y())
         painter.rotate(-90)
         reach = area.height() / 2 + 8
-        write_line(painter, figure.y.label, font(11), theme.muted, QRectF(-reach, 0, 2 * reach, LINE_HEIGHT), _CENTRE)
+        write_line(
+            painter, figure.y.label, font(11), theme.muted, QRectF(-reach, 0, 2 * reach, LINE_HEIGHT), _CENTRE
+        )
 
     def _added(self, items: list[Any]) -> list[Any]:
         for item in items:
@@ -123,7 +132,10 @@ class Plot(pg.GraphicsWidget):
 
     def _subtitle_fits_beside(self) -> bool:
         title = QFontMetricsF(font(13, strong=True)).horizontalAdvance(self.figure.title)
-        return title + QFontMetricsF(font(11)).horizontalAdvance(self.figure.subtitle) + 3 * MARGIN < self.width()
+        return (
+            title + QFontMetricsF(font(11)).horizontalAdvance(self.figure.subtitle) + 3 * MARGIN
+            < self.width()
+        )
 
     def _heading_bottom(self) -> float:
         return MARGIN - 3 + TITLE_HEIGHT + (0 if self._subtitle_fits_beside() else LINE_HEIGHT)
@@ -145,20 +157,24 @@ class Plot(pg.GraphicsWidget):
         self.update()
 
 
-def write_line(painter: QPainter, text: str, text_font: QFont, colour: str, box: QRectF, align: Qt.AlignmentFlag = _LEFT) -> None:
+def write_line(
+    painter: QPainter, text: str, text_font: QFont, colour: str, box: QRectF, align: Qt.AlignmentFlag = _LEFT
+) -> None:
     """Plain text on one line, shortened in the middle if it must be."""
     painter.setFont(text_font)
     painter.setPen(QColor(colour))
-    painter.drawText(box, align, QFontMetricsF(text_font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width()))
+    painter.drawText(
+        box, align, QFontMetricsF(text_font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+    )
 
 
 class PlotView(pg.GraphicsView):
     """The widget that holds a Plot. Hidden, it serves to draw figures onto other surfaces."""
 
-    def __init__(self, box: Any = None, parent: QWidget | None = None) -> None:
-        super().__init__(parent, background=None)
+    def __init__(self) -> None:
+        super().__init__(background=None)
         self.setAntialiasing(True)
-        self.plot = Plot(box or pg.ViewBox(enableMenu=False))
+        self.plot = Plot()
         self.setCentralItem(self.plot)
 
     def paint_figure(self, figure: Figure, painter: QPainter, target: QRectF) -> None:

@@ -13,7 +13,9 @@ def as_tooltip(text: str) -> str:
 
 
 def heading_html(text: str, pixels: int, theme: Theme, *, above: int = 0) -> str:
-    style = f"font-size:{pixels}px; font-weight:600; color:{theme.text}; margin-top:{above}px; margin-bottom:8px"
+    style = (
+        f"font-size:{pixels}px; font-weight:600; color:{theme.text}; margin-top:{above}px; margin-bottom:8px"
+    )
     return f'<p style="{style}">{escape(text)}</p>'
 
 
@@ -23,8 +25,8 @@ def block_html(block: Block, theme: Theme) -> str:
         case Paragraph():
             return f'<p style="{text_style}; margin-bottom:8px">{escape(block.text)}</p>'
         case Bullets():
-            items = "".join(f'<li style="{text_style}; margin-bottom:3px">{escape(i)}</li>' for i in block.items)
-            return f'<ul style="margin-top:0; margin-left:18px; -qt-list-indent:0">{items}</ul>'
+            line = f'<tr><td width="14" style="color:{theme.muted}">•</td><td style="{text_style}">{{}}</td></tr>'
+            return f'<table cellspacing="0" cellpadding="1">{"".join(line.format(escape(i)) for i in block.items)}</table>'
         case Table():
             return _table_html(block, theme)
     raise TypeError(f"{type(block).__name__} is drawn, not written as text.")

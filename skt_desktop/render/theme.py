@@ -19,6 +19,7 @@ class Theme:
     text: str
     muted: str
     guide: str
+    faint: str
     model: str
     on_model: str
     selection: str
@@ -50,6 +51,7 @@ LIGHT = Theme(
     text="#1b2530",
     muted="#5b6875",
     guide="#8693a0",
+    faint="#a9b3bd",
     model="#0b7a6b",
     on_model="#ffffff",
     selection="#d7eeea",
@@ -68,6 +70,7 @@ DARK = Theme(
     text="#e6ebf0",
     muted="#9ba8b5",
     guide="#75828f",
+    faint="#596673",
     model="#38bfa7",
     on_model="#08221e",
     selection="#1d4641",

@@ -43,7 +43,10 @@ def figure_table(figure: Figure) -> pd.DataFrame:
 
 
 def _metrics(findings: Findings) -> pd.DataFrame:
-    rows = [(findings.learner.name, e.measure.key, e.value, *(e.interval or (None, None))) for e in findings.estimates]
+    rows = [
+        (findings.learner.name, e.measure.key, e.value, *(e.interval or (None, None)))
+        for e in findings.estimates
+    ]
     return pd.DataFrame(rows, columns=["learner", "metric", "value", "low", "high"])
 
 

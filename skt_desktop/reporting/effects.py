@@ -79,7 +79,11 @@ def _curve(effect: Effect, grid: Floats, column: pd.Series, scale: Axis) -> Draw
 def _categories(effect: Effect, labels: tuple[str, ...], scale: Axis) -> Drawing:
     values, sd = effect.values, effect.sd
     if effect.missing is not None:
-        labels, values, sd = (*labels, MISSING), np.append(values, effect.missing[0]), np.append(sd, effect.missing[1])
+        labels, values, sd = (
+            (*labels, MISSING),
+            np.append(values, effect.missing[0]),
+            np.append(sd, effect.missing[1]),
+        )
     shown = np.sort(np.argsort(-np.abs(values), kind="stable")[:MOST_CATEGORIES])
     note = "" if len(shown) == len(labels) else f", largest {len(shown)} of {len(labels)} categories"
     bars = Bars(key="effect", label=f"Effect {MARGIN}{note}", values=values[shown], margins=2 * sd[shown])

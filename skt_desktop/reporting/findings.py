@@ -47,5 +47,7 @@ class Findings:
         ]
         for owner in (self.model, self.held_out.validation):
             declaration: type = type(owner)
-            lines += [(s.rule.label, s.rule.show(getattr(owner, s.name))) for s in declared_settings(declaration)]
+            lines += [
+                (s.rule.label, s.rule.show(getattr(owner, s.name))) for s in declared_settings(declaration)
+            ]
         return [(label, text) for label, text in [*lines, ("SKT version", __version__)] if text]

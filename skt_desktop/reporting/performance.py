@@ -110,7 +110,13 @@ def sorted_values_figure(held_out: HeldOut) -> Figure:
     order = np.argsort(predictions.observed, kind="stable")
     rank = np.arange(1.0, len(order) + 1)
     marks = (
-        Points(key="predicted", label="Predicted", x=rank, y=predictions.predicted[order], rows=held_out.rows[order]),
+        Points(
+            key="predicted",
+            label="Predicted",
+            x=rank,
+            y=predictions.predicted[order],
+            rows=held_out.rows[order],
+        ),
         Line(key="observed", label="Observed", x=rank, y=predictions.observed[order], colour=Colour.INK),
     )
     across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest observed value to highest")
@@ -122,7 +128,9 @@ def scatter_figure(held_out: HeldOut) -> Figure:
     ends = np.array([held_out.cohort.y.min(), held_out.cohort.y.max()])
     label = f"{unit_of(held_out.cohort).capitalize()}s"
     marks = (
-        Points(key="patients", label=label, x=predictions.observed, y=predictions.predicted, rows=held_out.rows),
+        Points(
+            key="patients", label=label, x=predictions.observed, y=predictions.predicted, rows=held_out.rows
+        ),
         Line(key="perfect", label="Perfect prediction", x=ends, y=ends, colour=Colour.GUIDE, dashed=True),
     )
     axes = Axis(f"Observed {target.column}"), Axis(f"Predicted {target.column}")
@@ -144,5 +152,9 @@ def folds_table(held_out: HeldOut) -> Table:
     for k in range(held_out.validation.folds):
         estimates = held_out.estimates(held_out.fold == k)
         rows.append((str(k + 1), f"{np.sum(held_out.fold == k):,}", *map(shown_value, estimates)))
-    header = ("Fold", f"{unit_of(held_out.cohort).capitalize()}s", *(each.measure.label for each in estimates))
+    header = (
+        "Fold",
+        f"{unit_of(held_out.cohort).capitalize()}s",
+        *(each.measure.label for each in estimates),
+    )
     return Table(header, tuple(rows), numeric=tuple(range(1, len(header))))

@@ -35,7 +35,12 @@ class Results:
             title=self.title,
             subtitle=f"{self.source} · {date.today():%Y-%m-%d} · SKT {__version__}",
             footer=f"{self.title} · {self.source}",
-            cover=(Paragraph(overview.text), Tiles(overview.tiles), Figures(overview.figures), Paragraph(DISCLAIMER)),
+            cover=(
+                Paragraph(overview.text),
+                Tiles(overview.tiles),
+                Figures(overview.figures),
+                Paragraph(DISCLAIMER),
+            ),
             sections=(*self.performance, *self.terms, *(effects if self.effects else []), *self.notes),
         )
 
@@ -55,7 +60,9 @@ def present(findings: Findings, frame: pd.DataFrame) -> Results:
             "its predictors’ own terms, and is blank where there were no patients. The ±2 SD margins are "
             "approximate. Effects are associations, not causes."
         ),
-        effects=effect_figures(findings.effects, findings.model.term_shares_, frame, target) if has_terms else (),
+        effects=effect_figures(findings.effects, findings.model.term_shares_, frame, target)
+        if has_terms
+        else (),
         notes=_notes(findings),
     )
 

@@ -43,7 +43,7 @@ def times_chosen(models: Sequence[HasTerms]) -> Counter[tuple[str, ...]]:
 def terms_table(model: HasTerms, fold_models: Sequence[HasTerms]) -> Table:
     chosen = times_chosen(fold_models)
     rows = tuple(
-        (str(rank), term_name(term), percent(share), f"{chosen[term]} of {len(fold_models)}")
+        (f"{rank}. {term_name(term)}", percent(share), f"{chosen[term]} of {len(fold_models)}")
         for rank, (term, share) in enumerate(zip(model.terms_, model.term_shares_, strict=True), start=1)
     )
-    return Table(("Rank", "Term", "Share of variation", "Chosen in folds"), rows, numeric=(2, 3))
+    return Table(("Term", "Share of variation", "Chosen in folds"), rows, numeric=(1, 2))

@@ -65,6 +65,12 @@ def predictor_columns(dataset: Dataset, roles: Roles) -> tuple[Column, ...]:
     return tuple(column for column in dataset.columns.values() if roles.of(column) is Role.PREDICTOR)
 
 
+def patient_count(dataset: Dataset, roles: Roles) -> int:
+    if roles.patient is None:
+        return dataset.row_count
+    return dataset.columns[roles.patient].distinct + dataset.columns[roles.patient].gaps
+
+
 def table_notes(dataset: Dataset, roles: Roles) -> list[str]:
     """What was skipped, changed or left out. A note holds names and counts, never a cell's value."""
     notes = [*dataset.notes, *_repeat_notes(dataset, roles)]
@@ -100,6 +106,6 @@ def _repeat_notes(dataset: Dataset, roles: Roles) -> list[str]:
     notes = []
     if column.gaps:
         notes.append(f"{counted(column.gaps, 'row')} with no '{column.name}', each taken as one patient.")
-    if column.distinct + column.gaps < dataset.row_count:
+    if patient_count(dataset, roles) < dataset.row_count:
         notes.append(f"'{column.name}' repeats. Each patient's rows stay together in one fold.")
     return notes

@@ -65,12 +65,16 @@ def read_column(name: str, cells: Sequence[str], file_mark: str | None, separato
 
     written = np.array([bool(cell) and cell not in PLACEHOLDERS for cell in spellings])
     numbers = np.full(len(spellings), np.nan)
-    numbers[written] = parse_numbers([spellings[i] for i in np.flatnonzero(written)], name, file_mark, separator)
+    numbers[written] = parse_numbers(
+        [spellings[i] for i in np.flatnonzero(written)], name, file_mark, separator
+    )
     limits = np.array([cell.startswith(LIMIT_SIGNS) for cell in spellings]) & ~np.isnan(numbers)
     words = written & np.isnan(numbers)
     plain = written & ~words & ~limits
     # Among many different numbers, a few words or limits are stray cells. Among few, they are categories.
-    if (plain == written).all() or (plain.sum() > FEW_NUMBERS and 2 * counts[plain].sum() > counts[written].sum()):
+    if (plain == written).all() or (
+        plain.sum() > FEW_NUMBERS and 2 * counts[plain].sum() > counts[written].sum()
+    ):
         changes = [
             (words, "of text among the numbers, read as missing"),
             (limits, "beyond a limit, such as '<2', read as the limit"),
@@ -90,7 +94,9 @@ def _could_label_rows(spellings: list[str]) -> bool:
     return len(cells) > 2 and not all(re.fullmatch(r"-?0[.,]\d+", cell) for cell in cells)
 
 
-def _categories(name: str, spellings: list[str], counts: Integers, codes: Integers) -> tuple[pd.Series, list[str]]:
+def _categories(
+    name: str, spellings: list[str], counts: Integers, codes: Integers
+) -> tuple[pd.Series, list[str]]:
     """Spellings that differ in case or spaces become one category, under the commonest of them."""
     keys = [category_key(spelling) for spelling in spellings]
     labels: dict[str, str] = {}
@@ -100,7 +106,9 @@ def _categories(name: str, spellings: list[str], counts: Integers, codes: Intege
     order = {key: position for position, key in enumerate(sorted(labels, key=_natural_order))}
     positions = np.array([order.get(key, -1) for key in keys])
     values = pd.Categorical.from_codes(positions[codes], pd.Index([labels[key] for key in order], dtype=str))
-    merged = sum(n for n, key, text in zip(counts, keys, spellings, strict=True) if text != labels.get(key, ""))
+    merged = sum(
+        n for n, key, text in zip(counts, keys, spellings, strict=True) if text != labels.get(key, "")
+    )
     note = f"'{name}': {counted(merged, 'cell')} joined a category that differs only in case or spaces."
     return pd.Series(values, name=name), [note] if merged else []
 
@@ -132,5 +140,6 @@ def _summarised(name: str, kind: ColumnKind, values: pd.Series, notes: list[str]
     rarest = int(bars.min(initial=len(seen)))
     if is_numeric and len(levels) > HISTOGRAM_BARS:
         bars = np.histogram((seen - levels[0]) / (levels[-1] - levels[0]), HISTOGRAM_BARS)[0]
-    histogram = tuple(bars[:HISTOGRAM_BARS].tolist())
+    has_shape = is_numeric or kind is ColumnKind.CATEGORY
+    histogram = tuple(bars[:HISTOGRAM_BARS].tolist()) if has_shape else ()
     return Column(name, kind, values, len(values) - len(seen), len(levels), rarest, histogram, tuple(notes))

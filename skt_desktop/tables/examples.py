@@ -83,7 +83,9 @@ def load_example(name: str) -> tuple[Dataset, Roles]:
     example = EXAMPLES[name]
     frame = example.make()
     grid = Grid(list(frame.columns), frame.astype(str).fillna("").to_numpy().tolist(), [])
-    dataset = replace(typed_dataset(example.title, grid), credit=example.credit, is_simulated=example.is_simulated)
+    dataset = replace(
+        typed_dataset(example.title, grid), credit=example.credit, is_simulated=example.is_simulated
+    )
     roles = default_roles(dataset)
     left_out = roles.left_out.union(example.other_outcomes)
     return dataset, replace(roles, outcome=example.outcome, event=example.event, left_out=left_out)

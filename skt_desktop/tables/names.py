@@ -7,7 +7,9 @@ _ENTRY = r"(?:record|case|study|chart|hospital|nhs|rand|anon|unique|pseudo|medic
 _NUMBER = r"(?:id|ids|uid|identifier|no|nr|num|number|nummer|code|key|#)"
 _PATIENT_NAMES = [
     re.compile(rf"{_PERSON}{_NUMBER}|{_NUMBER}{_PERSON}|{_PERSON}s?|mrn{_NUMBER}?|pid|ssn|pseudonym"),
-    re.compile(rf"(?!hospital(?:id|code)){_ENTRY}{_NUMBER}|record|case|id#?|uid|identifier|{_NUMBER}id|id{_NUMBER}"),
+    re.compile(
+        rf"(?!hospital(?:id|code)){_ENTRY}{_NUMBER}|record|case|id#?|uid|identifier|{_NUMBER}id|id{_NUMBER}"
+    ),
     re.compile(rf"(?:{_PERSON}|full)?name"),
 ]
 _PERSONAL_WORDS = {"name", "surname", "firstname", "lastname", "initials", "address", "email", "phone", "mrn"}

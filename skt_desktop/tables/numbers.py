@@ -19,7 +19,9 @@ LIMIT_SIGNS = ("<", ">", "≤", "≥")
 _DECORATION = re.compile(r"^(?:[<>]=?|[≤≥])\s*|\s*%$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
 _NUMBER = r"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\{thousands}\d{{3}})+)(?:\{mark}\d*)?|\{mark}\d+)(?:e[-+]?\d+)?"
 _OTHER_MARK = {".": ",", ",": "."}
-_PATTERNS = {mark: re.compile(_NUMBER.format(mark=mark, thousands=other)) for mark, other in _OTHER_MARK.items()}
+_PATTERNS = {
+    mark: re.compile(_NUMBER.format(mark=mark, thousands=other)) for mark, other in _OTHER_MARK.items()
+}
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
 
 

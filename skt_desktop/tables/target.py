@@ -40,7 +40,9 @@ def outcome_kind(column: Column, continuous: bool | None) -> OutcomeKind:
 
 
 def class_counts(column: Column) -> dict[str, int]:
-    return {cell_text(value): int(count) for value, count in column.values.value_counts().sort_index().items()}
+    return {
+        cell_text(value): int(count) for value, count in column.values.value_counts().sort_index().items()
+    }
 
 
 def find_event(column: Column, named: str | None) -> str | None:
@@ -49,7 +51,9 @@ def find_event(column: Column, named: str | None) -> str | None:
     if named is None:
         return next((labels[yes] for yes, no in EVENT_AGAINST if {yes, no} == set(labels)), None)
     if category_key(named) not in labels:
-        raise DataError(f"'{column.name}' has no value '{named}'. Its values are {listed([*labels.values()])}.")
+        raise DataError(
+            f"'{column.name}' has no value '{named}'. Its values are {listed([*labels.values()])}."
+        )
     return labels[category_key(named)]
 
 

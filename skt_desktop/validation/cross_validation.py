@@ -53,8 +53,12 @@ def cross_validate(
     state = HeldOut(cohort, validation, assign_folds(cohort, validation), np.full(len(cohort.y), np.nan))
     for k in range(validation.folds):
         test = state.fold == k
-        part = monitor.part(k / validation.folds, (k + 1) / validation.folds, f"Fold {k + 1} of {validation.folds}")
-        model = clone(estimator).fit(frame[~test], cohort.y[~test], groups=cohort.patients[~test], monitor=part)
+        part = monitor.part(
+            k / validation.folds, (k + 1) / validation.folds, f"Fold {k + 1} of {validation.folds}"
+        )
+        model = clone(estimator).fit(
+            frame[~test], cohort.y[~test], groups=cohort.patients[~test], monitor=part
+        )
         predicted = state.predicted.copy()
         if cohort.target.kind is OutcomeKind.BINARY:
             predicted[test] = model.predict_proba(frame[test])[:, 1]

@@ -130,8 +130,12 @@ MEASURES = {
             is_headline=True,
             detail="at threshold {threshold}",
         ),
-        Measure("brier", "Brier score", "The mean squared error of the risks. Lower is better.", squared_error),
-        Measure("log_loss", "Log loss", "An error that punishes confident mistakes. Lower is better.", log_loss),
+        Measure(
+            "brier", "Brier score", "The mean squared error of the risks. Lower is better.", squared_error
+        ),
+        Measure(
+            "log_loss", "Log loss", "An error that punishes confident mistakes. Lower is better.", log_loss
+        ),
     ),
     OutcomeKind.CONTINUOUS: (
         Measure(

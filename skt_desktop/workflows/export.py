@@ -39,7 +39,9 @@ def _check_targets(paths: Iterable[Path], dataset: Dataset) -> None:
             if path.is_dir():
                 raise FileError(f"'{path}' is a folder. Choose another name or place.")
             if dataset.path and path.samefile(dataset.path):
-                raise FileError(f"Writing '{path}' would replace the open table. Choose another name or place.")
+                raise FileError(
+                    f"Writing '{path}' would replace the open table. Choose another name or place."
+                )
 
 
 def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED) -> None:

@@ -21,7 +21,9 @@ def prepare(request: Request) -> Cohort:
         column = request.dataset.columns[target.column]
         values = f" ({listed([*class_counts(column)])})" if column.distinct <= MOST_NUMBERED_CLASSES else ""
         remedy = "Set its type to continuous, or recode it" if column.is_numeric else "Recode it"
-        raise DataError(f"'{column.name}' has {column.distinct:,} classes{values}. {objection} {remedy} to two values.")
+        raise DataError(
+            f"'{column.name}' has {column.distinct:,} classes{values}. {objection} {remedy} to two values."
+        )
     cohort = choose_cohort(request.dataset, request.roles, target)
     check_folds(cohort, request.validation.folds)
     return cohort

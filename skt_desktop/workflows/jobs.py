@@ -25,12 +25,14 @@ class Failed:
     error: SktError
 
 
-def explain(error: Exception) -> SktError:
+def explain(error: BaseException) -> SktError:
     """An error fit to show. Of an unexpected one only the place is logged: its text could hold a cell."""
     if isinstance(error, SktError):
         return error
     if isinstance(error, MemoryError):
-        return SktError("This computer ran out of memory. Close other programs, or use fewer rows or columns.")
+        return SktError(
+            "This computer ran out of memory. Close other programs, or use fewer rows or columns."
+        )
     name = type(error).__name__
     logging.getLogger(__name__).error("%s at\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
     return SktError(f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it.")
@@ -82,7 +84,9 @@ class ThreadJob(Job):
 
     def __init__(self, work: Callable[[Monitor], object]) -> None:
         super().__init__()
-        self.thread = threading.Thread(target=self._attempt, args=[lambda: Done(work(self._monitor))], name="skt-job")
+        self.thread = threading.Thread(
+            target=self._attempt, args=[lambda: Done(work(self._monitor))], name="skt-job"
+        )
         self.thread.start()
 
 

@@ -23,7 +23,9 @@ class Request:
     dataset: Dataset
     roles: Roles
     learner: str = DEFAULT_LEARNER
-    settings: Mapping[str, Any] = field(default_factory=lambda: default_values(LEARNERS[DEFAULT_LEARNER].declaration))
+    settings: Mapping[str, Any] = field(
+        default_factory=lambda: default_values(LEARNERS[DEFAULT_LEARNER].declaration)
+    )
     validation: Validation = field(default_factory=Validation)
 
 

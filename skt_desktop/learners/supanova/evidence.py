@@ -23,7 +23,9 @@ def log_evidence_gain(information: Floats, score: Floats, variance: Floats | flo
     return (variance * score**2 / (1 + growth) - np.log1p(growth)) / 2
 
 
-def update_variances(solution: Solution, starts: Integers, kinds: Integers, rows: int, noise: float) -> Floats:
+def update_variances(
+    solution: Solution, starts: Integers, kinds: Integers, rows: int, noise: float
+) -> Floats:
     """A new variance for each part. Part j is of `kinds[j]`, and its coefficients begin at `starts[j]`.
 
     Parts of one kind draw their variances from one distribution on a grid, which is learned by EM. So

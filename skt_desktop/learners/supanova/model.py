@@ -78,4 +78,6 @@ class Model:
         if len(expanded) == 1:
             return expanded[0] - term.centres
         pairs = zip(term.predictors, expanded, strict=True)
-        return products([leading_functions(self.bases[p], functions) for p, functions in pairs]) - term.centres
+        return (
+            products([leading_functions(self.bases[p], functions) for p, functions in pairs]) - term.centres
+        )

@@ -1,0 +1,8 @@
+"""Runs the tests, after setting up what they need. Any arguments go on to pytest."""
+
+import sys
+
+from environment import ROOT, prepare, run
+
+prepare("requirements-dev.txt", for_window=False)
+sys.exit(run("-m", "pytest", *sys.argv[1:], folder=ROOT))

@@ -1,0 +1,149 @@
+"""Every command of the window, declared once, and the menus and toolbar that offer them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from skt_desktop.gui.appearance import MODES, Appearance
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.recent import menu_text, recent_files
+from skt_desktop.tables.examples import EXAMPLES, PREFIX
+
+
+@dataclass(frozen=True)
+class Command:
+    menu: str
+    text: str
+    keys: tuple[str, ...] = ()
+    icon: str = ""
+    is_enabled: Callable[[Controller], object] = lambda _: True
+
+
+def _can_open(controller: Controller) -> bool:
+    return not controller.is_doing("Exporting")
+
+
+def _can_export(controller: Controller) -> bool:
+    return controller.last_run is not None and controller.activity is None
+
+
+COMMANDS = {
+    "open": Command("&File", "&Open…", ("Ctrl+O",), "open", _can_open),
+    "export": Command("&File", "&Export the report as PDF…", ("Ctrl+E",), "export", _can_export),
+    "export_all": Command("&File", "Export the report and &CSV files…", ("Ctrl+Shift+E",), "", _can_export),
+    "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
+    "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.undoable),
+    "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.redoable),
+    "run": Command("&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.project and not c.activity),
+    "stop": Command("&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity),
+    "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
+    "manual": Command("&Help", "&Manual", ("F1",), "help"),
+    "about": Command("&Help", "&About SKT"),
+}
+
+
+class Commands(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        appearance: Appearance,
+        handlers: Mapping[str, Callable[[], object]],
+    ) -> None:
+        super().__init__(window)
+        self._controller, self._appearance = controller, appearance
+        self.actions: dict[str, QAction] = {}
+        menus: dict[str, QMenu] = {}
+        for name, command in COMMANDS.items():
+            if command.menu not in menus:
+                menus[command.menu] = window.menuBar().addMenu(command.menu)
+            action = self.actions[name] = menus[command.menu].addAction(command.text)
+            action.setShortcuts([QKeySequence(keys) for keys in command.keys])
+            action.setIconVisibleInMenu(False)
+            action.setToolTip(
+                action.iconText().rstrip("…") + (f" ({command.keys[0]})" if command.keys else "")
+            )
+            action.triggered.connect(handlers[name])
+        self._add_sources(menus["&File"])
+        self._add_themes(menus["&View"])
+        self.toolbar = self._toolbar(window)
+        controller.changed.connect(self._enable)
+        appearance.changed.connect(self._draw_icons)
+        self._enable()
+        self._draw_icons()
+
+    def button(self, name: str) -> QToolButton:
+        button = self.toolbar.widgetForAction(self.actions[name])
+        assert isinstance(button, QToolButton)
+        return button
+
+    def _add_sources(self, file_menu: QMenu) -> None:
+        self._recent, self._examples = QMenu("Open &recent", file_menu), QMenu("Open an e&xample", file_menu)
+        for name, example in EXAMPLES.items():
+            self._examples.addAction(example.title).setData(PREFIX + name)
+        for menu in (self._recent, self._examples):
+            file_menu.insertMenu(self.actions["export"], menu)
+            menu.triggered.connect(self._open_source)
+        file_menu.insertSeparator(self.actions["export"])
+        file_menu.insertSeparator(self.actions["quit"])
+        file_menu.aboutToShow.connect(self._list_sources)
+
+    def _add_themes(self, view_menu: QMenu) -> None:
+        menu, group = view_menu.addMenu("&Theme"), QActionGroup(self)
+        for mode in MODES:
+            action = group.addAction(menu.addAction(mode))
+            action.setData(mode)
+            action.setCheckable(True)
+            action.setChecked(mode == self._appearance.mode)
+        group.triggered.connect(self._choose_theme)
+
+    def _toolbar(self, window: QMainWindow) -> QToolBar:
+        self.toolbar = toolbar = window.addToolBar("Toolbar")
+        toolbar.setMovable(False)
+        toolbar.setIconSize(QSize(18, 18))
+        toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        for group in (["open"], ["run", "stop"], ["export"]):
+            toolbar.addActions([self.actions[name] for name in group])
+            toolbar.addSeparator()
+        toolbar.removeAction(toolbar.actions()[-1])
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        toolbar.addWidget(spacer)
+        for name in ("undo", "redo", "manual"):
+            toolbar.addAction(self.actions[name])
+            self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self.actions["open"].setIconText("Open")
+        self.actions["export"].setIconText("Export")
+        self.button("run").setObjectName("primary")
+        exports = QMenu(toolbar)
+        exports.addActions([self.actions["export"], self.actions["export_all"]])
+        self.button("export").setMenu(exports)
+        self.button("export").setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        return toolbar
+
+    def _list_sources(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            self._recent.addAction(menu_text(path)).setData(str(path))
+        self._recent.setEnabled(_can_open(self._controller) and not self._recent.isEmpty())
+        self._examples.setEnabled(_can_open(self._controller))
+
+    def _open_source(self, action: QAction) -> None:
+        self._controller.open(action.data())
+
+    def _choose_theme(self, action: QAction) -> None:
+        self._appearance.choose(action.data())
+
+    def _enable(self) -> None:
+        for name, command in COMMANDS.items():
+            self.actions[name].setEnabled(bool(command.is_enabled(self._controller)))
+
+    def _draw_icons(self) -> None:
+        for name, command in COMMANDS.items():
+            if command.icon:
+                colour = self._appearance.theme.on_model if name == "run" else None
+                self.actions[name].setIcon(self._appearance.icon(command.icon, colour))

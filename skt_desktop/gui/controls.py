@@ -1,0 +1,166 @@
+"""Small widgets that the panels share. None of them reads the user's text as markup."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from skt_desktop.gui.appearance import ICONS
+from skt_desktop.render.rich_text import as_tooltip
+
+LABEL_WIDTH = 84
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """`style` is one of the names in style.qss."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setObjectName(style)
+    return result
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def column_of(
+    owner: QWidget | None, *parts: QWidget, margins: Sequence[int] = (0,) * 4, spacing: int = 8
+) -> QBoxLayout:
+    return _filled(QVBoxLayout(owner), parts, margins, spacing)
+
+
+def row_of(
+    owner: QWidget | None, *parts: QWidget, margins: Sequence[int] = (0,) * 4, spacing: int = 8
+) -> QBoxLayout:
+    return _filled(QHBoxLayout(owner), parts, margins, spacing)
+
+
+def _filled(layout: QBoxLayout, parts: Sequence[QWidget], margins: Sequence[int], spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        layout.addWidget(part)
+    return layout
+
+
+class Form(QFormLayout):
+    """Labelled controls, whose labels line up across all forms."""
+
+    def __init__(self, owner: QWidget | None = None) -> None:
+        super().__init__(owner)
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(4)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, name: str, control: QWidget, explanation: str) -> None:
+        caption = label(name)
+        caption.setMinimumWidth(LABEL_WIDTH)
+        control.setAccessibleName(name)
+        control.setAccessibleDescription(explanation)
+        for widget in (caption, control):
+            widget.setToolTip(as_tooltip(explanation))
+        self.addRow(caption, control)
+
+
+class Chooser(QComboBox):
+    """A drop-down list whose width does not depend on its items."""
+
+    def __init__(self, placeholder: str = "") -> None:
+        super().__init__()
+        self.setPlaceholderText(placeholder)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.setMaxVisibleItems(20)
+        # The default delegate ignores the style sheet.
+        self.setItemDelegate(QStyledItemDelegate(self))
+
+    def offer(self, texts: Sequence[str], values: Sequence[object]) -> None:
+        self.clear()
+        for text, value in zip(texts, values, strict=True):
+            self.addItem(text, value)
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+
+class OneLine(QLabel):
+    """A label that is shortened to fit, with its whole text as the tooltip."""
+
+    def __init__(self, style: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setIndent(0)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(as_tooltip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class ProblemLabel(QLabel):
+    """A problem beside the control that it concerns. It takes up no room while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True, visible=False)
+        self.setObjectName("problem")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_problem(self, problem: Exception | None) -> None:
+        self.setText(str(problem or ""))
+        self.setVisible(problem is not None)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        # A dock never asks its content for the height that wrapped text needs.
+        self.setMinimumHeight(0)
+        self.setFixedHeight(max(self.heightForWidth(self.width()), 0))
+
+
+class Disclosure(QWidget):
+    """A heading that folds its content away."""
+
+    def __init__(self, title: str, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self.button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.button.setObjectName("disclosure")
+        self.button.setText(title)
+        self.button.setCheckable(True)
+        self.button.setIconSize(QSize(12, 12))
+        self.button.toggled.connect(self._unfold)
+        column_of(self, self.button, content, spacing=4)
+        self._unfold(False)
+
+    def _unfold(self, is_open: bool) -> None:
+        self.button.setIcon(QIcon(str(ICONS / ("down.svg" if is_open else "right.svg"))))
+        self._content.setVisible(is_open)
+
+
+def frame(style: str) -> QFrame:
+    result = QFrame()
+    result.setObjectName(style)
+    return result

@@ -1,0 +1,142 @@
+"""The Dataset panel: what is open, what to predict, and from which columns."""
+
+from PySide6.QtWidgets import QFrame, QLineEdit, QTextBrowser
+
+from skt_desktop.core.errors import DataError, EventNotNamedError
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.report import Bullets
+from skt_desktop.core.text import counted, percent
+from skt_desktop.gui.appearance import Appearance
+from skt_desktop.gui.column_list import ColumnList
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of, restyle
+from skt_desktop.render.rich_text import block_html
+from skt_desktop.tables.cohort import patient_count, predictor_columns, table_notes
+from skt_desktop.tables.columns import Column
+from skt_desktop.tables.target import class_counts, find_event, outcome_kind
+
+
+class DatasetPanel(QFrame):
+    def __init__(self, controller: Controller, appearance: Appearance) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self._controller, self._appearance = controller, appearance
+        self.name, self.counts = OneLine("strong"), OneLine("muted")
+        self.outcome = Chooser("Choose the column to predict")
+        self.outcome_type, self.event_chooser, self.patient = (
+            Chooser(),
+            Chooser("Choose the event"),
+            Chooser(),
+        )
+        self.problem = ProblemLabel()
+        self.columns = ColumnList(controller, appearance)
+        self.filter = QLineEdit(placeholderText="Filter columns", clearButtonEnabled=True)
+        self.filter.setAccessibleName("Filter columns")
+        self.notes = QTextBrowser()
+        self.notes.setAccessibleName("Notes on the data")
+        self.notes.setMaximumHeight(104)
+        self._notes_fold = Disclosure("", self.notes)
+
+        self._form = Form()
+        self._form.add("Outcome", self.outcome, "The column that the model will predict.")
+        self._form.add("Type", self.outcome_type, "Whether the outcome's values are classes or amounts.")
+        self._form.add("Event", self.event_chooser, "The value whose risk is predicted.")
+        self._form.add(
+            "Patient",
+            self.patient,
+            "The column that names the patient. One patient's rows stay together, so that no model is "
+            "tested on a patient that it has seen.",
+        )
+        layout = column_of(self, margins=(12, 8, 12, 4), spacing=6)
+        layout.addLayout(column_of(None, self.name, self.counts, spacing=0))
+        layout.addLayout(self._form)
+        for part in (self.problem, self.filter, self.columns, self._notes_fold):
+            layout.addWidget(part, stretch=part is self.columns)
+
+        self.outcome.activated.connect(self._choose_outcome)
+        self.outcome_type.activated.connect(self._choose_type)
+        self.event_chooser.activated.connect(self._choose_event)
+        self.patient.activated.connect(self._choose_patient)
+        self.filter.textChanged.connect(self.columns.filtered.setFilterFixedString)
+        controller.opened.connect(self._load)
+        controller.changed.connect(self._refresh)
+        controller.run_refused.connect(self._ask)
+        appearance.changed.connect(self._refresh)
+
+    def _choose_outcome(self) -> None:
+        self._controller.edit(roles=self._controller.request.roles.with_outcome(self.outcome.currentData()))
+
+    def _choose_type(self) -> None:
+        column, continuous = self._outcome_column(), self.outcome_type.currentData()
+        if outcome_kind(column, continuous) is not outcome_kind(
+            column, self._controller.request.roles.continuous
+        ):
+            self._controller.edit_roles(continuous=continuous, event=None)
+
+    def _choose_event(self) -> None:
+        event = self.event_chooser.currentData()
+        if event != find_event(self._outcome_column(), self._controller.request.roles.event):
+            self._controller.edit_roles(event=event)
+
+    def _choose_patient(self) -> None:
+        self._controller.edit_roles(patient=self.patient.currentData() or None)
+
+    def _ask(self) -> None:
+        for chooser in (self.outcome, self.event_chooser):
+            if chooser.property("wanted"):
+                chooser.setFocus()
+                chooser.showPopup()
+
+    def _outcome_column(self) -> Column:
+        request = self._controller.request
+        return request.dataset.columns[str(request.roles.outcome)]
+
+    def _load(self) -> None:
+        names = list(self._controller.request.dataset.columns)
+        self.outcome.offer(names, names)
+        self.patient.offer(["None: each row is one patient", *names], ["", *names])
+        self.filter.clear()
+
+    def _refresh(self) -> None:
+        if self._controller.project is None:
+            return
+        dataset, roles = self._controller.request.dataset, self._controller.request.roles
+        predictors, patients = predictor_columns(dataset, roles), patient_count(dataset, roles)
+        rows = f"{dataset.row_count:,} rows from " if patients < dataset.row_count else ""
+        self.name.setText(dataset.name)
+        self.counts.setText(f"{rows}{counted(patients, 'patient')}, {counted(len(predictors), 'predictor')}")
+        self.outcome.show_value(roles.outcome)
+        self.patient.show_value(roles.patient or "")
+        self._refresh_outcome()
+
+        problem = self._controller.problem
+        restyle(self.outcome, "wanted", roles.outcome is None)
+        restyle(self.event_chooser, "wanted", isinstance(problem, EventNotNamedError))
+        self.problem.show_problem(problem if isinstance(problem, DataError) and roles.outcome else None)
+
+        notes, gaps = table_notes(dataset, roles), sum(column.gaps for column in predictors)
+        missing = f", {counted(gaps, 'missing value')}" if gaps else ""
+        self._notes_fold.button.setText(f"{counted(len(notes), 'note')} on the data{missing}")
+        self._notes_fold.setVisible(bool(notes))
+        self.notes.setHtml(block_html(Bullets(tuple(notes)), self._appearance.theme))
+
+    def _refresh_outcome(self) -> None:
+        roles = self._controller.request.roles
+        kind = None
+        if roles.outcome is not None and (column := self._outcome_column()).distinct > 1:
+            kind = outcome_kind(column, roles.continuous)
+            options = [False, True] if column.is_numeric else [False]
+            self.outcome_type.offer(
+                [outcome_kind(column, each).value.capitalize() for each in options], options
+            )
+            self.outcome_type.show_value(kind is OutcomeKind.CONTINUOUS)
+            if kind is OutcomeKind.BINARY:
+                counts = class_counts(column)
+                total = sum(counts.values())
+                texts = [
+                    f"{value}   ({count:,}, {percent(count / total)})" for value, count in counts.items()
+                ]
+                self.event_chooser.offer(texts, list(counts))
+                self.event_chooser.show_value(find_event(column, roles.event))
+        self._form.setRowVisible(self.outcome_type, kind is not None)
+        self._form.setRowVisible(self.event_chooser, kind is OutcomeKind.BINARY)

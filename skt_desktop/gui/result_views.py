@@ -1,0 +1,115 @@
+"""The pages of the Results panel."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QTextBrowser, QWidget
+
+from skt_desktop.core.report import Section, Tile
+from skt_desktop.gui.appearance import Appearance
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controls import OneLine, column_of, label, row_of
+from skt_desktop.gui.figure_grid import FigureGrid
+from skt_desktop.render.rich_text import as_tooltip, sections_html
+from skt_desktop.reporting.overview import Overview
+from skt_desktop.reporting.results import Results
+
+PAGE_MARGINS = (12, 8, 12, 8)
+EFFECT_HEIGHT = 256
+
+
+class TileView(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.name, self.value, self.detail = label(style="caption"), label(style="figure"), OneLine("small")
+        words = column_of(None, self.name, self.detail, spacing=0)
+        words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        row_of(self, self.value, margins=(12, 8, 8, 8), spacing=10).addLayout(words, stretch=1)
+
+    def show_tile(self, tile: Tile) -> None:
+        self.name.setText(tile.label)
+        self.value.setText(tile.value)
+        self.detail.setText(tile.detail)
+        self.setToolTip(as_tooltip(tile.meaning))
+        self.setAccessibleName(f"{tile.label} {tile.value}, {tile.detail}")
+
+
+class _ScrollingPage(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page = QWidget()
+        self.body = column_of(page, margins=PAGE_MARGINS)
+        self.setWidget(page)
+
+
+class SummaryView(_ScrollingPage):
+    def __init__(self, controller: Controller, appearance: Appearance) -> None:
+        super().__init__()
+        self.overview: Overview | None = None
+        self.tiles: list[TileView] = []
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        # Two lines are reserved, so that the plots keep their size as the sentence changes.
+        self.text.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.grid = FigureGrid(controller, appearance)
+        self._row = row_of(None)
+        self.body.addLayout(self._row)
+        self.body.addWidget(self.text)
+        self.body.addWidget(self.grid, stretch=1)
+
+    def show_overview(self, overview: Overview | None) -> None:
+        if overview is self.overview:
+            return
+        self.overview = overview
+        tiles = overview.tiles if overview else ()
+        while len(self.tiles) < len(tiles):
+            self.tiles.append(TileView())
+            self._row.addWidget(self.tiles[-1], stretch=1)
+        for position, view in enumerate(self.tiles):
+            view.setVisible(position < len(tiles))
+        for view, tile in zip(self.tiles, tiles, strict=False):
+            view.show_tile(tile)
+        self.text.setText(overview.text if overview else "")
+        self.grid.show_figures(overview.figures if overview else ())
+
+
+class EffectsView(_ScrollingPage):
+    def __init__(self, controller: Controller, appearance: Appearance) -> None:
+        super().__init__()
+        self._guide = label(style="muted", wrap=True)
+        self.grid = FigureGrid(controller, appearance, EFFECT_HEIGHT)
+        self.body.addWidget(self._guide)
+        self.body.addWidget(self.grid)
+        self.body.addStretch(1)
+
+    def show_results(self, results: Results | None) -> None:
+        self._guide.setText(results.effects_guide if results else "")
+        self.grid.show_figures(results.effects if results else ())
+
+
+class SectionsView(QTextBrowser):
+    """Sections of the report, laid out only when they are looked at."""
+
+    def __init__(self, name: str, appearance: Appearance) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.document().setDocumentMargin(20)
+        self._appearance = appearance
+        self._sections: Sequence[Section] = ()
+        appearance.changed.connect(self._lay_out)
+
+    def show_sections(self, sections: Sequence[Section]) -> None:
+        if sections is not self._sections:
+            self._sections = sections
+            self._lay_out()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        if self.isVisible():
+            self.setHtml(sections_html(self._sections, self._appearance.theme))

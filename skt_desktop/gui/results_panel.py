@@ -1,0 +1,80 @@
+"""The Results panel: which result is shown, whether it is current, and its tabs."""
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from skt_desktop.gui.appearance import Appearance
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controls import OneLine, column_of, restyle, row_of
+from skt_desktop.gui.data_view import DataView
+from skt_desktop.gui.result_views import EffectsView, SectionsView, SummaryView
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, controller: Controller, appearance: Appearance) -> None:
+        super().__init__()
+        self._controller = controller
+        self._was_running = False
+        self.state = OneLine("state")
+        self.summary = SummaryView(controller, appearance)
+        self.performance = SectionsView("Performance", appearance)
+        self.terms = SectionsView("Terms", appearance)
+        self.effects = EffectsView(controller, appearance)
+        self.notes = SectionsView("Notes", appearance)
+        self.data = DataView(controller, appearance)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Result pages")
+        for name in ("Summary", "Performance", "Terms", "Effects", "Notes", "Data"):
+            self.tabs.addTab(getattr(self, name.lower()), name)
+        column_of(self, self.tabs, spacing=0).insertLayout(
+            0, row_of(None, self.state, margins=(12, 0, 12, 0))
+        )
+        controller.changed.connect(self._refresh)
+        controller.progressed.connect(self._show_overview)
+
+    def _refresh(self) -> None:
+        controller = self._controller
+        if controller.project is None:
+            return
+        results = controller.last_run.results if controller.last_run else None
+        is_running = controller.is_doing("Running")
+        self._show_overview()
+        self.performance.show_sections(results.performance if results else ())
+        self.terms.show_sections(results.terms if results else ())
+        self.notes.show_sections(results.notes if results else ())
+        self.effects.show_results(results)
+
+        offered = {
+            self.summary: results or is_running,
+            self.performance: results,
+            self.terms: results and results.terms,
+            self.effects: results and results.effects,
+            self.notes: results,
+        }
+        if is_running and not self._was_running:
+            self.tabs.setTabEnabled(0, True)
+            self.tabs.setCurrentWidget(self.summary)
+        elif not offered.get(self.tabs.currentWidget(), True):
+            self.tabs.setCurrentWidget(self.summary if results else self.data)
+        for page, is_offered in offered.items():
+            self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
+        self._was_running = is_running
+
+        is_stale = controller.project.is_out_of_date and not is_running
+        restyle(self.state, "stale", is_stale)
+        if is_running:
+            self.state.setText(
+                "Running." + (" Until it ends, the other tabs show the earlier result." if results else "")
+            )
+        elif is_stale and results:
+            self.state.setText(
+                f"Out of date: {results.title} was made before your last change. Press Run to update it."
+            )
+        elif results:
+            self.state.setText(f"Current result: {results.title}")
+        else:
+            step = "Press Run" if controller.problem is None else "Settle what is highlighted, then press Run"
+            self.state.setText(f"{step} to build and validate a model.")
+
+    def _show_overview(self) -> None:
+        run = self._controller.last_run
+        self.summary.show_overview(self._controller.live or (run.results.overview if run else None))

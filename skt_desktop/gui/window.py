@@ -1,0 +1,102 @@
+"""The main window, which puts the parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from skt_desktop.gui import dialogs
+from skt_desktop.gui.appearance import Appearance, drawn_icon
+from skt_desktop.gui.commands import Commands
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controls import column_of
+from skt_desktop.gui.manual import Manual
+from skt_desktop.gui.notice import Notice
+from skt_desktop.gui.recent import remember
+from skt_desktop.gui.status_bar import StatusBar
+from skt_desktop.gui.welcome import Welcome
+from skt_desktop.gui.workspace import Workspace
+
+FIRST_SIZE = QSize(1366, 768)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("SKT")
+        self.setWindowIcon(QIcon(drawn_icon("skt", pixels=256)))
+        self.setAcceptDrops(True)
+        self.appearance = Appearance(self)
+        self.controller = controller = Controller(self)
+        self.welcome, self.workspace = Welcome(), Workspace(controller, self.appearance)
+        self.notice, self.manual = Notice(controller, self.appearance), Manual(self)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self.workspace)
+        centre = QWidget()
+        column_of(centre, self.notice, self._pages, spacing=0).setStretch(1, 1)
+        self.setCentralWidget(centre)
+
+        handlers = {
+            "open": self._choose_table,
+            "export": self._export_pdf,
+            "export_all": self._export_all,
+            "quit": self.close,
+            "undo": controller.undo,
+            "redo": controller.redo,
+            "run": controller.run,
+            "stop": controller.stop,
+            "reset_layout": self.workspace.reset_layout,
+            "manual": self.manual.open_at_start,
+            "about": self._show_about,
+        }
+        self.commands = Commands(self, controller, self.appearance, handlers)
+        self.status = StatusBar(controller, self.commands.actions["stop"])
+        self.setStatusBar(self.status)
+        self.welcome.open_requested.connect(self._choose_table)
+        self.welcome.source_chosen.connect(controller.open)
+        controller.opened.connect(self._show_workspace)
+
+        # Leaves room for the title bar and the frame.
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 40)))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        if len(urls) == 1 and urls[0].isLocalFile() and self.commands.actions["open"].isEnabled():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.controller.open(event.mimeData().urls()[0].toLocalFile())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.controller.stop()
+        self.manual.close()
+        self.workspace.save_layout()
+        QSettings().setValue("geometry", self.saveGeometry())
+
+    def _show_workspace(self) -> None:
+        dataset = self.controller.request.dataset
+        self.setWindowTitle(f"{dataset.name} – SKT")
+        self._pages.setCurrentWidget(self.workspace)
+        self.workspace.dataset.outcome.setFocus()
+        if dataset.path:
+            remember(dataset.path)
+
+    def _choose_table(self) -> None:
+        if source := dialogs.choose_table(self):
+            self.controller.open(source)
+
+    def _export_pdf(self) -> None:
+        dataset = self.controller.request.dataset
+        if path := dialogs.choose_file_to_save(self, f"{Path(dataset.name).stem} report", "pdf", dataset):
+            self.controller.export(path, with_csv=False)
+
+    def _export_all(self) -> None:
+        if folder := dialogs.choose_export_folder(self, self.controller.request.dataset):
+            self.controller.export(folder, with_csv=True)
+
+    def _show_about(self) -> None:
+        dialogs.show_about(self)
