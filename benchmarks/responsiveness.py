@@ -9,7 +9,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
@@ -77,7 +78,7 @@ def measure(window: MainWindow, path: Path) -> tuple[float, float, float]:
         start = time.perf_counter()
         stalls.append(longest_stall(actions["run"].trigger, after(0.1, is_idle)))
         duration = time.perf_counter() - start - 0.1
-        assert controller.last_run and not controller.failure
+        assert controller.failure is None, controller.failure
 
         longest_stall(actions["run"].trigger, after(duration * random.uniform(0.05, 0.5)))
         start = time.perf_counter()
@@ -88,20 +89,26 @@ def measure(window: MainWindow, path: Path) -> tuple[float, float, float]:
     return max(stalls), max(frees), max(ends)
 
 
-def main() -> int:
-    random.seed(0)
+@contextmanager
+def benchmark_window(folder: str) -> Iterator[MainWindow]:
+    """The real window, with its settings kept in `folder` and away from the user's."""
     start_qt()
     collector = prepare_process()
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    window = MainWindow()
+    window.resize(1366, 768)
+    window.show()
+    yield window
+    window.close()
+    collector.timer.stop()
+
+
+def main() -> int:
+    random.seed(0)
     missed = False
-    with tempfile.TemporaryDirectory() as folder:
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        window = MainWindow()
-        window.resize(1366, 768)
-        window.show()
-        print(
-            "| Simulated table | Longest stall / 100 ms | Stop to free window / 1 s | Stop to ended thread / 1 s |"
-        )
+    with tempfile.TemporaryDirectory() as folder, benchmark_window(folder) as window:
+        print("| Simulated table | Longest stall / 100 ms | Window free / 1 s | Thread ended / 1 s |")
         print("|---|---|---|---|")
         for rows, columns, binary in TABLES:
             stall, free, end = measure(window, write_table(Path(folder), rows, columns, binary=binary))
@@ -110,8 +117,6 @@ def main() -> int:
             print(
                 f"| {name} | {stall / STALL_LIMIT:.2f} | {free / STOP_LIMIT:.2f} | {end / STOP_LIMIT:.2f} |"
             )
-        window.close()
-    collector.timer.stop()
     return int(missed)
 
 

@@ -20,7 +20,7 @@ def window_parser(program: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=program,
         usage="%(prog)s [FILE]\n       %(prog)s fit TABLE --outcome COL --out DIR [options]",
-        description="Open the SKT window. With 'fit', validate a model and write its report without a window.",
+        description="Open the SKT window or, with 'fit', validate a model and write its report.",
         epilog="'%(prog)s fit --help' lists the options of fit.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help=_SOURCE_HELP)

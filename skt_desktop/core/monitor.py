@@ -21,12 +21,15 @@ class Monitor:
 
     on_progress: Callable[[Progress], None] | None = None
     on_partial: Callable[[object], None] | None = None
+    on_check: Callable[[], None] | None = None
     stop: Event = field(default_factory=Event)
     start: float = 0.0
     width: float = 1.0
     prefix: str = ""
 
     def check(self) -> None:
+        if self.on_check:
+            self.on_check()
         if self.stop.is_set():
             raise Cancelled
 

@@ -9,7 +9,7 @@ DISCLAIMER = "SKT is a research tool, not a certified medical device."
 
 def category_key(text: object) -> str:
     """What spellings of one category have in common: letter case and stray spaces don't matter."""
-    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", str(text)).split()).casefold()
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -141,7 +141,7 @@ class ColumnList(QTableView):
         for place, width in enumerate(HEADINGS.values()):
             header.resizeSection(place, width)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        controller.changed.connect(self.viewport().update)
+        controller.request_changed.connect(self.viewport().update)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and (columns := self._selected()):

@@ -15,7 +15,7 @@ from skt_desktop.reporting.overview import Overview
 from skt_desktop.tables.examples import PREFIX
 from skt_desktop.workflows.export import export_folder, write_files
 from skt_desktop.workflows.fit import prepare, run_fit
-from skt_desktop.workflows.jobs import Done, Job, SlicedJob, ThreadJob
+from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
 from skt_desktop.workflows.project import Project, Request, Run, open_source
 
 POLL_MS = 30
@@ -32,6 +32,7 @@ class Controller(QObject):
     """`problem` is what would stop the next run; `failure` is what last went wrong, until dismissed."""
 
     opened = Signal()
+    request_changed = Signal()
     changed = Signal()
     progressed = Signal()
     run_refused = Signal()
@@ -141,6 +142,8 @@ class Controller(QObject):
         self._timer.start(0 if isinstance(job, SlicedJob) else POLL_MS)
         self.announced.emit("")
         self.changed.emit()
+        # Last, because each call into Qt waits its turn for the interpreter once a worker is running.
+        job.start()
 
     def _finish(self) -> None:
         self.activity = self.live = None
@@ -153,7 +156,8 @@ class Controller(QObject):
         if (ending := job.ending) is None:
             if isinstance(job.partial, Overview):
                 self.live = job.partial
-            self.progressed.emit()
+            with RIGHT_OF_WAY:
+                self.progressed.emit()
             return
         self._finish()
         self.announced.emit("")
@@ -184,4 +188,5 @@ class Controller(QObject):
             self.problem = None
         except SktError as error:
             self.problem = error
+        self.request_changed.emit()
         self.changed.emit()

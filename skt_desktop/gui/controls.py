@@ -9,12 +9,10 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QFrame,
-    QHBoxLayout,
     QLabel,
     QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -41,13 +39,13 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 def column_of(
     owner: QWidget | None, *parts: QWidget, margins: Sequence[int] = (0,) * 4, spacing: int = 8
 ) -> QBoxLayout:
-    return _filled(QVBoxLayout(owner), parts, margins, spacing)
+    return _filled(QBoxLayout(QBoxLayout.Direction.TopToBottom, owner), parts, margins, spacing)
 
 
 def row_of(
     owner: QWidget | None, *parts: QWidget, margins: Sequence[int] = (0,) * 4, spacing: int = 8
 ) -> QBoxLayout:
-    return _filled(QHBoxLayout(owner), parts, margins, spacing)
+    return _filled(QBoxLayout(QBoxLayout.Direction.LeftToRight, owner), parts, margins, spacing)
 
 
 def _filled(layout: QBoxLayout, parts: Sequence[QWidget], margins: Sequence[int], spacing: int) -> QBoxLayout:
@@ -122,7 +120,8 @@ class ProblemLabel(QLabel):
     """A problem beside the control that it concerns. It takes up no room while there is none."""
 
     def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True, visible=False)
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.hide()
         self.setObjectName("problem")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

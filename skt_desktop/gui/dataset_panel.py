@@ -59,7 +59,7 @@ class DatasetPanel(QFrame):
         self.patient.activated.connect(self._choose_patient)
         self.filter.textChanged.connect(self.columns.filtered.setFilterFixedString)
         controller.opened.connect(self._load)
-        controller.changed.connect(self._refresh)
+        controller.request_changed.connect(self._refresh)
         controller.run_refused.connect(self._ask)
         appearance.changed.connect(self._refresh)
 

@@ -10,6 +10,7 @@ from skt_desktop.core.figures import Figure
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.plot_card import PlotCard
+from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 
 ACROSS = 2
 PAUSE_MS = 5
@@ -58,9 +59,12 @@ class FigureGrid(QWidget):
         self._timer.start()
 
     def _fill_one(self) -> None:
-        if not self._waiting or not self.isVisible():
-            return
-        i = self._waiting.pop(0)
+        if self._waiting and self.isVisible():
+            with RIGHT_OF_WAY:
+                self._fill(self._waiting.pop(0))
+            self._timer.start()
+
+    def _fill(self, i: int) -> None:
         if i == len(self.cards):
             self.cards.append(PlotCard(self._controller, self._appearance))
             self.cards[i].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -73,4 +77,3 @@ class FigureGrid(QWidget):
             self._grid.addWidget(card, *divmod(i, ACROSS), 1, ACROSS if spans else 1)
         card.show_figure(self._figures[i])
         card.show()
-        self._timer.start()

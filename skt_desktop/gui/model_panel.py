@@ -53,7 +53,7 @@ class ModelPanel(QFrame):
             each.edited.connect(self._edit_setting)
         for each in (self.validation, self.advanced_validation):
             each.edited.connect(self._edit_validation)
-        controller.changed.connect(self._refresh)
+        controller.request_changed.connect(self._refresh)
 
     def _methods(self) -> QStandardItemModel:
         model = self.method.model()
@@ -72,8 +72,6 @@ class ModelPanel(QFrame):
         self._controller.edit(validation=replace(self._controller.request.validation, **{name: value}))
 
     def _refresh(self) -> None:
-        if self._controller.project is None:
-            return
         request, problem = self._controller.request, self._controller.problem
         learner = LEARNERS[request.learner]
         if self._declared != learner.name:

@@ -43,7 +43,7 @@ class ResultsPanel(QWidget):
         self.notes.show_sections(results.notes if results else ())
         self.effects.show_results(results)
 
-        offered = {
+        offered: dict[QWidget, object] = {
             self.summary: results or is_running,
             self.performance: results,
             self.terms: results and results.terms,

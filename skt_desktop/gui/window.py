@@ -1,8 +1,9 @@
 """The main window, which puts the parts together."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -17,6 +18,7 @@ from skt_desktop.gui.recent import remember
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
+from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 
 FIRST_SIZE = QSize(1366, 768)
 
@@ -62,6 +64,11 @@ class MainWindow(QMainWindow):
         self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 40)))
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+
+    def event(self, event: QEvent) -> bool:
+        # All the window's painting happens inside this one event.
+        with RIGHT_OF_WAY if event.type() == QEvent.Type.UpdateRequest else nullcontext():
+            return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()

@@ -59,8 +59,8 @@ class PlainAxis(pg.AxisItem):
         # pyqtgraph drops a tick's text where it overhangs the axis, as the first and last often do.
         return super().boundingRect().adjusted(-16, -8, 16, 8)
 
-    def widest_text(self, length: float) -> float:
-        spacing, values = self.tickValues(*self.range, length)[0]
+    def widest_text(self) -> float:
+        spacing, values = self.tickValues(self.range[0], self.range[1], 0)[0]
         texts = self._categories or self.tickStrings(values, 1, spacing)
         return max(map(QFontMetricsF(font(11)).horizontalAdvance, texts), default=0)
 

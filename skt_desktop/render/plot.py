@@ -42,7 +42,7 @@ class Labels(pg.GraphicsWidget):
                 painter.setFont(font(11))
                 painter.drawText(place + QPointF(5, 4), label.text)
                 continue
-            first, _, second = label.text.partition("\n")
+            first, second = label.text.split("\n")
             for text, text_font, offset in [(first, font(20, strong=True), -7), (second, font(11), 12)]:
                 painter.setFont(text_font)
                 painter.drawText(QRectF(place.x() - 100, place.y() + offset - 20, 200, 40), _CENTRE, text)
@@ -73,7 +73,7 @@ class Plot(pg.GraphicsWidget):
         earlier, self._items = self._items, {}
         for depth, mark in enumerate(figure.marks):
             key = mark.key, type(mark)
-            items = self._items[key] = earlier.pop(key, None) or self._added(create_items(mark))
+            items = self._items[key] = earlier.pop(key, []) or self._added(create_items(mark))
             update_items(items, mark, theme)
             for item in items:
                 item.setZValue(depth)
@@ -145,7 +145,7 @@ class Plot(pg.GraphicsWidget):
         top = self._heading_bottom() + legend.height_of(self._legend) + 5
         height = max(self.height() - top - TICK_HEIGHT - LINE_HEIGHT - 7, 1)
         self.box.resize(self.box.width(), height)
-        ticks = min(self._left.widest_text(height) + 8, 0.45 * self.width())
+        ticks = min(self._left.widest_text() + 8, 0.45 * self.width())
         left = MARGIN + (LINE_HEIGHT if self.figure.y.label else 0) + ticks
         area = QRectF(left, top, max(self.width() - left - MARGIN - 4, 1), height)
         self.box.setGeometry(area)

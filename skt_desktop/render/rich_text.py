@@ -6,6 +6,9 @@ from html import escape
 from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
 from skt_desktop.render.theme import Theme
 
+UNBROKEN = 20
+"""A table cell of up to this many characters stays on one line."""
+
 
 def as_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so make it so. That also wraps long ones."""
@@ -20,13 +23,14 @@ def heading_html(text: str, pixels: int, theme: Theme, *, above: int = 0) -> str
 
 
 def block_html(block: Block, theme: Theme) -> str:
-    text_style = f"color:{theme.text}; line-height:125%; margin-top:0"
+    style = f"color:{theme.text}; line-height:125%; margin-top:0"
     match block:
         case Paragraph():
-            return f'<p style="{text_style}; margin-bottom:8px">{escape(block.text)}</p>'
+            return f'<p style="{style}; margin-bottom:8px">{escape(block.text)}</p>'
         case Bullets():
-            line = f'<tr><td width="14" style="color:{theme.muted}">•</td><td style="{text_style}">{{}}</td></tr>'
-            return f'<table cellspacing="0" cellpadding="1">{"".join(line.format(escape(i)) for i in block.items)}</table>'
+            bullet = f'<td width="14" style="color:{theme.muted}">•</td>'
+            rows = (f'<tr>{bullet}<td style="{style}">{escape(item)}</td></tr>' for item in block.items)
+            return f'<table cellspacing="0" cellpadding="1">{"".join(rows)}</table>'
         case Table():
             return _table_html(block, theme)
     raise TypeError(f"{type(block).__name__} is drawn, not written as text.")
@@ -41,15 +45,16 @@ def sections_html(sections: Sequence[Section], theme: Theme) -> str:
 
 
 def _table_html(table: Table, theme: Theme) -> str:
-    def line(cells: Sequence[str], style: str) -> str:
-        parts = [
-            f'<td align="{"right" if j in table.numeric else "left"}" '
-            f'style="padding:4px 8px; border-bottom:1px solid {theme.grid}; {style}'
-            f'{"; white-space:pre" if len(cell) <= 20 and cells is not table.header else ""}">{escape(cell)}</td>'
-            for j, cell in enumerate(cells)
-        ]
-        return f"<tr>{''.join(parts)}</tr>"
+    def cell(column: int, text: str, style: str) -> str:
+        align = "right" if column in table.numeric else "left"
+        common = f"color:{theme.text}; padding:4px 8px; border-bottom:1px solid {theme.grid}"
+        return f'<td align="{align}" style="{common}; {style}">{escape(text)}</td>'
 
-    head = line(table.header, f"color:{theme.text}; background-color:{theme.hover}; font-weight:600")
-    body = "".join(line(row, f"color:{theme.text}") for row in table.rows)
-    return f'<table width="100%" cellspacing="0" style="border-collapse:collapse"><thead>{head}</thead>{body}</table>'
+    heading = f"background-color:{theme.hover}; font-weight:600"
+    lines = [[cell(j, text, heading) for j, text in enumerate(table.header)]]
+    lines += [
+        [cell(j, text, "white-space:pre" if len(text) <= UNBROKEN else "") for j, text in enumerate(row)]
+        for row in table.rows
+    ]
+    rows = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
+    return f'<table width="100%" cellspacing="0" style="border-collapse:collapse">{rows}</table>'

@@ -125,4 +125,5 @@ def _places(column: pd.Series, grid: Grid) -> Integers:
     if isinstance(grid, tuple):
         categories = as_categories(column)
         return positions([*categories.labels, MISSING], grid)[:-1][categories.codes]
-    return np.nan_to_num(np.interp(column, grid, np.arange(len(grid))).round(), nan=-1).astype(np.intp)
+    places = np.interp(column.to_numpy(), grid, np.arange(len(grid)))
+    return np.where(np.isnan(places), -1, places.round()).astype(np.intp)

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import roc_curve
 
-from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Points, Rule
+from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Points, Rule
 from skt_desktop.core.report import Table, Tile
 from skt_desktop.core.text import significant
 from skt_desktop.tables.cohort import Cohort
@@ -96,7 +96,7 @@ def sorted_risk_figure(held_out: HeldOut) -> Figure:
         )
         for value, label, colour in [(1, target.event, Colour.EVENT), (0, target.non_event, Colour.NON_EVENT)]
     ]
-    marks = (
+    marks: tuple[Mark, ...] = (
         Line(key="risk", label="Risk", x=rank, y=predictions.predicted[order]),
         *classes,
         Rule(key="threshold", label="Threshold", y=predictions.threshold, colour=Colour.GUIDE),

@@ -71,12 +71,12 @@ def _performance(findings: Findings) -> tuple[Section, ...]:
     held_out, cohort = findings.held_out, findings.cohort
     text = f"All held-out predictions of {cohort.target.label}, pooled."
     if cohort.target.kind is OutcomeKind.BINARY:
+        threshold = shown_threshold(held_out.predictions())
+        method = "from resampling whole patients" if cohort.has_repeats else "DeLong’s"
         text += (
-            f" A risk at or above the threshold, {shown_threshold(held_out.predictions())}, predicts the event. "
-            f"That is the share of events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not "
-            "tuned. The AUC’s interval is "
-            + ("from resampling whole patients" if cohort.has_repeats else "DeLong’s")
-            + ", and is approximate under cross-validation."
+            f" A risk at or above the threshold, {threshold}, predicts the event. That is the share of "
+            f"events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not tuned. "
+            f"The AUC’s interval is {method}, and is approximate under cross-validation."
         )
     else:
         text += " Some fields use Q2 for 1 minus the figure given here."
@@ -88,9 +88,9 @@ def _performance(findings: Findings) -> tuple[Section, ...]:
 
 def _terms(findings: Findings) -> Section:
     text = (
-        f"The final model of {findings.cohort.target.label}, fitted to all rows. A term’s share is its variance "
-        "over the patients, as a part of all the terms’ variances. Be wary of a term that few folds chose: it "
-        "may be chance, or may stand in for a similar predictor."
+        f"The final model of {findings.cohort.target.label}, fitted to all rows. A term’s share is its "
+        "variance over the patients, as a part of all the terms’ variances. Be wary of a term that few "
+        "folds chose: it may be chance, or may stand in for a similar predictor."
     )
     return Section("Terms", (Paragraph(text), terms_table(findings.model, findings.held_out.models)))
 
@@ -99,7 +99,8 @@ def _notes(findings: Findings) -> tuple[Section, ...]:
     dataset, cohort = findings.dataset, findings.cohort
     size = (
         f"The table has {counted(dataset.row_count, 'row')} and {counted(len(dataset.columns), 'column')}. "
-        f"The model was offered {counted(len(cohort.y), 'row')} and {counted(len(cohort.predictors), 'predictor')}."
+        f"The model was offered {counted(len(cohort.y), 'row')} and "
+        f"{counted(len(cohort.predictors), 'predictor')}."
     )
     changes = Bullets(cohort.notes) if cohort.notes else Paragraph("Nothing was left out or changed.")
     validation = (

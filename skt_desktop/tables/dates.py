@@ -33,7 +33,8 @@ def as_years(dates: pd.Series) -> pd.Series:
     parsed = pd.to_datetime(labels, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
     if parsed.isna().any():
         raise DataError(
-            f"Some cells in '{dates.name}' are not dates. Write them as year-month-day, or leave the column out."
+            f"Some cells in '{dates.name}' are not dates. "
+            "Write them as year-month-day, or leave the column out."
         )
     years = (parsed.dt.year + (parsed.dt.dayofyear - 1) / 365.25).to_numpy(dtype=float)
     return pd.Series(np.append(years, np.nan)[dates.cat.codes], name=dates.name)

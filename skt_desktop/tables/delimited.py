@@ -68,6 +68,7 @@ def _read_text(path: Path) -> str:
 
 
 def _find_separator(text: str) -> str:
-    sample = "\n".join(text[:SAMPLE_CHARACTERS].splitlines()[:50])
+    # NUL is left by some database exports, and clevercsv refuses it.
+    sample = "\n".join(text[:SAMPLE_CHARACTERS].replace("\0", "").splitlines()[:50])
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
     return dialect.delimiter if dialect and dialect.delimiter else ","

@@ -9,6 +9,7 @@ import numpy as np
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import FileError
+from skt_desktop.core.text import category_key
 
 GAP_CODES = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?"}
@@ -27,7 +28,7 @@ _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that can read it."""
-    text = _DECORATION.sub("", cell.strip().lower().replace("−", "-"))
+    text = _DECORATION.sub("", category_key(cell).replace("−", "-"))
     if _INFINITE.fullmatch(text):
         return dict.fromkeys(_PATTERNS, math.inf)
     return {

@@ -1,5 +1,10 @@
 """The main job: validate a learner, then fit it to all rows."""
 
+import os
+from functools import cache
+
+from threadpoolctl import threadpool_limits
+
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import listed
@@ -12,6 +17,8 @@ from skt_desktop.tables.target import MOST_NUMBERED_CLASSES, class_counts, resol
 from skt_desktop.validation.cross_validation import cross_validate, final_estimates
 from skt_desktop.validation.folds import check_folds
 from skt_desktop.workflows.project import Request, Run
+
+MOST_THREADS = 4
 
 
 def prepare(request: Request) -> Cohort:
@@ -32,6 +39,7 @@ def prepare(request: Request) -> Cohort:
 def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
     """Publishes an `Overview` after each fold."""
     monitor.report(0, "Preparing")
+    _leave_a_core_free()
     cohort = prepare(request)
     frame = cohort.frame()
     learner = LEARNERS[request.learner]
@@ -48,3 +56,12 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
 
     findings = Findings(request.dataset, request.roles.patient, learner, held_out, estimates, model)
     return Run(request, findings, present(findings, frame))
+
+
+@cache
+def _leave_a_core_free() -> None:
+    """BLAS threads spin while they wait, and would starve the window.
+
+    The command line has the same limit, since results differ in their last bits with the number of threads.
+    """
+    threadpool_limits(min(max((os.cpu_count() or 1) - 1, 1), MOST_THREADS), user_api="blas")

@@ -5,7 +5,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from skt_desktop.core.errors import SktError
@@ -13,6 +13,14 @@ from skt_desktop.core.monitor import Cancelled, Monitor, Progress
 
 SECONDS_BEFORE_ESTIMATE = 1.0
 SECONDS_PER_SLICE = 0.02
+SECONDS_BETWEEN_NAPS = 0.005
+NAP_SECONDS = 0.0002
+
+RIGHT_OF_WAY = threading.RLock()
+"""The window holds this while it draws, and a worker waits at its next check.
+
+Drawing enters Python hundreds of times, and would otherwise queue for the interpreter at every one.
+"""
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,9 @@ class Job:
         self._expected_end: float | None = None
         self._monitor = Monitor(self._note_progress, self._note_partial)
 
+    def start(self) -> None:
+        """Called by the watcher once it is ready."""
+
     def stop(self) -> None:
         self._monitor.stop.set()
 
@@ -84,10 +95,22 @@ class ThreadJob(Job):
 
     def __init__(self, work: Callable[[Monitor], object]) -> None:
         super().__init__()
+        self._last_nap = time.perf_counter()
+        monitor = replace(self._monitor, on_check=self._give_way)
         self.thread = threading.Thread(
-            target=self._attempt, args=[lambda: Done(work(self._monitor))], name="skt-job"
+            target=self._attempt, args=[lambda: Done(work(monitor))], name="skt-job"
         )
+
+    def start(self) -> None:
         self.thread.start()
+
+    def _give_way(self) -> None:
+        # A run of small NumPy calls drops and retakes the GIL so fast that a waiting thread neither gets
+        # it nor times out. A real pause lets the window in.
+        if time.perf_counter() - self._last_nap > SECONDS_BETWEEN_NAPS:
+            time.sleep(NAP_SECONDS)
+            with RIGHT_OF_WAY:
+                self._last_nap = time.perf_counter()
 
 
 class SlicedJob(Job):

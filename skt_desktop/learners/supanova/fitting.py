@@ -38,7 +38,7 @@ def fit_supanova(
     for done in range(PAIR_ROUNDS if pairs else 0):
         monitor.report(0.6 + 0.3 * done / PAIR_ROUNDS, "looking for interactions")
         leading = {p: leading_functions(basis, dense.X[:, dense.blocks[p,]]) for p, basis in bases.items()}
-        admitted = admit_pairs(dense, leading)
+        admitted = admit_pairs(dense, leading, monitor)
         if not admitted:
             break
         dense.add(admitted)

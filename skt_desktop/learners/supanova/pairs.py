@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.supanova.basis import Basis, Part
 from skt_desktop.learners.supanova.dense import Candidate, DenseFit
 from skt_desktop.learners.supanova.evidence import log_evidence_gain
@@ -29,7 +30,7 @@ def products(functions: Sequence[Floats]) -> Floats:
     return (first[:, :, None] * second[:, None, :]).reshape(len(first), -1)
 
 
-def admit_pairs(dense: DenseFit, leading: dict[int, Floats]) -> list[Candidate]:
+def admit_pairs(dense: DenseFit, leading: dict[int, Floats], monitor: Monitor) -> list[Candidate]:
     """Pairs whose gain in log evidence beats PRICE + log(rank_p rank_q), ranking main effects by strength.
 
     `leading` holds each predictor's leading functions. The price makes a pair of weak predictors, of
@@ -41,11 +42,11 @@ def admit_pairs(dense: DenseFit, leading: dict[int, Floats]) -> list[Candidate]:
     prices = PRICE + log_rank[:, None] + log_rank
     root_weights = dense.ridge.root_weights
     residuals = dense.ridge.residuals(dense.solution) / np.sqrt(dense.noise)
-    rough = _rough_gains([leading[p] for p in ranked], root_weights, residuals) - prices
+    rough = _rough_gains([leading[p] for p in ranked], root_weights, residuals)
 
     first, second = np.triu_indices(len(ranked), 1)
     shortlist: dict[tuple[int, ...], float] = {}
-    for k in np.argsort(-rough[first, second].round(9), kind="stable"):
+    for k in np.argsort((prices - rough)[first, second].round(9), kind="stable"):
         pair = tuple(sorted((ranked[first[k]], ranked[second[k]])))
         if pair not in dense.blocks:
             shortlist[pair] = prices[first[k], second[k]]
@@ -54,9 +55,10 @@ def admit_pairs(dense: DenseFit, leading: dict[int, Floats]) -> list[Candidate]:
 
     offers = []
     for pair, price in shortlist.items():
+        monitor.check()
         functions = products([leading[p] for p in pair])
         weighted = functions * root_weights[:, None]
-        information = weighted.T @ dense.ridge.unexplained(dense.solution, weighted)
+        information = dense.ridge.information(dense.solution, weighted)
         gain, variance = _gain(information, residuals @ weighted)
         if gain > price:
             k = functions.shape[1]

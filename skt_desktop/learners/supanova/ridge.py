@@ -49,12 +49,12 @@ class Ridge:
         """sqrt(w) (z - X b)."""
         return self._z - self._X @ solution.coefficients
 
-    def unexplained(self, solution: Solution, columns: Floats) -> Floats:
-        """(I + AA')^-1 columns: what is left of each column once the model has absorbed what it can."""
+    def information(self, solution: Solution, Z: Floats) -> Floats:
+        """Z'(I + AA')^-1 Z: the Gram matrix of new, weighted columns, less what the model can absorb."""
         if self._is_dual:
-            return solution.inverse @ columns
-        sd = solution.prior_sd[:, None]
-        return columns - self._X @ (sd * (solution.inverse @ (sd * (self._X.T @ columns))))
+            return Z.T @ solution.inverse @ Z
+        overlap = (Z.T @ self._X) * solution.prior_sd
+        return Z.T @ Z - overlap @ solution.inverse @ overlap.T
 
     def covariance(self, solution: Solution, block: slice) -> Floats:
         """One diagonal block of (X'WX + 1/v)^-1."""

@@ -19,7 +19,7 @@ def select_terms(columns: Floats, least_gain: float, most: int) -> dict[int, flo
     chosen: list[int] = []
     weights = np.empty(0)
     overlaps = np.empty((0, columns.shape[1]))
-    factor = np.empty((0, 0))
+    factor: Floats = np.empty((0, 0))
     while len(chosen) < min(most, columns.shape[1]):
         novelty = squares - np.sum(np.linalg.solve(factor, overlaps) ** 2, axis=0)
         pull = np.maximum(moments - weights @ overlaps, 0)
