@@ -33,6 +33,7 @@ class DatasetPanel(QFrame):
         self.filter = QLineEdit(placeholderText="Filter columns", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter columns")
         self.notes = QTextBrowser()
+        self.notes.setMinimumHeight(48)
         self.notes.setAccessibleName("Notes on the data")
         self.notes.setMaximumHeight(104)
         self._notes_fold = Disclosure("", self.notes)

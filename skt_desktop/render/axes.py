@@ -19,7 +19,7 @@ def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
     axis: Axis = getattr(figure, key)
     if axis.categories:
         return -0.5, len(axis.categories) - 0.5
-    parts = [np.array(axis.covers)]
+    parts = [np.array(axis.covers, dtype=float)]
     for mark in figure.marks:
         if isinstance(mark, Cells):
             centres = getattr(mark, key)

@@ -36,5 +36,5 @@ def as_years(dates: pd.Series) -> pd.Series:
             f"Some cells in '{dates.name}' are not dates. "
             "Write them as year-month-day, or leave the column out."
         )
-    years = (parsed.dt.year + (parsed.dt.dayofyear - 1) / 365.25).to_numpy(dtype=float)
+    years = (parsed.dt.year + (parsed.dt.day_of_year - 1) / 365.25).to_numpy(dtype=float)
     return pd.Series(np.append(years, np.nan)[dates.cat.codes], name=dates.name)

@@ -53,7 +53,7 @@ def simulate_cohort(patients: int = 800, seed: int = 0) -> pd.DataFrame:
             "Oral cavity mean dose (Gy)": spread(10, 60),
             "Oesophagus mean dose (Gy)": spread(3, 46),
             "Lung V20 (%)": lung_v20,
-            "Lung mean dose (Gy)": 3 + 0.45 * lung_v20 + random.normal(0, 1.5, patients),
+            "Lung mean dose (Gy)": 5 + 0.35 * lung_v20 + spread(-5, 5),
         }
     ).round(1)
     for outcome, log_odds in true_log_odds(table).items():

@@ -78,7 +78,7 @@ class NumberBasis:
         functions[gaps] = 0
         if not self.gap_share:
             return functions
-        return np.column_stack([functions, INDICATOR_SIZE * (gaps - self.gap_share)])
+        return np.vstack([functions.T, INDICATOR_SIZE * (gaps - self.gap_share)]).T
 
     def grid(self, points: int) -> tuple[Grid, Floats]:
         """Where to draw this predictor, and its functions there. Two values are shown as categories."""

@@ -14,6 +14,7 @@ from skt_desktop.learners.supanova.ridge import Ridge
 
 INTERCEPT_VARIANCE = 100.0
 UPDATES_PER_STEP = 3
+CURVATURE_DRIFT = 0.1
 
 
 @dataclass(frozen=True)
@@ -58,15 +59,16 @@ class DenseFit:
             keys.append(len(self.blocks) * len(Part) + candidate.parts)
             self.blocks[candidate.predictors] = slice(end, end := end + len(candidate.parts))
         self._keys = np.concatenate(keys)
-        self.X = np.hstack([self.X, *(candidate.functions for candidate in candidates)])
+        self._curvature: Floats | None = None
+        # Stored column by column, since terms are added and read as blocks of columns.
+        self.X = np.vstack([self.X.T, *(candidate.functions.T for candidate in candidates)]).T
         self.variances = np.concatenate([self.variances, *(each.variances for each in candidates)])
         self.coefficients = np.pad(self.coefficients, (0, end - len(self.coefficients)))
 
     def fit(self, steps: int, *, learn_variances: bool = True) -> None:
         """Take Newton steps, updating the variances a few times on each step's quadratic."""
-        for step in range(steps):
-            if step == 0 or not self.outcome.likelihood.is_quadratic:
-                self.ridge = self._quadratic()
+        for _ in range(steps):
+            self._approximate()
             for _ in range(UPDATES_PER_STEP if learn_variances else 1):
                 self._monitor.check()
                 self.solution = self.ridge.solve(self.variances)
@@ -83,15 +85,19 @@ class DenseFit:
         block = self.blocks[predictors]
         return self.X[:, block] @ self.coefficients[block]
 
-    def _quadratic(self) -> Ridge:
+    def _approximate(self) -> None:
+        """Set up the quadratic about f. Its slope is exact; its costly curvature is kept until it drifts."""
         likelihood = self.outcome.likelihood
         curvature = likelihood.curvature(self.f)
-        working_outcome = self.f + (self.outcome.y - likelihood.mean(self.f)) / curvature
-        return Ridge(self.X, self.outcome.weights * curvature, working_outcome)
+        if self._curvature is None or np.abs(curvature / self._curvature - 1).mean() > CURVATURE_DRIFT:
+            self._curvature = curvature
+            self.ridge = Ridge(self.X, self.outcome.weights * curvature)
+        self.ridge.aim_at(self.f + (self.outcome.y - likelihood.mean(self.f)) / self._curvature)
 
     def _update_variances(self) -> None:
         keys, first, part = np.unique(self._keys, return_index=True, return_inverse=True)
-        updated = update_variances(self.solution, first + 1, keys % len(Part), len(self.f), self.noise)
+        weight = float(self.ridge.root_weights @ self.ridge.root_weights)
+        updated = update_variances(self.solution, first + 1, keys % len(Part), weight, self.noise)
         self.variances[1:] = updated[part]
         residuals = self.ridge.residuals(self.solution)
         spare = self.outcome.weights.sum() - self.solution.freedom.sum()

@@ -9,6 +9,7 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.learners.supanova.ridge import Solution
 
 GRID_POINTS = 16
+LEAST_FREEDOM = 0.002
 EM_ROUNDS = 30
 PSEUDO_PARTS = 0.5
 DAMPING = 0.4
@@ -24,9 +25,11 @@ def log_evidence_gain(information: Floats, score: Floats, variance: Floats | flo
 
 
 def update_variances(
-    solution: Solution, starts: Integers, kinds: Integers, rows: int, noise: float
+    solution: Solution, starts: Integers, kinds: Integers, weight: float, noise: float
 ) -> Floats:
     """A new variance for each part. Part j is of `kinds[j]`, and its coefficients begin at `starts[j]`.
+
+    `weight` is the sum of the rows' weights, which sets how small a variance amounts to none.
 
     Parts of one kind draw their variances from one distribution on a grid, which is learned by EM. So
     a table with few real effects shrinks the rest to nothing, and one with many small effects keeps
@@ -38,7 +41,7 @@ def update_variances(
     information = freedom / posterior_variance
     score = solution.coefficients / posterior_variance / np.sqrt(noise)
 
-    grid = np.geomspace(0.01 / rows, 30 / noise, GRID_POINTS)
+    grid = np.geomspace(LEAST_FREEDOM / weight, 30 / noise, GRID_POINTS)
     gains = np.add.reduceat(log_evidence_gain(information[:, None], score[:, None], grid), starts)
     belief = np.exp(gains - gains.max(axis=1, keepdims=True))
     for kind in np.unique(kinds):

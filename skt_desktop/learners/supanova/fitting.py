@@ -18,7 +18,9 @@ WIDE_TABLE_COSINES = 4
 MOST_VALUES = 150_000_000
 MAIN_STEPS = 5
 PAIR_ROUNDS = 3
+REFIT_STEPS = 7
 LEAST_GAIN = 0.25
+FEW_TERMS = 12
 LEAST_GAIN_PER_ROW = 2e-4
 LOOSENING = 10.0
 
@@ -80,7 +82,9 @@ def _select(dense: DenseFit, most_terms: int) -> dict[tuple[int, ...], float]:
     precision = dense.precision
     columns = np.column_stack([dense.contribution(predictors) for predictors in offered])
     columns = (columns - precision @ columns / precision.sum()) * np.sqrt(precision)[:, None]
-    least_gain = max(LEAST_GAIN, LEAST_GAIN_PER_ROW * float(dense.outcome.weights.sum()))
+    # The more terms there are to choose from, the more the best of the false ones gains by chance.
+    chance = LEAST_GAIN * max(len(offered) / FEW_TERMS, 1) ** (1 / 3)
+    least_gain = max(chance, LEAST_GAIN_PER_ROW * float(dense.outcome.weights.sum()))
     return {offered[j]: weight for j, weight in select_terms(columns, least_gain, most_terms).items()}
 
 
@@ -99,7 +103,7 @@ def _refit(
         candidates.append(Candidate(predictors, dense.X[:, block], parts, variances))
     likelihood = dense.outcome.likelihood
     sparse = DenseFit(replace(dense.outcome, y=likelihood.mean(dense.f)), candidates, monitor)
-    sparse.fit(1 if likelihood.is_quadratic else 7, learn_variances=False)
+    sparse.fit(REFIT_STEPS, learn_variances=False)
     posterior = sparse.ridge.solve(sparse.variances / LOOSENING)
 
     centres = sparse.X.mean(axis=0)

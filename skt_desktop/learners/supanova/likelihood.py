@@ -9,9 +9,6 @@ from skt_desktop.core.arrays import Floats
 
 
 class Likelihood(Protocol):
-    is_quadratic: bool
-    """Whether one Newton step is exact, so that the curvature never has to be computed again."""
-
     def start(self, mean: float) -> float:
         """The constant score that predicts this mean."""
 
@@ -29,8 +26,6 @@ class Likelihood(Protocol):
 
 class Gaussian:
     """For an outcome scaled to unit variance."""
-
-    is_quadratic = True
 
     def start(self, mean: float) -> float:
         return mean
@@ -51,8 +46,6 @@ class Gaussian:
 
 class Logistic:
     """For an outcome between 0 and 1, with f the log-odds."""
-
-    is_quadratic = False
 
     def start(self, mean: float) -> float:
         return float(logit(mean))

@@ -27,7 +27,7 @@ def leading_functions(basis: Basis, functions: Floats) -> Floats:
 def products(functions: Sequence[Floats]) -> Floats:
     """Each function of one predictor times each of the other's: (n, a), (n, b) to (n, ab)."""
     first, second = functions
-    return (first[:, :, None] * second[:, None, :]).reshape(len(first), -1)
+    return (first.T[:, None] * second.T).reshape(-1, len(first)).T
 
 
 def admit_pairs(dense: DenseFit, leading: dict[int, Floats], monitor: Monitor) -> list[Candidate]:
@@ -54,12 +54,12 @@ def admit_pairs(dense: DenseFit, leading: dict[int, Floats], monitor: Monitor) -
             break
 
     offers = []
+    information_of = dense.ridge.information(dense.solution)
     for pair, price in shortlist.items():
         monitor.check()
         functions = products([leading[p] for p in pair])
         weighted = functions * root_weights[:, None]
-        information = dense.ridge.information(dense.solution, weighted)
-        gain, variance = _gain(information, residuals @ weighted)
+        gain, variance = _gain(information_of(weighted), residuals @ weighted)
         if gain > price:
             k = functions.shape[1]
             candidate = Candidate(pair, functions, np.full(k, Part.PAIR), np.full(k, variance))

@@ -3,11 +3,14 @@
 Only `numpy.linalg` is used: SciPy's solvers hold the GIL, and would freeze the window.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
+
+PINNED = 0.02
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,17 @@ class Ridge:
     With A = sqrt(w) X sqrt(v), it inverts the smaller of I + A'A (the primal) and I + AA' (the dual).
     """
 
-    def __init__(self, X: Floats, w: Floats, z: Floats) -> None:
+    def __init__(self, X: Floats, w: Floats) -> None:
         self.root_weights = np.sqrt(w)
         self._X = X * self.root_weights[:, None]
-        self._z = z * self.root_weights
         self._is_dual = X.shape[1] > X.shape[0]
         if not self._is_dual:
             self._gram = self._X.T @ self._X
-            self._moment = self._z @ self._X
+
+    def aim_at(self, z: Floats) -> None:
+        """Set the target, which is cheap beside a change of weights."""
+        self._z = z * self.root_weights
+        self._moment = self._z @ self._X
 
     def solve(self, v: Floats) -> Solution:
         sd = np.sqrt(v)
@@ -49,12 +55,23 @@ class Ridge:
         """sqrt(w) (z - X b)."""
         return self._z - self._X @ solution.coefficients
 
-    def information(self, solution: Solution, Z: Floats) -> Floats:
-        """Z'(I + AA')^-1 Z: the Gram matrix of new, weighted columns, less what the model can absorb."""
+    def information(self, solution: Solution) -> Callable[[Floats], Floats]:
+        """Z to Z'(I + AA')^-1 Z: the Gram matrix of new, weighted columns, less what the model can absorb.
+
+        Columns that the prior pins to zero absorb nothing, and leaving them out saves most of the work.
+        """
         if self._is_dual:
-            return Z.T @ solution.inverse @ Z
-        overlap = (Z.T @ self._X) * solution.prior_sd
-        return Z.T @ Z - overlap @ solution.inverse @ overlap.T
+            return lambda Z: Z.T @ solution.inverse @ Z
+        free = self._gram.diagonal() * solution.prior_sd**2 > PINNED
+        sd = solution.prior_sd[free]
+        A = self._X[:, free] * sd
+        inverse = _inverse_plus_identity(self._gram[np.ix_(free, free)] * np.outer(sd, sd))
+
+        def of(Z: Floats) -> Floats:
+            overlap = Z.T @ A
+            return Z.T @ Z - overlap @ inverse @ overlap.T
+
+        return of
 
     def covariance(self, solution: Solution, block: slice) -> Floats:
         """One diagonal block of (X'WX + 1/v)^-1."""

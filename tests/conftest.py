@@ -1,0 +1,82 @@
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import settings
+from pypdf import PdfReader
+
+from skt_desktop.workflows.fit import run_fit
+from skt_desktop.workflows.project import open_source
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Looks a real table up by name: its path, and its entry in index.json."""
+    folder = os.environ.get("SKT_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("SKT_REFERENCE_DATA does not name the folder of real tables, which is not distributed")
+    tables = Path(folder) / "tables"
+    index = {entry["name"]: entry for entry in json.loads((tables / "index.json").read_text("utf-8"))}
+    return lambda name: (tables / index[name]["file"], index[name])
+
+
+@pytest.fixture
+def clinic():
+    """A small simulated table, with a binary outcome 'status' and a continuous one, 'score'."""
+    random = np.random.default_rng(1)
+    dose, age = random.uniform(10, 70, 160).round(1), random.integers(35, 85, 160).astype(float)
+    sex = random.choice(["female", "male"], 160)
+    signal = (dose - 40) / 10 + 1.2 * (sex == "male") + (age - 60) / 15
+    age[::20] = np.nan
+    return pd.DataFrame(
+        {
+            "patient_id": [f"P{number:03d}" for number in range(160)],
+            "dose": dose,
+            "age": age,
+            "sex": sex,
+            "status": np.where(signal + random.logistic(size=160) > 0.8, "Sick", "Well"),
+            "score": (20 + 3 * signal + random.normal(size=160)).round(2),
+        }
+    )
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(content, name="table.csv", encoding="utf-8"):
+        text = content if isinstance(content, str) else content.to_csv(index=False, lineterminator="\n")
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def request_for(save):
+    def make(content, **roles):
+        request = open_source(str(save(content)))
+        return replace(request, roles=replace(request.roles, **roles))
+
+    return make
+
+
+@pytest.fixture
+def binary_run(request_for, clinic):
+    return run_fit(request_for(clinic.drop(columns="score"), outcome="status", event="Sick"))
+
+
+@pytest.fixture
+def continuous_run(request_for, clinic):
+    return run_fit(request_for(clinic.drop(columns="status"), outcome="score"))
+
+
+@pytest.fixture(scope="session")
+def pdf_text():
+    return lambda source: " ".join(" ".join(page.extract_text() for page in PdfReader(source).pages).split())

@@ -1,0 +1,145 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from skt_desktop.gui.window import MainWindow
+from skt_desktop.learners.supanova import estimators
+from skt_desktop.render.application import start_qt
+
+
+def workers():
+    return [thread for thread in threading.enumerate() if thread.name == "skt-job"]
+
+
+class User:
+    """Works the real window with the mouse, and counts the actions. Only file dialogs are stood in for."""
+
+    def __init__(self, qtbot, monkeypatch):
+        self.qtbot, self.monkeypatch, self.actions = qtbot, monkeypatch, 0
+        self.launch()
+
+    def launch(self):
+        self.window = window = MainWindow()
+        window.resize(1366, 768)
+        window.show()
+        self.qtbot.waitExposed(window)
+        self.controller, workspace = window.controller, window.workspace
+        self.dataset, self.model, self.results = workspace.dataset, workspace.model, workspace.results
+
+    def quit(self):
+        self.window.close()
+        self.wait_for_workers()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def click(self, widget):
+        self.actions += 1
+        self.qtbot.mouseClick(
+            self.window.commands.button(widget) if isinstance(widget, str) else widget, Qt.LeftButton
+        )
+
+    def wait(self):
+        grids = self.results.summary.grid, self.results.effects.grid
+
+        def is_idle():
+            return not self.controller.activity and all(g.is_settled for g in grids if g.isVisible())
+
+        self.qtbot.waitUntil(is_idle, timeout=120_000)
+
+    def wait_for_workers(self):
+        self.qtbot.waitUntil(lambda: not workers(), timeout=30_000)
+
+    def open(self, path):
+        self.monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        self.click("open")
+        self.wait()
+
+    def choose(self, chooser, value):
+        self.actions += 1
+        chooser.showPopup()
+        view = chooser.view()
+        index = chooser.model().index(chooser.findData(value), 0)
+        view.scrollTo(index)
+        self.qtbot.mouseClick(view.viewport(), Qt.LeftButton, pos=view.visualRect(index).center())
+        assert chooser.currentData() == value
+
+    def leave_out(self, name):
+        view = self.dataset.columns
+        (index,) = view.model().match(view.model().index(0, 0), Qt.DisplayRole, name, 1, Qt.MatchExactly)
+        view.scrollTo(index)
+        if index.data(Qt.CheckStateRole) in (Qt.Checked, Qt.Checked.value):
+            box = view.visualRect(index).adjusted(4, 0, 0, 0)
+            box.setWidth(18)
+            self.qtbot.mouseClick(view.viewport(), Qt.LeftButton, pos=box.center())
+
+    def run(self):
+        self.click("run")
+        self.wait()
+
+    def will_save_as(self, path):
+        self.actions += 1
+        self.monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(path), ""))
+
+    def export(self, path):
+        self.will_save_as(path)
+        self.click("export")
+        self.wait()
+
+    def export_all(self, folder):
+        self.monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+        self.window.commands.actions["export_all"].trigger()
+        self.wait()
+
+
+@pytest.fixture
+def user(qtbot, monkeypatch, tmp_path):
+    start_qt()
+    QApplication.setStyle("Fusion")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    before = set(QApplication.allWidgets())
+    # As in the application, garbage is collected only on the window's thread.
+    gc.disable()
+    user = User(qtbot, monkeypatch)
+    yield user
+    user.quit()
+    gc.enable()
+    gc.collect()
+    leaked = [
+        widget
+        for widget in set(QApplication.allWidgets()) - before
+        if "skt_desktop" in type(widget).__module__
+    ]
+    assert not leaked
+
+
+@pytest.fixture
+def ready(user, clinic, save):
+    """A user who has only to press Run."""
+    user.open(save(clinic.drop(columns="score")))
+    user.choose(user.dataset.outcome, "status")
+    user.choose(user.dataset.event_chooser, "Sick")
+    return user
+
+
+@pytest.fixture
+def fitted(ready):
+    ready.run()
+    return ready
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Once closed, each fit waits for `gate.release()`, deaf to Stop as a long library call would be."""
+    fit, semaphore = estimators.fit_supanova, threading.Semaphore(0)
+
+    def held(*arguments, **options):
+        assert semaphore.acquire(timeout=20)
+        return fit(*arguments, **options)
+
+    semaphore.close = lambda: monkeypatch.setattr(estimators, "fit_supanova", held)
+    yield semaphore
+    semaphore.release(100)

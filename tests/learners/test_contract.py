@@ -1,0 +1,88 @@
+"""What every learner in the registry must do."""
+
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from skt_desktop.core.errors import DataError, SettingError
+from skt_desktop.core.monitor import Cancelled, Monitor
+from skt_desktop.core.settings import declared_settings
+from skt_desktop.learners.registry import LEARNERS
+
+ESTIMATORS = [estimator for learner in LEARNERS.values() for estimator in learner.estimators.values()]
+every_estimator = pytest.mark.parametrize("estimator", ESTIMATORS)
+
+
+@pytest.fixture
+def data(clinic):
+    return clinic[["dose", "age", "sex"]], (clinic["status"] == "Sick").astype(int)
+
+
+def scores(model, X):
+    return model.predict_proba(X)[:, 1] if hasattr(model, "predict_proba") else model.predict(X)
+
+
+@parametrize_with_checks([estimator() for estimator in ESTIMATORS])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@every_estimator
+def test_case_spaces_and_dtype_of_a_category_do_not_matter(estimator, data):
+    X, y = data
+    expected = scores(estimator().fit(X, y), X)
+    model = estimator().fit(X.astype({"sex": "category"}), y)
+    np.testing.assert_allclose(scores(model, X.assign(sex=X["sex"].str.upper() + " ")), expected)
+
+
+@every_estimator
+def test_new_categories_gaps_and_far_values_are_scored(estimator, data):
+    X, y = data
+    odd = X.head(3).assign(sex=["other", None, "male"], dose=[1e9, np.nan, -1e9])
+    assert np.isfinite(scores(estimator().fit(X, y), odd)).all()
+
+
+@every_estimator
+def test_constant_and_empty_columns_change_nothing(estimator, data):
+    X, y = data
+    padded = X.assign(one=1.0, nothing=np.nan, word="a", no_word=None)
+    np.testing.assert_allclose(scores(estimator().fit(padded, y), padded), scores(estimator().fit(X, y), X))
+
+
+@every_estimator
+def test_infinite_values_are_refused_by_column(estimator, data):
+    X, y = data
+    with pytest.raises(DataError, match="'dose' holds infinite"):
+        estimator().fit(X.assign(dose=np.inf), y)
+
+
+@every_estimator
+def test_settings_are_checked_at_fit(estimator, data):
+    for setting in declared_settings(estimator):
+        with pytest.raises(SettingError, match=setting.name):
+            estimator(**{setting.name: -1}).fit(*data)
+
+
+@every_estimator
+def test_progress_rises_and_stop_is_noticed(estimator, data):
+    seen = []
+    estimator().fit(*data, monitor=Monitor(seen.append))
+    assert [each.fraction for each in seen] == sorted({each.fraction for each in seen})
+    monitor = Monitor(lambda progress: monitor.stop.set())
+    with pytest.raises(Cancelled):
+        estimator().fit(*data, monitor=monitor)
+
+
+@every_estimator
+def test_a_fitted_model_does_not_grow_with_the_rows(estimator):
+    X = np.random.default_rng(0).normal(size=(20_000, 1))
+    assert len(pickle.dumps(estimator().fit(X, X[:, 0] > 0))) < X.nbytes / 20
+
+
+def test_the_python_api_imports_no_qt():
+    code = "import sys; from skt_desktop import SupanovaClassifier; print('PySide6' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,0 +1,119 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+
+from skt_desktop import SupanovaClassifier, SupanovaRegressor
+from skt_desktop.core.errors import DataError
+from skt_desktop.learners.supanova import fitting
+from skt_desktop.tables.radiotherapy import OUTCOMES, simulate_cohort, true_log_odds
+
+
+def planted(rows=500, columns=8, seed=0):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(random.uniform(-2, 2, (rows, columns))).add_prefix("x")
+    truth = 2 * np.sin(1.5 * X["x0"]) + X["x1"] + 0.7 * X["x1"] * X["x2"]
+    return X, truth, truth + 0.5 * random.normal(size=rows)
+
+
+def test_planted_terms_come_first_and_predict_new_rows():
+    X, _, y = planted()
+    model = SupanovaRegressor().fit(X, y)
+    assert model.terms_[:3] == [("x0",), ("x1",), ("x1", "x2")]
+    assert model.term_shares_[:3].sum() > 0.99
+    new, truth, _ = planted(seed=1)
+    assert np.std(model.predict(new) - truth) < 0.2
+
+
+def test_a_curve_is_drawn_in_the_users_units_within_its_margin():
+    X, _, y = planted()
+    effect = SupanovaRegressor().fit(X.assign(x0=50 + 10 * X["x0"]), 100 * y).effects()[0]
+    truth = 200 * (np.sin(0.15 * (effect.grids[0] - 50)) - np.sin(1.5 * X["x0"]).mean())
+    assert np.mean(np.abs(effect.values - truth) < 2 * effect.sd) > 0.8
+    assert effect.sd.max() < 25
+
+
+def test_the_drawn_effects_add_up_to_the_prediction():
+    X, _, y = planted()
+    X["group"] = np.where(X.pop("x2") > 0, "high", "low")
+    model = SupanovaRegressor().fit(X, y)
+    assert ("x1", "group") in model.terms_
+    patient = X.drop(columns="group").max().to_frame().T.assign(group="low")
+    at_last_grid_points = sum(effect.values.ravel()[-1] for effect in model.effects())
+    assert model.predict(patient)[0] == pytest.approx(model.predict(X).mean() + at_last_grid_points)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "term"),
+    [
+        ("Xerostomia", ("Parotid mean dose (Gy)",)),
+        ("Oesophagitis", ("Chemotherapy", "Oesophagus mean dose (Gy)")),
+        ("Pneumonitis", ("Lung V20 (%)",)),
+    ],
+)
+def test_the_simulated_cohorts_true_risks_are_recovered(outcome, term):
+    table, new = simulate_cohort(), simulate_cohort(2000, seed=1)
+    predictors = table.columns.drop(["Patient ID", *OUTCOMES])
+    model = SupanovaClassifier().fit(table[predictors], table[outcome])
+    assert term in model.terms_[:2]
+    errors = model.predict_proba(new[predictors])[:, 1] - expit(true_log_odds(new)[outcome])
+    assert np.abs(errors).mean() < 0.06
+
+
+def test_being_missing_has_its_own_effect():
+    random = np.random.default_rng(0)
+    lab, gap = random.normal(size=400), np.arange(400) < 100
+    y = np.where(gap, 4, lab) + 0.1 * random.normal(size=400)
+    model = SupanovaRegressor().fit(pd.DataFrame({"lab": np.where(gap, np.nan, lab)}), y)
+    assert model.predict(pd.DataFrame({"lab": [np.nan, 1]})) == pytest.approx([4, 1], abs=0.1)
+    assert model.effects()[0].missing[0] == pytest.approx(4 - y.mean(), abs=0.1)
+
+
+def test_noise_gives_few_terms():
+    random = np.random.default_rng(0)
+    fits = [
+        SupanovaClassifier().fit(random.normal(size=(240, 30)), random.random(240) < 0.4) for _ in range(8)
+    ]
+    assert np.median([len(model.terms_) for model in fits]) <= 1
+
+
+def test_separable_classes_give_ordered_finite_risks():
+    X = np.linspace(0, 1, 60)[:, None]
+    risk = SupanovaClassifier().fit(X, X[:, 0] > 0.5).predict_proba(X)[:, 1]
+    assert 0 < risk[:30].min() <= risk[:30].max() < 0.5 < risk[30:].min()
+
+
+def test_copies_of_a_patient_count_as_that_one_patient():
+    X, truth, _ = planted(rows=150)
+    y = np.random.default_rng(0).random(150) < expit(truth)
+    once = SupanovaClassifier().fit(X, y).predict_proba(X)
+    copies = np.arange(150).repeat(6)
+    grouped = SupanovaClassifier().fit(X.iloc[copies], y.iloc[copies], groups=copies).predict_proba(X)
+    ungrouped = SupanovaClassifier().fit(X.iloc[copies], y.iloc[copies]).predict_proba(X)
+    assert np.abs(grouped - once).mean() < 0.01 < 0.05 < np.abs(ungrouped - once).mean()
+
+
+def test_settings_limit_the_model():
+    X, _, y = planted()
+    assert SupanovaRegressor(max_terms=1).fit(X, y).terms_ == [("x0",)]
+    assert {len(term) for term in SupanovaRegressor(interactions="none").fit(X, y).terms_} == {1}
+    for effect in SupanovaRegressor(curve_detail=0, interactions="none").fit(X, y).effects():
+        assert len(set(np.sign(np.diff(effect.values)))) == 1
+
+
+def test_a_table_too_large_for_memory_is_refused(monkeypatch):
+    monkeypatch.setattr(fitting, "MOST_VALUES", 10_000)
+    X, _, y = planted()
+    with pytest.raises(DataError, match="fewer predictors or rows"):
+        SupanovaRegressor().fit(X, y)
+
+
+@given(st.integers(0, 99), st.floats(1e-6, 1e6), st.floats(-100, 100))
+def test_units_and_row_order_do_not_matter(seed, scale, shift):
+    X, _, y = planted(rows=80, columns=3, seed=seed)
+    expected = SupanovaRegressor().fit(X, y).predict(X)
+    moved = (X + shift) * scale
+    model = SupanovaRegressor().fit(moved[::-1], y[::-1] * scale)
+    np.testing.assert_allclose(model.predict(moved) / scale, expected, atol=1e-5)

@@ -1,0 +1,149 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skt_desktop.core.errors import FileError
+from skt_desktop.tables import delimited
+from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.dataset import read_dataset
+from skt_desktop.tables.numbers import parse_numbers
+
+
+def as_frame(dataset):
+    return pd.DataFrame({name: column.values for name, column in dataset.columns.items()})
+
+
+def lines(table, **options):
+    return table.to_csv(index=False, lineterminator="\n", **options).splitlines()
+
+
+AS_SAVED = {
+    "semicolons and decimal commas": lambda t: lines(t, sep=";", decimal=","),
+    "quoted decimal commas": lambda t: lines(t, decimal=","),
+    "tabs": lambda t: lines(t, sep="\t"),
+    "bars": lambda t: lines(t, sep="|"),
+    "title": lambda t: ["Toxicity study, exported in May", "", *lines(t)],
+    "padded title": lambda t: ["Toxicity study,,,,,", ",,,,,", *lines(t)],
+    "separator hint": lambda t: ["sep=;", *lines(t, sep=";")],
+    "units": lambda t: [lines(t)[0], ",Gy,years,,,points", *lines(t)[1:]],
+    "blank rows": lambda t: [*lines(t)[:9], "", ",,,,,", *lines(t)[9:], ""],
+    "repeated header": lambda t: [*lines(t)[:9], lines(t)[0], *lines(t)[9:]],
+    "footer": lambda t: [*lines(t), "Total,6400,9600,,,3200", "Source: the registry"],
+    "trailing separators": lambda t: [line + ",," for line in lines(t)],
+    "spaces": lambda t: [line.replace(",", " , ") for line in lines(t)],
+    "gap codes": lambda t: lines(t, na_rep="n/a"),
+    "dots for gaps": lambda t: lines(t, na_rep="."),
+    "letter case": lambda t: [
+        *lines(t)[:5],
+        *(x.replace("male", "MALE") for x in lines(t)[5:9]),
+        *lines(t)[9:],
+    ],
+}
+
+
+@pytest.mark.parametrize("way", AS_SAVED)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(way, clinic, save):
+    clean = read_dataset(save(clinic))
+    messy = read_dataset(save("\r\n".join(AS_SAVED[way](clinic)), "messy.csv"))
+    pd.testing.assert_frame_equal(as_frame(messy), as_frame(clean))
+
+
+def test_a_clean_file_reads_as_pandas_reads_it_with_no_notes(clinic, save):
+    dataset = read_dataset(save(clinic))
+    pd.testing.assert_frame_equal(as_frame(dataset).astype(clinic.dtypes), clinic)
+    assert dataset.notes == ()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(encoding, save):
+    text = "Größe,Ort\n" + "170,Zürich\n180,Düsseldorf\n165,Köln\n" * 8
+    dataset = read_dataset(save(text, encoding=encoding))
+    assert list(dataset.columns) == ["Größe", "Ort"]
+    assert dataset.columns["Ort"].values[0] == "Zürich"
+
+
+def test_a_comma_inside_a_tab_separated_cell_stays(save):
+    dataset = read_dataset(save("lobe\ttox\nleft, upper\t1\nright, lower\t0\n"))
+    assert list(dataset.columns["lobe"].values) == ["left, upper", "right, lower"]
+
+
+def test_decimal_commas_in_a_tiny_file(save):
+    assert list(read_dataset(save("dose;tox\n28,7;1\n29,08;0")).columns["dose"].values) == [28.7, 29.08]
+
+
+def test_another_column_settles_what_a_mark_means(save):
+    dataset = read_dataset(save("volume;dose\n1.234;2,5\n2.500;3,5\n"))
+    assert list(dataset.columns["volume"].values) == [1234, 2500]
+
+
+@given(st.lists(st.floats(-1e8, 1e8), min_size=1), st.sampled_from([".,", ",.", ", ", ".'"]))
+def test_written_numbers_read_back(values, marks):
+    cells = [f"{value:,.2f}".translate(str.maketrans(".,", marks)) for value in values]
+    assert parse_numbers(cells, "x", None, ";").tolist() == [float(f"{value:.2f}") for value in values]
+
+
+def test_stray_cells_in_a_number_column_are_counted(save):
+    cells = [*(str(value / 2) for value in range(5, 25)), "<2", "haemolysed", "inf", "-Infinity"]
+    dataset = read_dataset(save(pd.DataFrame({"crp": cells, "y": [0, 1] * 12})))
+    np.testing.assert_array_equal(dataset.columns["crp"].values[-4:], [2, np.nan, np.nan, np.nan])
+    assert [note.split(": ")[1][:14] for note in dataset.notes] == [
+        "1 cell of text",
+        "1 cell beyond ",
+        "2 cells with a",
+    ]
+
+
+@pytest.mark.parametrize("cells", [["None", "mild"], ["<50", ">50"], ["+", "-"], ["1_1", "1_2"], ["4", "4a"]])
+def test_categories_that_resemble_gaps_or_numbers_stay_categories(cells, save):
+    column = read_dataset(save(pd.DataFrame({"x": cells * 3, "y": range(6)}))).columns["x"]
+    assert (column.kind, list(column.values[:2])) == (ColumnKind.CATEGORY, cells)
+
+
+def test_headings_on_two_lines_are_joined_and_repeated_names_told_apart(save):
+    dataset = read_dataset(save("lung,lung,heart,heart\nmean,max,mean,mean\n1,2,3,4\n5,6,7,8\n3,1,4,1\n"))
+    assert list(dataset.columns) == ["lung mean", "lung max", "heart mean", "heart mean (2)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        ("\n \n", "is empty"),
+        ("age,sex\n", "no rows"),
+        ("age\n1\n2\n", "only one column"),
+        ("63,1,male\n54,0,male\n", "column names should be"),
+        ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "Line 4 .* has 3 cells"),
+        ('a,b\n1,2\n"3,4\n5,6\n', "quotation mark on or after line 3"),
+        ("a;b\n1,234;1\n2,500;0\n", "'1,234' could be 1.234 or 1234"),
+    ],
+)
+def test_a_bad_file_is_refused_by_its_cause(text, message, save):
+    with pytest.raises(FileError, match=message):
+        read_dataset(save(text))
+
+
+def test_files_that_are_not_text_tables_are_refused(tmp_path, save, monkeypatch):
+    (tmp_path / "noise.csv").write_bytes(np.random.default_rng(0).bytes(4000))
+    for name, message in [
+        ("noise.csv", "not a text table"),
+        ("a.xlsx", "as CSV"),
+        ("gone.csv", "Cannot open"),
+    ]:
+        with pytest.raises(FileError, match=message):
+            read_dataset(tmp_path / name)
+    monkeypatch.setattr(delimited, "MOST_MEGABYTES", 0)
+    with pytest.raises(FileError, match="is over 0 MB"):
+        read_dataset(save("a,b\n1,2\n"))
+
+
+@given(text=st.text(alphabet='ab1,;."\n\r\t -%<\0é', max_size=60))
+def test_any_text_is_read_or_refused_and_never_crashes(text, tmp_path_factory):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_bytes(text.encode())
+    try:
+        dataset = read_dataset(path)
+    except FileError:
+        return
+    assert {len(column.values) for column in dataset.columns.values()} == {dataset.row_count}
