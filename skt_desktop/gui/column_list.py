@@ -128,7 +128,7 @@ class ColumnList(QTableView):
         self.setItemDelegateForColumn(VALUES, HistogramDelegate(appearance, self))
         self.setAccessibleName("Columns")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setMinimumHeight(48)
+        self.setMinimumHeight(96)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QLabel,
+    QScrollArea,
     QSizePolicy,
     QStyledItemDelegate,
     QToolButton,
@@ -157,6 +158,17 @@ class Disclosure(QWidget):
     def _unfold(self, is_open: bool) -> None:
         self.button.setIcon(QIcon(str(ICONS / ("down.svg" if is_open else "right.svg"))))
         self._content.setVisible(is_open)
+
+
+class ScrollingPage(QScrollArea):
+    """A column of widgets, `body`, which scrolls rather than force the window past the screen."""
+
+    def __init__(self, style: str = "") -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page = frame(style)
+        self.body = column_of(page, margins=(12, 8, 12, 8))
+        self.setWidget(page)
 
 
 def frame(style: str) -> QFrame:

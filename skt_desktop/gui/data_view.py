@@ -119,5 +119,6 @@ class DataView(QTableView):
     def _show_selection(self) -> None:
         if (row := self._controller.selected_row) is None:
             self.clearSelection()
-        else:
-            self.selectRow(int(np.argmax(self._rows.order == row)))
+        elif not self.selectionModel().isRowSelected(place := int(np.argmax(self._rows.order == row))):
+            self.selectRow(place)
+            self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)

@@ -1,6 +1,6 @@
 """The Dataset panel: what is open, what to predict, and from which columns."""
 
-from PySide6.QtWidgets import QFrame, QLineEdit, QTextBrowser
+from PySide6.QtWidgets import QLineEdit, QTextBrowser
 
 from skt_desktop.core.errors import DataError, EventNotNamedError
 from skt_desktop.core.outcomes import OutcomeKind
@@ -9,17 +9,28 @@ from skt_desktop.core.text import counted, percent
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.column_list import ColumnList
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of, restyle
+from skt_desktop.gui.controls import (
+    Chooser,
+    Disclosure,
+    Form,
+    OneLine,
+    ProblemLabel,
+    ScrollingPage,
+    column_of,
+    restyle,
+)
 from skt_desktop.render.rich_text import block_html
 from skt_desktop.tables.cohort import patient_count, predictor_columns, table_notes
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.target import class_counts, find_event, outcome_kind
 
+LEAST_WIDTH = 360
 
-class DatasetPanel(QFrame):
+
+class DatasetPanel(ScrollingPage):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
-        super().__init__()
-        self.setObjectName("panel")
+        super().__init__("panel")
+        self.setMinimumWidth(LEAST_WIDTH)
         self._controller, self._appearance = controller, appearance
         self.name, self.counts = OneLine("strong"), OneLine("muted")
         self.outcome = Chooser("Choose the column to predict")
@@ -33,7 +44,7 @@ class DatasetPanel(QFrame):
         self.filter = QLineEdit(placeholderText="Filter columns", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter columns")
         self.notes = QTextBrowser()
-        self.notes.setMinimumHeight(48)
+        self.notes.setMinimumHeight(72)
         self.notes.setAccessibleName("Notes on the data")
         self.notes.setMaximumHeight(104)
         self._notes_fold = Disclosure("", self.notes)
@@ -48,7 +59,8 @@ class DatasetPanel(QFrame):
             "The column that names the patient. One patient's rows stay together, so that no model is "
             "tested on a patient that it has seen.",
         )
-        layout = column_of(self, margins=(12, 8, 12, 4), spacing=6)
+        layout = self.body
+        layout.setSpacing(6)
         layout.addLayout(column_of(None, self.name, self.counts, spacing=0))
         layout.addLayout(self._form)
         for part in (self.problem, self.filter, self.columns, self._notes_fold):

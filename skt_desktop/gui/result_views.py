@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from skt_desktop.core.report import Section, Tile
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.controls import OneLine, column_of, label, row_of
+from skt_desktop.gui.controls import OneLine, ScrollingPage, column_of, label, row_of
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.render.rich_text import as_tooltip, sections_html
 from skt_desktop.reporting.overview import Overview
 from skt_desktop.reporting.results import Results
 
-PAGE_MARGINS = (12, 8, 12, 8)
 EFFECT_HEIGHT = 256
 
 
@@ -36,16 +35,7 @@ class TileView(QFrame):
         self.setAccessibleName(f"{tile.label} {tile.value}, {tile.detail}")
 
 
-class _ScrollingPage(QScrollArea):
-    def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        page = QWidget()
-        self.body = column_of(page, margins=PAGE_MARGINS)
-        self.setWidget(page)
-
-
-class SummaryView(_ScrollingPage):
+class SummaryView(ScrollingPage):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
         self.overview: Overview | None = None
@@ -76,7 +66,7 @@ class SummaryView(_ScrollingPage):
         self.grid.show_figures(overview.figures if overview else ())
 
 
-class EffectsView(_ScrollingPage):
+class EffectsView(ScrollingPage):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
         self._guide = label(style="muted", wrap=True)

@@ -32,7 +32,7 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(self)
         self.controller = controller = Controller(self)
         self.welcome, self.workspace = Welcome(), Workspace(controller, self.appearance)
-        self.notice, self.manual = Notice(controller, self.appearance), Manual(self)
+        self.notice, self.manual = Notice(controller, self.appearance), Manual(self, self.appearance)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
             "run": controller.run,
             "stop": controller.stop,
             "reset_layout": self.workspace.reset_layout,
-            "manual": self.manual.open_at_start,
+            "manual": self.manual.bring_up,
             "about": self._show_about,
         }
         self.commands = Commands(self, controller, self.appearance, handlers)

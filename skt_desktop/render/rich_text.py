@@ -57,4 +57,6 @@ def _table_html(table: Table, theme: Theme) -> str:
         for row in table.rows
     ]
     rows = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
-    return f'<table width="100%" cellspacing="0" style="border-collapse:collapse">{rows}</table>'
+    return (
+        f'<table width="100%" cellspacing="0" style="border-collapse:collapse; margin-top:4px">{rows}</table>'
+    )

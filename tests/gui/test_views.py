@@ -1,9 +1,13 @@
+import re
+
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QTableView
 
+from skt_desktop.core.resources import MANUAL
+from skt_desktop.gui.manual import PAGES
 from skt_desktop.render.theme import DARK, LIGHT
 
 
@@ -25,10 +29,12 @@ def test_plots_are_drawn_in_the_theme(mode, theme, fitted):
 
 def test_everything_fits_a_small_screen(fitted, qtbot):
     fitted.click(fitted.model.fold.button)
+    fitted.open("absent.csv")
     fitted.window.resize(1366, 690)
     qtbot.waitUntil(lambda: fitted.model.height() >= fitted.model.sizeHint().height())
     assert fitted.window.size().toTuple() == (1366, 690)
-    assert not fitted.results.summary.verticalScrollBar().isVisible()
+    fitted.controller.show_failure(None)
+    qtbot.waitUntil(lambda: not fitted.results.summary.verticalScrollBar().isVisible())
 
 
 def test_every_control_has_an_accessible_name(fitted):
@@ -140,4 +146,9 @@ def test_layout_theme_and_recent_files_are_remembered(ready):
 
 def test_the_manual_opens_offline(user):
     user.click("manual")
-    assert "Choose the outcome" in user.window.manual.toPlainText()
+    manual = user.window.manual
+    assert "Choose the outcome" in manual.page.toPlainText()
+    for page in PAGES:
+        for link in re.findall(r"\]\((.+?)\)", (MANUAL / page).read_text("utf-8")):
+            manual.page.anchorClicked.emit(QUrl(link))
+            assert manual.page.toPlainText().startswith(PAGES[link])
