@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from skt_desktop.cli.parser import COMMANDS, command_parser, window_parser
-from skt_desktop.core.errors import SetupError, SktError
+from skt_desktop.core.errors import SetupError, SktError, explain
 from skt_desktop.core.system import has_display, install_advice, missing_packages
 
 
@@ -23,6 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SktError as error:
         print(f"skt: {error}", file=sys.stderr)
         return 2
+    except Exception as error:  # noqa: BLE001 - the entry point
+        print(f"skt: {explain(error)}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("skt: Stopped.", file=sys.stderr)
         return 130

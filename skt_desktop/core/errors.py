@@ -1,5 +1,8 @@
 """Problems that the user can fix. Each message names the cause and the remedy."""
 
+import logging
+import traceback
+
 
 class SktError(ValueError):
     """Base of every such problem. It is a ValueError because scikit-learn's callers expect one."""
@@ -23,3 +26,16 @@ class SettingError(SktError):
 
 class SetupError(SktError):
     """This computer lacks something that SKT needs."""
+
+
+def explain(error: BaseException) -> SktError:
+    """An error fit to show. Of an unexpected one only the place is logged: its text could hold a cell."""
+    if isinstance(error, SktError):
+        return error
+    if isinstance(error, MemoryError):
+        return SktError(
+            "This computer ran out of memory. Close other programs, or use fewer rows or columns."
+        )
+    name = type(error).__name__
+    logging.getLogger(__name__).error("%s at\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
+    return SktError(f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it.")

@@ -11,9 +11,9 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from skt_desktop.core.errors import explain
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.render.application import start_qt
-from skt_desktop.workflows.jobs import explain
 
 SWITCH_SECONDS = 0.001
 

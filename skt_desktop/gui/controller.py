@@ -102,7 +102,7 @@ class Controller(QObject):
             if with_csv:
                 export_folder(run, pdf, target, monitor)
                 return f"Saved the report and the CSV files in {target}"
-            write_files({target: pdf}, run.request.dataset)
+            write_files({target: pdf}, run.request.dataset, monitor)
             return f"Saved {target}"
 
         def drawn(pdf: bytes) -> None:
@@ -188,5 +188,6 @@ class Controller(QObject):
             self.problem = None
         except SktError as error:
             self.problem = error
+        self.announced.emit("")
         self.request_changed.emit()
         self.changed.emit()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -87,6 +87,10 @@ class Chooser(QComboBox):
         self.setMaxVisibleItems(20)
         # The default delegate ignores the style sheet.
         self.setItemDelegate(QStyledItemDelegate(self))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it must not change the choice."""
+        event.ignore()
 
     def offer(self, texts: Sequence[str], values: Sequence[object]) -> None:
         self.clear()

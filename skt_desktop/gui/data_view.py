@@ -107,6 +107,8 @@ class DataView(QTableView):
     def _load(self) -> None:
         self._rows.load(self._controller.request.dataset)
         self.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
+        self.verticalScrollBar().setValue(0)
+        self.horizontalScrollBar().setValue(0)
         for place, column in enumerate(self._rows.columns[:SIZED_COLUMNS]):
             texts = [column.name, *map(cell_text, column.values.array[:20])]
             widest = max(map(self.fontMetrics().horizontalAdvance, texts))

@@ -20,7 +20,7 @@ from skt_desktop.gui.controls import (
     restyle,
 )
 from skt_desktop.render.rich_text import block_html
-from skt_desktop.tables.cohort import patient_count, predictor_columns, table_notes
+from skt_desktop.tables.cohort import predictor_columns, row_patients, table_notes
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.target import class_counts, find_event, outcome_kind
 
@@ -107,14 +107,14 @@ class DatasetPanel(ScrollingPage):
     def _load(self) -> None:
         names = list(self._controller.request.dataset.columns)
         self.outcome.offer(names, names)
-        self.patient.offer(["None: each row is one patient", *names], ["", *names])
+        self.patient.offer(["None", *names], ["", *names])
         self.filter.clear()
 
     def _refresh(self) -> None:
         if self._controller.project is None:
             return
         dataset, roles = self._controller.request.dataset, self._controller.request.roles
-        predictors, patients = predictor_columns(dataset, roles), patient_count(dataset, roles)
+        predictors, patients = predictor_columns(dataset, roles), int(row_patients(dataset, roles).max()) + 1
         rows = f"{dataset.row_count:,} rows from " if patients < dataset.row_count else ""
         self.name.setText(dataset.name)
         self.counts.setText(f"{rows}{counted(patients, 'patient')}, {counted(len(predictors), 'predictor')}")

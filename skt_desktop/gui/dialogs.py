@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from skt_desktop import __version__
 from skt_desktop.core.text import DISCLAIMER, listed
-from skt_desktop.gui.recent import recent_files
+from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.workflows.export import existing_outputs, with_suffix
 
@@ -34,6 +34,7 @@ def choose_file_to_save(parent: QWidget, name: str, suffix: str, dataset: Datase
     )[0]
     if not chosen:
         return None
+    remember_export_folder(Path(chosen).parent)
     path = with_suffix(Path(chosen), f".{suffix}")
     return path if not path.exists() or _may_replace(parent, [path.name]) else None
 
@@ -44,6 +45,7 @@ def choose_export_folder(parent: QWidget, dataset: Dataset) -> Path | None:
     )
     if not chosen:
         return None
+    remember_export_folder(Path(chosen))
     existing = existing_outputs(Path(chosen))
     return Path(chosen) if not existing or _may_replace(parent, existing) else None
 
@@ -59,7 +61,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def _start_folder(dataset: Dataset) -> Path:
-    return dataset.path.absolute().parent if dataset.path else Path.home()
+    return export_folder() or (dataset.path.absolute().parent if dataset.path else Path.home())
 
 
 def _may_replace(parent: QWidget, names: list[str]) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QToolTip
 
@@ -45,6 +45,10 @@ class InteractiveView(PlotView):
         super().mouseMoveEvent(event)
         readout = None if event.buttons() else self.readout_at(event.position().toPoint())
         QToolTip.showText(event.globalPosition().toPoint(), as_tooltip(readout.text if readout else ""), self)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # Left to Qt, a resting pointer would ask the scene for a tooltip, find none, and hide the readout.
+        return event.type() == QEvent.Type.ToolTip or super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position().toPoint()

@@ -46,8 +46,10 @@ def read_out(figure: Figure, place: tuple[float, float], pixel: tuple[float, flo
     lines = [_line(figure.x, point["x"]), _line(figure.y, point["y"])]
     if "value" in point:
         lines.append(f"{mark.label or mark.key.capitalize()}: {_number(point['value'])}")
+    elif "row" in point:
+        lines.insert(0, f"Row {point['row']}")
     elif mark.label:
-        lines.insert(0, f"Row {point['row']}: {mark.label}" if "row" in point else mark.label)
+        lines.insert(0, mark.label)
     return Readout("\n".join(lines), int(point["row"]) - 1 if "row" in point else None)
 
 

@@ -8,12 +8,15 @@ from skt_desktop.gui.controls import OneLine, column_of, restyle, row_of
 from skt_desktop.gui.data_view import DataView
 from skt_desktop.gui.result_views import EffectsView, SectionsView, SummaryView
 
+LEAST_WIDTH = 620
+
 
 class ResultsPanel(QWidget):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
         self._controller = controller
         self._was_running = False
+        self.setMinimumWidth(LEAST_WIDTH)
         self.state = OneLine("state")
         self.summary = SummaryView(controller, appearance)
         self.performance = SectionsView("Performance", appearance)

@@ -19,7 +19,7 @@ class Welcome(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.open_button = QPushButton("Open a table…")
+        self.open_button = QPushButton("Open a table…", autoDefault=True)
         self.open_button.setObjectName("primary")
         self.open_button.clicked.connect(self.open_requested)
         self.examples = {name: self._example_card(name, example) for name, example in EXAMPLES.items()}
@@ -58,7 +58,7 @@ class Welcome(QWidget):
         return card
 
     def _source_button(self, source: str, style: str, text: str = "") -> QPushButton:
-        button = QPushButton(text)
+        button = QPushButton(text, autoDefault=True)
         button.setObjectName(style)
         button.setProperty("source", source)
         button.setToolTip(as_tooltip(source))

@@ -14,7 +14,7 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of
 from skt_desktop.gui.manual import Manual
 from skt_desktop.gui.notice import Notice
-from skt_desktop.gui.recent import remember
+from skt_desktop.gui.recent import remember, remember_export_folder
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
@@ -29,6 +29,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("SKT")
         self.setWindowIcon(QIcon(drawn_icon("skt", pixels=256)))
         self.setAcceptDrops(True)
+        self._closes_after_export = False
         self.appearance = Appearance(self)
         self.controller = controller = Controller(self)
         self.welcome, self.workspace = Welcome(), Workspace(controller, self.appearance)
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
         self.welcome.open_requested.connect(self._choose_table)
         self.welcome.source_chosen.connect(controller.open)
         controller.opened.connect(self._show_workspace)
+        controller.changed.connect(self._close_if_waiting)
 
         # Leaves room for the title bar and the frame.
         self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 40)))
@@ -79,16 +81,27 @@ class MainWindow(QMainWindow):
         self.controller.open(event.mimeData().urls()[0].toLocalFile())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.controller.is_doing("Exporting"):
+            self._closes_after_export = True
+            event.ignore()
+            return
         self.controller.stop()
         self.manual.close()
         self.workspace.save_layout()
         QSettings().setValue("geometry", self.saveGeometry())
+
+    def _close_if_waiting(self) -> None:
+        if self._closes_after_export and not self.controller.is_doing("Exporting"):
+            self._closes_after_export = False
+            if self.controller.failure is None:
+                self.close()
 
     def _show_workspace(self) -> None:
         dataset = self.controller.request.dataset
         self.setWindowTitle(f"{dataset.name} – SKT")
         self._pages.setCurrentWidget(self.workspace)
         self.workspace.dataset.outcome.setFocus()
+        remember_export_folder(None)
         if dataset.path:
             remember(dataset.path)
 

@@ -77,7 +77,10 @@ class PlainAxis(pg.AxisItem):
             digits = len(f"{max(abs(low), abs(high)):,.0f}")
             least = per_pixel * (22 if is_left else 36 + 6 * min(digits, 10))
             power = 10 ** math.floor(math.log10(least))
-            spacing = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+            rounds = [power * factor for factor in (0.2, 0.5, 1, 2, 5, 10)]
+            # A scale needs two ticks, even if they must stand a little close.
+            widest = max(each for each in rounds if each <= (high - low) / 2 or each == rounds[0])
+            spacing = min(next(each for each in rounds if each >= least), widest)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         return [(spacing, [step * spacing for step in steps])]
 

@@ -38,11 +38,13 @@ def _text(mark: Mark) -> str:
 def lay_out(figure: Figure, width: float) -> list[Entry]:
     metrics = QFontMetricsF(font(11))
     entries = []
+    # Long names are shortened before the legend takes the plot's room.
+    room = width if sum(bool(mark.label) for mark in figure.marks) <= 2 else width / 2 - GAP
     x = y = 0.0
     for mark in figure.marks:
         if not mark.label:
             continue
-        text = metrics.elidedText(_text(mark), Qt.TextElideMode.ElideMiddle, width - _swatch_width(mark) - 5)
+        text = metrics.elidedText(_text(mark), Qt.TextElideMode.ElideMiddle, room - _swatch_width(mark) - 5)
         needed = _swatch_width(mark) + 5 + metrics.horizontalAdvance(text)
         if x and x + needed > width:
             x, y = 0, y + LINE_HEIGHT

@@ -1,5 +1,6 @@
 """Lays a Report out on A4 pages, with selectable text and vector figures."""
 
+import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -31,6 +32,7 @@ class _Piece:
     paint: Callable[[QPainter, QRectF], None]
     space_above: float = 0
     keep_with_next: bool = False
+    shrinks: bool = False
 
 
 def pdf_steps(report: Report) -> Generator[Progress, None, bytes]:
@@ -38,7 +40,7 @@ def pdf_steps(report: Report) -> Generator[Progress, None, bytes]:
     buffer = new_buffer()
     writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4), report.title)
     with hidden_view() as view, QPainter(writer) as painter:
-        pages = [*_paginate(list(_cover(report, view))), *_paginate(list(_body(report, view)))]
+        pages = [*_paginate(_cover(report, view)), *_paginate(list(_body(report, view)))]
         for number, page in enumerate(pages, start=1):
             if number > 1:
                 writer.newPage()
@@ -60,22 +62,32 @@ def report_pdf(report: Report) -> bytes:
             return end.value
 
 
-def _cover(report: Report, view: PlotView) -> Iterator[_Piece]:
-    yield _text(heading_html(report.title, 22, LIGHT))
-    yield _Piece(36, partial(_paint_byline, report.subtitle))
-    for block in report.cover:
-        yield from _pieces(block, view, COVER_FIGURE_HEIGHT)
+def _cover(report: Report, view: PlotView) -> list[_Piece]:
+    """Its figures shrink, within reason, to keep it to one page under a long title."""
+    pieces = [
+        _text(heading_html(report.title, 22, LIGHT)),
+        _Piece(36, partial(_paint_byline, report.subtitle)),
+    ]
+    pieces += [piece for block in report.cover for piece in _pieces(block, view, on_cover=True)]
+    excess = max(sum(piece.height for piece in pieces) - BODY.height(), 0)
+    rows = sum(piece.shrinks for piece in pieces)
+    return [
+        replace(piece, height=max(piece.height - math.ceil(excess / rows), FIGURE_HEIGHT))
+        if piece.shrinks
+        else piece
+        for piece in pieces
+    ]
 
 
 def _body(report: Report, view: PlotView) -> Iterator[_Piece]:
     for section in report.sections:
         yield replace(_text(heading_html(section.title, 15, LIGHT)), space_above=14, keep_with_next=True)
         for position, block in enumerate(section.blocks, start=1):
-            for piece in _pieces(block, view, FIGURE_HEIGHT):
+            for piece in _pieces(block, view, on_cover=False):
                 yield replace(piece, keep_with_next=position == 1 < len(section.blocks))
 
 
-def _pieces(block: Block, view: PlotView, figure_height: int) -> Iterator[_Piece]:
+def _pieces(block: Block, view: PlotView, *, on_cover: bool) -> Iterator[_Piece]:
     match block:
         case Tiles():
             yield _Piece(TILE_HEIGHT + GAP, partial(_paint_tiles, block.tiles))
@@ -83,8 +95,8 @@ def _pieces(block: Block, view: PlotView, figure_height: int) -> Iterator[_Piece
             for start in range(0, len(block.figures), 2):
                 pair = block.figures[start : start + 2]
                 # A lone figure fills the cover's width, but keeps its neighbours' size in a gallery.
-                slots = len(pair) if figure_height == COVER_FIGURE_HEIGHT else 2
-                yield _Piece(figure_height + GAP, partial(_paint_figures, view, pair, slots))
+                slots, height = (len(pair), COVER_FIGURE_HEIGHT) if on_cover else (2, FIGURE_HEIGHT)
+                yield _Piece(height + GAP, partial(_paint_figures, view, pair, slots), shrinks=True)
         case Bullets():
             yield from (_text(block_html(Bullets((item,)), LIGHT), below=3) for item in block.items)
         case Table():

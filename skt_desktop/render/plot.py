@@ -21,6 +21,7 @@ MARGIN = 12
 TITLE_HEIGHT = 20
 LINE_HEIGHT = 16
 TICK_HEIGHT = 20
+CORNER = 36
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -32,6 +33,7 @@ class Labels(pg.GraphicsWidget):
     def __init__(self, box: Any) -> None:
         super().__init__(box)
         self.labels: list[Label] = []
+        self.on_bar = QColor()
         self.setZValue(1000)
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -40,6 +42,10 @@ class Labels(pg.GraphicsWidget):
             painter.setPen(label.colour)
             if not label.centred:
                 painter.setFont(font(11))
+                width = painter.fontMetrics().horizontalAdvance(label.text)
+                if place.x() + 5 + width > self.width():
+                    painter.setPen(self.on_bar)
+                    place -= QPointF(width + 10, 0)
                 painter.drawText(place + QPointF(5, 4), label.text)
                 continue
             first, second = label.text.split("\n")
@@ -81,6 +87,7 @@ class Plot(pg.GraphicsWidget):
             for item in items:
                 self.box.removeItem(item)
         self._labels.labels = [label for mark in figure.marks for label in labels_of(mark, theme)]
+        self._labels.on_bar = QColor(theme.on_model)
         for item, axis in [(self._left, figure.y), (self._bottom, figure.x)]:
             item.show_axis(axis, theme)
             item.setVisible(bool(figure.marks))
@@ -116,7 +123,7 @@ class Plot(pg.GraphicsWidget):
         legend.paint_legend(painter, self._legend, QPointF(MARGIN, self._heading_bottom()), theme)
         below = QRectF(area.left(), area.bottom() + TICK_HEIGHT, area.width(), LINE_HEIGHT)
         if QFontMetricsF(font(11)).horizontalAdvance(figure.x.label) > area.width():
-            below.setLeft(MARGIN)
+            below.setLeft(CORNER)
         write_line(painter, figure.x.label, font(11), theme.muted, below, _CENTRE)
         painter.translate(MARGIN - 2, area.center().y())
         painter.rotate(-90)
@@ -145,7 +152,8 @@ class Plot(pg.GraphicsWidget):
         top = self._heading_bottom() + legend.height_of(self._legend) + 5
         height = max(self.height() - top - TICK_HEIGHT - LINE_HEIGHT - 7, 1)
         self.box.resize(self.box.width(), height)
-        ticks = min(self._left.widest_text() + 8, 0.45 * self.width())
+        share = 0.25 if self.figure.x.categories else 0.45
+        ticks = min(self._left.widest_text() + 8, share * self.width())
         left = MARGIN + (LINE_HEIGHT if self.figure.y.label else 0) + ticks
         area = QRectF(left, top, max(self.width() - left - MARGIN - 4, 1), height)
         self.box.setGeometry(area)

@@ -1,6 +1,7 @@
 """Each term's curve or surface, along its predictors' own units."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ from skt_desktop.learners.inputs import as_categories, positions
 from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.target import Target
 
-MOST_CATEGORIES = 12
+MOST_CATEGORIES = 10
 RUG_TICKS = 100
 NEARBY_CELLS = 3
 MARGIN = "±2 SD"
@@ -38,16 +39,31 @@ Drawing = tuple[Axis, Axis, Sequence[Mark]]
 def effect_figures(
     effects: Sequence[Effect], shares: Floats, frame: pd.DataFrame, target: Target
 ) -> tuple[Figure, ...]:
-    """All single predictors share one scale, so that a weak effect looks weak."""
+    """Every axis covers the strongest single effect, so that a weak one looks weak."""
     singles = np.concatenate([[0.0], *(each.values for each in effects if len(each.grids) == 1)])
     label = "Change in log-odds" if target.kind is OutcomeKind.BINARY else f"Change in {target.column}"
     scale = Axis(label, covers=(singles.min(), singles.max()))
     figures = []
     for rank, (effect, share) in enumerate(zip(effects, shares, strict=True), start=1):
-        x, y, marks = _draw(effect, frame, scale)
+        x, y, marks = _draw(_with_own_terms(effect, effects), frame, scale)
         subtitle = f"{percent(share)} of variation · {target.label}"
         figures.append(Figure(f"{rank}. {term_name(effect.predictors)}", subtitle, x, y, tuple(marks)))
     return tuple(figures)
+
+
+def _with_own_terms(effect: Effect, effects: Sequence[Effect]) -> Effect:
+    """A pair is drawn with its predictors' own terms added. Alone, a weaker rise would look like a fall."""
+    if len(effect.grids) == 1:
+        return effect
+    singles = {each.predictors[0]: each for each in effects if len(each.grids) == 1}
+    values = effect.values
+    for axis, (name, grid) in enumerate(zip(effect.predictors, effect.grids, strict=True)):
+        if own := singles.get(name):
+            added = (
+                own.values if isinstance(grid, tuple) else np.interp(grid, np.array(own.grids[0]), own.values)
+            )
+            values = values + np.expand_dims(added, 1 - axis)
+    return replace(effect, values=values)
 
 
 def _draw(effect: Effect, frame: pd.DataFrame, scale: Axis) -> Drawing:
@@ -93,6 +109,7 @@ def _categories(effect: Effect, labels: tuple[str, ...], scale: Axis) -> Drawing
 def _pair(effect: Effect, frame: pd.DataFrame, scale: Axis) -> Drawing:
     """Numbers go across. Nothing is drawn far from every patient, where the surface is only a guess."""
     names, grids = effect.predictors, effect.grids
+    scale = replace(scale, label=scale.label.replace("Change", "Joint change", 1))
     values = np.where(_has_patients(effect, frame), effect.values, np.nan)
     if isinstance(grids[0], tuple):
         names, grids, values = names[::-1], grids[::-1], values.T

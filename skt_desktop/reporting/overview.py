@@ -1,8 +1,10 @@
 """The first thing shown of a run: headline figures, a few sentences and the main plots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from skt_desktop.core.figures import Figure
 from skt_desktop.core.outcomes import OutcomeKind
@@ -15,6 +17,9 @@ from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.cross_validation import HeldOut
 from skt_desktop.validation.measures import Estimate
 
+FEW_PATIENTS = 20
+SUSPICIOUS_ERROR = 0.01
+
 
 @dataclass(frozen=True)
 class Overview:
@@ -26,7 +31,9 @@ class Overview:
 def live_overview(held_out: HeldOut) -> Overview:
     so_far = f"{len(held_out.models)} of {held_out.validation.folds} folds"
     text = f"Predicting {held_out.cohort.target.label}. These figures are from the first {so_far}."
-    return _overview(held_out, held_out.estimates(), text, held_out.models, so_far)
+    overview = _overview(held_out, held_out.estimates(), text, held_out.models)
+    subtitle = f"{so_far} · {held_out.cohort.target.label}"
+    return replace(overview, figures=tuple(replace(each, subtitle=subtitle) for each in overview.figures))
 
 
 def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: Any) -> Overview:
@@ -36,9 +43,8 @@ def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: An
         f"Performance is by {held_out.validation.folds}-fold cross-validation, on patients that the model "
         "had not seen."
     )
-    if _is_no_better_than_guessing(estimates):
-        text += " It is not shown to be better than guessing."
-    return _overview(held_out, estimates, text, [model], "Final model")
+    text += _caution(held_out.cohort, {each.measure.key: each for each in estimates})
+    return _overview(held_out, estimates, text, [model])
 
 
 def _population(cohort: Cohort) -> str:
@@ -51,19 +57,32 @@ def _population(cohort: Cohort) -> str:
     return text
 
 
-def _is_no_better_than_guessing(estimates: tuple[Estimate, ...]) -> bool:
-    by_key = {each.measure.key: each for each in estimates}
-    if "Q2" in by_key:
-        return by_key["Q2"].value >= 1
-    interval = by_key["auc"].interval
-    return interval is not None and interval[0] <= 0.5
+def _caution(cohort: Cohort, estimates: dict[str, Estimate]) -> str:
+    if cohort.target.kind is OutcomeKind.BINARY:
+        auc = estimates["auc"]
+        error, is_guessing = 1 - auc.value, auc.interval is not None and auc.interval[0] <= 0.5
+        patients = min(len(np.unique(cohort.patients[cohort.y == value])) for value in (0, 1))
+        few = f"{counted(patients, 'patient')} in the smaller class"
+    else:
+        error, is_guessing = estimates["Q2"].value, estimates["Q2"].value >= 1
+        patients = cohort.patient_count
+        few = counted(patients, "patient")
+    if is_guessing:
+        return " It is not shown to be better than guessing."
+    if patients < FEW_PATIENTS:
+        return f" With only {few}, these figures are rough."
+    return (
+        " It is nearly perfect: check that no predictor gives the outcome away."
+        if error < SUSPICIOUS_ERROR
+        else ""
+    )
 
 
 def _overview(
-    held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, models: Sequence[Any], source: str
+    held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, models: Sequence[Any]
 ) -> Overview:
     target, predictions = held_out.cohort.target, held_out.predictions()
-    terms = [terms_figure(models, source, target)] if isinstance(models[0], HasTerms) else []
+    terms = [terms_figure(models, target)] if isinstance(models[0], HasTerms) else []
     if target.kind is OutcomeKind.BINARY:
         figures = (
             performance.roc_figure(predictions, target),

@@ -19,7 +19,9 @@ def unit_of(cohort: Cohort) -> str:
 def shown_value(estimate: Estimate) -> str:
     if np.isnan(estimate.value):
         return "undefined"
-    return significant(estimate.value) if estimate.measure.in_outcome_units else f"{estimate.value:.3f}"
+    if estimate.measure.in_outcome_units:
+        return significant(estimate.value)
+    return ">0.999" if 0.9995 <= estimate.value < 1 else f"{estimate.value:.3f}"
 
 
 def shown_interval(estimate: Estimate) -> str:

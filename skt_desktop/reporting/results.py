@@ -56,9 +56,9 @@ def present(findings: Findings, frame: pd.DataFrame) -> Results:
         performance=_performance(findings),
         terms=(_terms(findings),) if has_terms else (),
         effects_guide=(
-            f"Each plot shows what one term adds to the {scale}; 0 is the cohort’s average. A pair adds to "
-            "its predictors’ own terms, and is blank where there were no patients. The ±2 SD margins are "
-            "approximate. Effects are associations, not causes."
+            f"Each plot shows what one term adds to the {scale}; 0 is the cohort’s average. A pair is drawn "
+            "jointly with its two predictors’ own terms, and is blank where there were no patients. The "
+            "±2 SD margins are approximate. Effects are associations, not causes."
         ),
         effects=effect_figures(findings.effects, findings.model.term_shares_, frame, target)
         if has_terms

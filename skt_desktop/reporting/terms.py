@@ -18,7 +18,7 @@ def term_name(predictors: Sequence[str]) -> str:
     return " × ".join(predictors)
 
 
-def terms_figure(models: Sequence[HasTerms], source: str, target: Target) -> Figure:
+def terms_figure(models: Sequence[HasTerms], target: Target) -> Figure:
     """The strongest terms, by their mean share over `models`."""
     shares: dict[tuple[str, ...], float] = defaultdict(float)
     for model in models:
@@ -28,7 +28,7 @@ def terms_figure(models: Sequence[HasTerms], source: str, target: Target) -> Fig
     values = np.array([shares[term] for term in strongest])
     return Figure(
         "Terms" if len(strongest) == len(shares) else f"Strongest {MOST_BARS} of {len(shares)} terms",
-        f"{source} · {target.label}",
+        f"Final model · {target.label}",
         Axis("Share of the model’s variation (%)", covers=(0, 112 * values.max(initial=0))),
         Axis("", categories=tuple(map(term_name, strongest))),
         (Bars(key="share", values=100 * values, texts=tuple(map(percent, values))),) if shares else (),

@@ -54,21 +54,24 @@ def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
         raise DataError("No column is left to predict from. Include at least one predictor that varies.")
     y = outcome_values(dataset.columns[target.column], target)
     rows = np.flatnonzero(~np.isnan(y))
-    patients = number_groups(dataset.columns[roles.patient].values.iloc[rows] if roles.patient else rows)
-    together = patients
-    if roles.patient is None and dataset.copies is not None:
-        together = number_groups(dataset.copies[rows])
+    patients = number_groups(row_patients(dataset, roles)[rows])
+    together = (
+        number_groups(dataset.repeats.groups[rows]) if dataset.repeats and not roles.patient else patients
+    )
     return Cohort(target, y[rows], rows, patients, together, predictors, tuple(table_notes(dataset, roles)))
+
+
+def row_patients(dataset: Dataset, roles: Roles) -> Integers:
+    """Each row's patient, numbered from 0."""
+    if roles.patient is not None:
+        return number_groups(dataset.columns[roles.patient].values)
+    if dataset.repeats and dataset.repeats.are_widespread:
+        return dataset.repeats.groups
+    return np.arange(dataset.row_count)
 
 
 def predictor_columns(dataset: Dataset, roles: Roles) -> tuple[Column, ...]:
     return tuple(column for column in dataset.columns.values() if roles.of(column) is Role.PREDICTOR)
-
-
-def patient_count(dataset: Dataset, roles: Roles) -> int:
-    if roles.patient is None:
-        return dataset.row_count
-    return dataset.columns[roles.patient].distinct + dataset.columns[roles.patient].gaps
 
 
 def table_notes(dataset: Dataset, roles: Roles) -> list[str]:
@@ -98,14 +101,16 @@ def table_notes(dataset: Dataset, roles: Roles) -> list[str]:
 
 def _repeat_notes(dataset: Dataset, roles: Roles) -> list[str]:
     if roles.patient is None:
-        if dataset.copies is None:
+        if not (repeats := dataset.repeats):
             return []
-        copies = counted(dataset.row_count - int(dataset.copies.max()) - 1, "row")
-        return [f"{copies} identical to an earlier one. Identical rows stay together in one fold."]
+        treatment = "are taken as one patient" if repeats.are_widespread else "stay together in one fold"
+        return [
+            f"{counted(repeats.count, 'row')} {repeats.likeness} to an earlier one. Such rows {treatment}."
+        ]
     column = dataset.columns[roles.patient]
     notes = []
     if column.gaps:
         notes.append(f"{counted(column.gaps, 'row')} with no '{column.name}', each taken as one patient.")
-    if patient_count(dataset, roles) < dataset.row_count:
+    if column.distinct + column.gaps < dataset.row_count:
         notes.append(f"'{column.name}' repeats. Each patient's rows stay together in one fold.")
     return notes

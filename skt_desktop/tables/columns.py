@@ -11,13 +11,20 @@ import pandas as pd
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.text import category_key, counted
 from skt_desktop.tables.dates import look_like_dates
-from skt_desktop.tables.names import names_date, names_identifier
-from skt_desktop.tables.numbers import GAP_CODES, LIMIT_SIGNS, parse_numbers
+from skt_desktop.tables.names import Person, names_date, names_identifier, names_person
+from skt_desktop.tables.numbers import (
+    GAP_CODES,
+    LIMIT_SIGNS,
+    is_gap_among_numbers,
+    is_number,
+    parse_numbers,
+    split_unit,
+)
 
 HISTOGRAM_BARS = 12
 MOST_CATEGORIES = 100
 FEW_NUMBERS = 10
-PLACEHOLDERS = {".", "-", "--", "–", "—"}
+AS_GOOD_AS_INFINITE = 1e100
 
 
 class ColumnKind(Enum):
@@ -60,38 +67,52 @@ def read_column(name: str, cells: Sequence[str], file_mark: str | None, separato
     codes, uniques = pd.factorize(np.asarray(cells, dtype=object))
     spellings = ["" if cell.strip().lower() in GAP_CODES else cell.strip() for cell in uniques]
     counts = np.bincount(codes)
-    if names_identifier(name) and _could_label_rows(spellings):
-        return _summarised(name, ColumnKind.IDENTIFIER, *_categories(name, spellings, counts, codes))
-
-    written = np.array([bool(cell) and cell not in PLACEHOLDERS for cell in spellings])
-    numbers = np.full(len(spellings), np.nan)
-    numbers[written] = parse_numbers(
-        [spellings[i] for i in np.flatnonzero(written)], name, file_mark, separator
-    )
-    limits = np.array([cell.startswith(LIMIT_SIGNS) for cell in spellings]) & ~np.isnan(numbers)
-    words = written & np.isnan(numbers)
-    plain = written & ~words & ~limits
-    # Among many different numbers, a few words or limits are stray cells. Among few, they are categories.
-    if (plain == written).all() or (
-        plain.sum() > FEW_NUMBERS and 2 * counts[plain].sum() > counts[written].sum()
-    ):
-        changes = [
-            (words, "of text among the numbers, read as missing"),
-            (limits, "beyond a limit, such as '<2', read as the limit"),
-            (np.isinf(numbers), "with an infinite value, read as missing"),
-        ]
-        notes = [f"'{name}': {counted(counts[at].sum(), 'cell')} {what}." for at, what in changes if at.any()]
-        values = np.where(np.isinf(numbers), np.nan, numbers)[codes]
-        return _summarised(name, _number_kind(name, values), pd.Series(values, name=name), notes)
-
+    if names_identifier(name) and _could_label_rows(name, spellings, codes):
+        # Patients whose identifier is 'unknown' are not one patient.
+        labels = ["" if is_gap_among_numbers(cell) else cell for cell in spellings]
+        return _summarised(name, ColumnKind.IDENTIFIER, *_categories(name, labels, counts, codes))
+    if found := _numbers(name, spellings, counts, file_mark, separator):
+        values = found[0][codes]
+        return _summarised(name, _number_kind(name, values), pd.Series(values, name=name), found[1])
     series, notes = _categories(name, spellings, counts, codes)
-    return _summarised(name, _text_kind(series), series, notes)
+    return _summarised(name, _text_kind(name, series), series, notes)
 
 
-def _could_label_rows(spellings: list[str]) -> bool:
+def _could_label_rows(name: str, spellings: list[str], codes: Integers) -> bool:
     """Not a yes-or-no column, nor a measurement such as the radiomic feature 'glcm_Id'."""
-    cells = [cell for cell in spellings if cell]
-    return len(cells) > 2 and not all(re.fullmatch(r"-?0[.,]\d+", cell) for cell in cells)
+    labels = {category_key(cell) for cell in spellings if cell}
+    if names_person(name) is Person.PERHAPS:
+        is_in_blocks = int(np.count_nonzero(np.diff(codes))) < len(spellings)
+        is_text = not any(map(is_number, labels))
+        return len(labels) > FEW_NUMBERS and (is_in_blocks or (is_text and len(labels) > 2 * FEW_NUMBERS))
+    return len(labels) > 2 and not all(re.fullmatch(r"-?0[.,]\d+", label) for label in labels)
+
+
+def _numbers(
+    name: str, spellings: list[str], counts: Integers, file_mark: str | None, separator: str
+) -> tuple[Floats, list[str]] | None:
+    """Each spelling's value, with notes, if this is a column of numbers."""
+    written = np.array([not is_gap_among_numbers(cell) for cell in spellings])
+    cells, unit = split_unit([spellings[i] for i in np.flatnonzero(written)])
+    numbers = np.full(len(spellings), np.nan)
+    numbers[written] = parse_numbers(cells, name, file_mark, separator)
+    parsed = ~np.isnan(numbers)
+    limits = np.array([cell.startswith(LIMIT_SIGNS) for cell in spellings]) & parsed
+    plain, odd = np.sum(parsed & ~limits), np.sum(written & ~parsed) + limits.sum()
+    # Among many different numbers, a few words or limits are stray cells. Among few, they are categories.
+    if (odd and plain <= max(FEW_NUMBERS, odd)) or (not plain and any(spellings)):
+        return None
+    infinite = np.abs(numbers) > AS_GOOD_AS_INFINITE
+    filled = np.array([bool(cell) for cell in spellings])
+    changes = [
+        (filled & ~parsed, "of text among the numbers, read as missing"),
+        (limits, "beyond a limit, such as '<2', read as the limit"),
+        (infinite, "with an infinite value, read as missing"),
+    ]
+    notes = [f"'{name}': {counted(counts[at].sum(), 'cell')} {what}." for at, what in changes if at.any()]
+    if unit:
+        notes.append(f"'{name}': the unit '{unit}' was taken off its numbers.")
+    return np.where(infinite, np.nan, numbers), notes
 
 
 def _categories(
@@ -120,13 +141,14 @@ def _natural_order(key: str) -> str:
 def _number_kind(name: str, values: Floats) -> ColumnKind:
     if names_date(name):
         return ColumnKind.DATE
-    counts_rows = len(values) >= 20 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    steps = np.diff(values)
+    counts_rows = len(values) >= 20 and (steps >= 1).all() and np.mean(steps == 1) > 0.8 and values[0] < 10
     return ColumnKind.IDENTIFIER if counts_rows else ColumnKind.NUMBER
 
 
-def _text_kind(values: pd.Series) -> ColumnKind:
+def _text_kind(name: str, values: pd.Series) -> ColumnKind:
     labels = list(values.cat.categories)
-    if look_like_dates(labels):
+    if look_like_dates(labels) or (names_date(name) and len(labels) > 2):
         return ColumnKind.DATE
     if len(labels) > MOST_CATEGORIES or (len(labels) > 10 and 2 * len(labels) > values.count()):
         return ColumnKind.TEXT

@@ -13,6 +13,12 @@ from skt_desktop.core.monitor import Monitor
 
 MOST_MEGABYTES = 200
 SEPARATORS = [",", ";", "\t", "|"]
+# Unicode, and what Excel writes. A table's lone 'µ' or '³' is too little to choose among all encodings,
+# or even between the Western and the Central European one.
+ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1251", "cp1252", "cp1253", "cp932", "cp949", "gb18030"),
+]
 SAMPLE_CHARACTERS = 30_000
 OTHER_FORMATS = {".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".dta", ".sas7bdat", ".xpt"}
 
@@ -24,10 +30,27 @@ class Row:
     line: int
     cells: list[str]
 
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
 
-def read_rows(path: Path, monitor: Monitor) -> tuple[list[Row], str]:
-    """The rows that hold anything, and the separator."""
-    text = _read_text(path)
+    @property
+    def extent(self) -> int:
+        """Its length, without any empty cells at the end."""
+        return max(j for j, cell in enumerate(self.cells) if cell.strip()) + 1
+
+
+@dataclass(frozen=True)
+class Delimited:
+    """`rows` are those that hold anything."""
+
+    rows: list[Row]
+    separator: str
+    notes: tuple[str, ...]
+
+
+def read_rows(path: Path, monitor: Monitor) -> Delimited:
+    text, encoding = _read_text(path)
     separator = _find_separator(text)
     stream = io.StringIO(text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
@@ -36,7 +59,13 @@ def read_rows(path: Path, monitor: Monitor) -> tuple[list[Row], str]:
         for cells in reader:
             if reader.line_num % 500 == 0:
                 monitor.report(stream.tell() / len(text), "reading the rows")
-            if "".join(cells).strip():
+            joined = "".join(cells)
+            # Two stray quotation marks, such as dittos, would make one cell of all the rows between them.
+            if (breaks := len(joined.splitlines()) - 1) > 0 and joined.count(separator) >= breaks * (
+                len(cells) - 1
+            ) > 1:
+                raise csv.Error
+            if joined.strip():
                 rows.append(Row(reader.line_num, cells))
     except csv.Error:
         line = rows[-1].line + 1 if rows else 1
@@ -46,10 +75,11 @@ def read_rows(path: Path, monitor: Monitor) -> tuple[list[Row], str]:
         ) from None
     if not rows:
         raise FileError(f"'{path.name}' is empty. Open a table with column names and a row for each patient.")
-    return rows, separator
+    guess = f"Read as {encoding} text, which is a guess. If letters look wrong, save the file as UTF-8 CSV."
+    return Delimited(rows, separator, () if encoding.lower().startswith(("ascii", "utf")) else (guess,))
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path) -> tuple[str, str]:
     if path.suffix.lower() in OTHER_FORMATS:
         raise FileError(f"SKT does not read {path.suffix} files. Save '{path.name}' as CSV, and open that.")
     try:
@@ -58,11 +88,11 @@ def _read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise FileError(f"Cannot open '{path}': {error.strerror}. Check its name and permissions.") from None
-    encoding = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise FileError(f"'{path.name}' is not a text table. Save the table as CSV, and open that.")
     try:
-        return data.decode(encoding)
+        return data.decode(encoding), encoding
     except UnicodeDecodeError:
         raise FileError(f"'{path.name}' holds damaged text. Save the table again as UTF-8 CSV.") from None
 

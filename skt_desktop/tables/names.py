@@ -1,49 +1,90 @@
 """What a column's name says about it."""
 
 import re
+from enum import IntEnum
 
-_PERSON = r"(?:patient|pat|pt|u?subject|u?subj|participant|person|individual|proband|patienten)"
-_ENTRY = r"(?:record|case|study|chart|hospital|nhs|rand|anon|unique|pseudo|medicalrecord)"
-_NUMBER = r"(?:id|ids|uid|identifier|no|nr|num|number|nummer|code|key|#)"
-_PATIENT_NAMES = [
-    re.compile(rf"{_PERSON}{_NUMBER}|{_NUMBER}{_PERSON}|{_PERSON}s?|mrn{_NUMBER}?|pid|ssn|pseudonym"),
-    re.compile(
-        rf"(?!hospital(?:id|code)){_ENTRY}{_NUMBER}|record|case|id#?|uid|identifier|{_NUMBER}id|id{_NUMBER}"
-    ),
-    re.compile(rf"(?:{_PERSON}|full)?name"),
-]
-_PERSONAL_WORDS = {"name", "surname", "firstname", "lastname", "initials", "address", "email", "phone", "mrn"}
-_PLACE_WORDS = {"site", "centre", "center", "hospital", "clinic", "institution"}
-_DATE_WORDS = {"date", "dob", "datum", "birthdate", "birthday", "timestamp"}
-_DURATION_WORDS = {"age", "days", "weeks", "months", "years", "since", "from", "to", "at"}
+_PERSON = {
+    "paciente",
+    "paziente",
+    "пациент",
+    "пациента",
+    "患者",
+    "patient",
+    "patients",
+    "patienten",
+    "subject",
+    "usubj",
+    "subj",
+    "participant",
+    "person",
+    "individual",
+}
+_SHORT_PERSON = {"paciente", "paziente", "пациент", "пациента", "患者", "pt", "pat", "case"}
+_ENTRY = {
+    "record",
+    "study",
+    "chart",
+    "hospital",
+    "hosp",
+    "nhs",
+    "rand",
+    "anon",
+    "unique",
+    "pseudo",
+    "medical",
+    "trial",
+}
+_ID = {"id", "ids", "uid", "identifier", "identification"}
+_NUMBER = _ID | {"no", "nr", "nbr", "num", "number", "nummer", "code", "key", "ref", "hash", "#"}
+_PERSONAL_NUMBERS = {"mrn", "pid", "ssn", "pseudonym"}
+_PERSONAL_DETAILS = {"name", "surname", "firstname", "lastname", "initials", "address", "email", "phone"}
+_PLACE = {"site", "centre", "center", "hospital", "clinic", "institution"}
+_OCCASION = {"visit", "scan", "sample", "image", "lesion", "plan", "encounter", "admission"}
+_DATE = {"date", "dob", "datum", "birthdate", "birthday", "timestamp"}
+_DURATION = {"age", "days", "weeks", "months", "years", "since", "from", "to", "at"}
+_GLUED = re.compile(rf"\b({'|'.join(_PERSON | _SHORT_PERSON | _ENTRY)})({'|'.join(_NUMBER | {'name'})})\b")
+
+
+class Person(IntEnum):
+    """How surely a name means that the column tells people apart."""
+
+    SURELY = 0
+    LIKELY = 1
+    PERHAPS = 2
+    """'pt' is a patient, a tumour stage or a prothrombin time; only the values can tell."""
 
 
 def _words(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return re.findall(r"[^\W_]+|#", spaced.lower())
+    """'StudyID', 'study_id' and 'STUDYID' all give ['study', 'id']."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).lower()
+    return re.findall(r"[a-zß-ÿ]+|[^\W\d_a-z]+|#", _GLUED.sub(r"\1 \2", re.sub(r"[\d_]", " ", spaced)))
 
 
-def patient_rank(name: str) -> int | None:
-    """0 for a name such as 'patient_id', 1 for 'record', 2 for 'name', and None where it names no person."""
-    words = _words(name)
-    joined = "".join(words)
-    # The first pattern allows a prefix, as in 'trial patient id', but only of whole words.
-    endings = ["".join(words[start:]) for start in range(max(len(words) - 1, 1))]
-    if any(_PATIENT_NAMES[0].fullmatch(ending) for ending in endings):
-        return 0
-    return next((rank for rank in (1, 2) if _PATIENT_NAMES[rank].fullmatch(joined)), None)
+def names_person(name: str) -> Person | None:
+    words = set(_words(name))
+    if not words or words & _OCCASION:
+        return None
+    person = words & (_PERSON | _SHORT_PERSON)
+    is_all_known = words <= _PERSON | _SHORT_PERSON | _ENTRY | _NUMBER
+    if words & _PERSONAL_NUMBERS or (person and words & _ID and not words & _PLACE):
+        return Person.SURELY
+    if words <= _SHORT_PERSON:
+        return Person.PERHAPS
+    if person and is_all_known:
+        return Person.SURELY
+    names_hospital = "hospital" in words and words <= {"hospital", "id", "code"}
+    is_entry = bool(words & (_ID | {"record"}) or (words & _ENTRY and words & _NUMBER))
+    if (is_all_known and is_entry and not names_hospital) or words - person - {"full"} == {"name"}:
+        return Person.LIKELY
+    return None
 
 
 def names_identifier(name: str) -> bool:
     """Whether it names something that labels rows, such as 'scan_id' or 'surname'. A site's code is not."""
-    words = _words(name)
-    if patient_rank(name) is not None:
-        return True
-    if not words or _PLACE_WORDS.intersection(words):
-        return False
-    return words[-1] in {"id", "uid", "identifier"} or words[0] == "id" or bool(_PERSONAL_WORDS & {*words})
+    words = set(_words(name))
+    return names_person(name) is not None or bool(words & (_ID | _PERSONAL_DETAILS) and not words & _PLACE)
 
 
 def names_date(name: str) -> bool:
     words = set(_words(name))
-    return bool(words & _DATE_WORDS) and not words & _DURATION_WORDS
+    return bool(words & _DATE) and not words & _DURATION

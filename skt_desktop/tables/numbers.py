@@ -12,9 +12,11 @@ from skt_desktop.core.errors import FileError
 from skt_desktop.core.text import category_key
 
 GAP_CODES = frozenset(
-    {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?"}
+    {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?", "."}
     | {"#n/a", "#nv", "#ref!", "#value!", "#div/0!", "#num!", "#name?", "#null!"}
 )
+# Among words these are categories, as '-' is beside '+'.
+NO_NUMBER = frozenset({"-", "--", "–", "—", "unknown", "missing", "not done", "n.d.", "nd"})
 LIMIT_SIGNS = ("<", ">", "≤", "≥")
 
 _DECORATION = re.compile(r"^(?:[<>]=?|[≤≥])\s*|\s*%$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -23,6 +25,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 _PATTERNS = {
     mark: re.compile(_NUMBER.format(mark=mark, thousands=other)) for mark, other in _OTHER_MARK.items()
 }
+_AMOUNT = re.compile(r"([-+<>≤≥]?\d[\d.,]*)(\s*%|\s+[^\W\d_][\w/²³]{0,7})")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
 
 
@@ -40,6 +43,22 @@ def readings(cell: str) -> dict[str, float]:
 
 def is_number(cell: str) -> bool:
     return bool(readings(cell))
+
+
+def is_gap_among_numbers(cell: str) -> bool:
+    key = cell.strip().lower()
+    return key in GAP_CODES or key in NO_NUMBER
+
+
+def split_unit(cells: Sequence[str]) -> tuple[Sequence[str], str]:
+    """Take off a unit that several amounts carry and nothing contradicts, as in '40 Gy'."""
+    if not (cells and _AMOUNT.fullmatch(cells[0])) and not any("%" in cell for cell in cells[:100]):
+        return cells, ""
+    amounts = [_AMOUNT.fullmatch(cell) for cell in cells]
+    units = {amount[2].strip() for amount in amounts if amount}
+    if len({unit.casefold() for unit in units}) > 1 or sum(map(bool, amounts)) <= 2:
+        return cells, ""
+    return [amount[1] if amount else cell for amount, cell in zip(amounts, cells, strict=True)], min(units)
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -5,7 +5,7 @@ from enum import Enum
 
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.names import patient_rank
+from skt_desktop.tables.names import Person, names_person
 
 
 class Role(Enum):
@@ -38,11 +38,18 @@ class Roles:
 
 def default_roles(dataset: Dataset) -> Roles:
     columns = dataset.columns.values()
-    # Of two equally good names, the column with fewer values keeps more rows together.
+    # Short of a sure name, a column that repeats beats one that only numbers the rows.
     candidates = [
-        (rank, column.gaps > 0, column.distinct, column.name)
-        for column in columns
-        if column.kind is ColumnKind.IDENTIFIER and (rank := patient_rank(column.name)) is not None
+        (
+            person is not Person.SURELY,
+            c.distinct + c.gaps == dataset.row_count,
+            person,
+            c.gaps > 0,
+            c.distinct,
+            c.name,
+        )
+        for c in columns
+        if c.kind is ColumnKind.IDENTIFIER and (person := names_person(c.name)) is not None
     ]
     return Roles(
         patient=min(candidates)[-1] if candidates else None,

@@ -10,9 +10,11 @@ from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.text import category_key, listed
 from skt_desktop.tables.columns import Column, cell_text
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.numbers import is_number, readings
 from skt_desktop.tables.roles import Roles
 
 MOST_NUMBERED_CLASSES = 5
+NEARLY_ALL = 0.95
 EVENT_AGAINST = {("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no")}
 
 
@@ -33,7 +35,10 @@ class Target:
 
 def outcome_kind(column: Column, continuous: bool | None) -> OutcomeKind:
     if continuous is None and column.is_numeric and column.distinct > 2:
-        continuous = column.distinct > MOST_NUMBERED_CLASSES or bool((column.values.dropna() % 1).any())
+        # Two values and a few strays are a binary outcome with a mistake in it, even if a stray is 0.5.
+        few = column.distinct <= MOST_NUMBERED_CLASSES
+        is_nearly_binary = few and sum(sorted(column.histogram)[-2:]) >= NEARLY_ALL * sum(column.histogram)
+        continuous = not is_nearly_binary and (not few or bool((column.values.dropna() % 1).any()))
     if continuous:
         return OutcomeKind.CONTINUOUS
     return OutcomeKind.BINARY if column.distinct == 2 else OutcomeKind.CLASSES
@@ -50,6 +55,8 @@ def find_event(column: Column, named: str | None) -> str | None:
     labels = {category_key(label): label for label in class_counts(column)}
     if named is None:
         return next((labels[yes] for yes, no in EVENT_AGAINST if {yes, no} == set(labels)), None)
+    if column.is_numeric and is_number(named):
+        named = cell_text(next(iter(readings(named).values())))
     if category_key(named) not in labels:
         raise DataError(
             f"'{column.name}' has no value '{named}'. Its values are {listed([*labels.values()])}."

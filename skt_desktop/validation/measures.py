@@ -153,7 +153,7 @@ MEASURES = {
             "1 minus the squared correlation of predicted and observed. Lower is better.",
             uncorrelated_share,
             is_headline=True,
-            detail="lower is better; 0 is perfect",
+            detail="lower is better",
         ),
         Measure(
             "Q2",
@@ -161,7 +161,7 @@ MEASURES = {
             "The squared error over the outcome's variance. Lower is better; 1 is guessing the mean.",
             unexplained_share,
             is_headline=True,
-            detail="lower is better; 1 is guessing the mean",
+            detail="lower is better",
         ),
     ),
 }

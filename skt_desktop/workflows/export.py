@@ -1,6 +1,7 @@
 """Writing results to disk, so that a failure leaves earlier files whole."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -49,11 +50,10 @@ def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCH
     for done, (name, make_table) in enumerate(CSV_FILES.items()):
         monitor.report(done / len(CSV_FILES), f"Writing {name}")
         contents[folder / name] = csv_bytes(make_table(run.findings))
-    monitor.check()
-    write_files(contents, run.request.dataset)
+    write_files(contents, run.request.dataset, monitor)
 
 
-def write_files(contents: Mapping[Path, bytes], dataset: Dataset) -> None:
+def write_files(contents: Mapping[Path, bytes], dataset: Dataset, monitor: Monitor = UNWATCHED) -> None:
     """Write every file beside its target first, and only then move them all into place."""
     _check_targets(contents, dataset)
     drafts = {path: path.with_name(f".skt-{uuid.uuid4().hex}.tmp") for path in contents}
@@ -64,9 +64,12 @@ def write_files(contents: Mapping[Path, bytes], dataset: Dataset) -> None:
                 # Finds a file that is read-only, or that Excel holds open, before any other is replaced.
                 path.open("ab").close()
             with drafts[path].open("wb") as file:
+                if path.exists():
+                    shutil.copymode(path, drafts[path])
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+        monitor.check()
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:

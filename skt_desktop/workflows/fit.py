@@ -7,12 +7,12 @@ from threadpoolctl import threadpool_limits
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.text import listed
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.overview import live_overview
 from skt_desktop.reporting.results import present
 from skt_desktop.tables.cohort import Cohort, choose_cohort
+from skt_desktop.tables.columns import Column
 from skt_desktop.tables.target import MOST_NUMBERED_CLASSES, class_counts, resolve_target
 from skt_desktop.validation.cross_validation import cross_validate, final_estimates
 from skt_desktop.validation.folds import check_folds
@@ -26,14 +26,26 @@ def prepare(request: Request) -> Cohort:
     target = resolve_target(request.dataset, request.roles)
     if objection := LEARNERS[request.learner].objection(target.kind):
         column = request.dataset.columns[target.column]
-        values = f" ({listed([*class_counts(column)])})" if column.distinct <= MOST_NUMBERED_CLASSES else ""
-        remedy = "Set its type to continuous, or recode it" if column.is_numeric else "Recode it"
-        raise DataError(
-            f"'{column.name}' has {column.distinct:,} classes{values}. {objection} {remedy} to two values."
-        )
+        raise DataError(f"{_describe_classes(column)}. {objection} {_remedy(column)}")
     cohort = choose_cohort(request.dataset, request.roles, target)
     check_folds(cohort, request.validation.folds)
     return cohort
+
+
+def _describe_classes(column: Column) -> str:
+    text = f"'{column.name}' has {column.distinct:,} classes"
+    if column.distinct > MOST_NUMBERED_CLASSES:
+        return text
+    return f"{text}: " + ", ".join(f"'{label}' ({count:,})" for label, count in class_counts(column).items())
+
+
+def _remedy(column: Column) -> str:
+    remedy = "Correct, merge or empty cells until two values remain"
+    return (
+        f"{remedy} or, if they are amounts, set the type to continuous."
+        if column.is_numeric
+        else f"{remedy}."
+    )
 
 
 def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:

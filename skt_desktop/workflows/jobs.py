@@ -1,14 +1,12 @@
 """Long work that the window can watch and stop. It leaves its news in a mailbox; nothing here calls Qt."""
 
-import logging
 import threading
 import time
-import traceback
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from skt_desktop.core.errors import SktError
+from skt_desktop.core.errors import SktError, explain
 from skt_desktop.core.monitor import Cancelled, Monitor, Progress
 
 SECONDS_BEFORE_ESTIMATE = 1.0
@@ -31,19 +29,6 @@ class Done:
 @dataclass(frozen=True)
 class Failed:
     error: SktError
-
-
-def explain(error: BaseException) -> SktError:
-    """An error fit to show. Of an unexpected one only the place is logged: its text could hold a cell."""
-    if isinstance(error, SktError):
-        return error
-    if isinstance(error, MemoryError):
-        return SktError(
-            "This computer ran out of memory. Close other programs, or use fewer rows or columns."
-        )
-    name = type(error).__name__
-    logging.getLogger(__name__).error("%s at\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
-    return SktError(f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it.")
 
 
 class Job:

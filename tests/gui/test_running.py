@@ -74,3 +74,11 @@ def test_closing_while_busy_ends_the_work(ready, gate):
     gate.release()
     ready.wait_for_workers()
     assert job.ending is None
+
+
+def test_closing_during_an_export_finishes_it_first(fitted, tmp_path, qtbot):
+    fitted.will_save_as(tmp_path / "report.pdf")
+    fitted.click("export")
+    fitted.window.close()
+    qtbot.waitUntil(fitted.window.isHidden, timeout=30_000)
+    assert (tmp_path / "report.pdf").exists()

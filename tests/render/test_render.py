@@ -111,3 +111,10 @@ def test_extreme_units_are_drawn(scale, request_for, pdf_text):
     x = np.random.default_rng(0).normal(size=60)
     run = run_fit(request_for(pd.DataFrame({"x": x * scale, "y": x**2 / scale}), outcome="y"))
     assert "Change in y" in pdf_text(io.BytesIO(pdf_bytes(run.results.effects[0])))
+
+
+def test_long_names_keep_the_cover_to_one_page(clinic, request_for):
+    name = "Late toxicity of grade two or more at twelve months by the treating physician " * 2 + "overall"
+    run = run_fit(request_for(clinic.rename(columns={"status": name}), outcome=name, event="Sick"))
+    first = PdfReader(io.BytesIO(report_pdf(run.results.report()))).pages[0]
+    assert DISCLAIMER in " ".join(first.extract_text().split())

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -118,3 +119,21 @@ def test_a_spreadsheet_runs_no_cell_and_reads_accents():
     table = pd.read_csv(io.BytesIO(data))
     assert table["'=head"].tolist() == ["'=cmd|' /C calc'!A0", "'@SUM(1)", "-1", "'+é"]
     assert table["n"][0] == -1.5
+
+
+def test_a_pair_is_drawn_as_each_groups_whole_dose_response():
+    request = open_source("example:radiotherapy")
+    run = run_fit(replace(request, roles=request.roles.with_outcome("Oesophagitis")))
+    lines = effect_of(run, "Chemotherapy × Oesophagus mean dose (Gy)").marks[1:]
+    rises = {line.label.split(" = ")[1]: line.y[22] - line.y[8] for line in lines}
+    assert 0 < rises["none"] < rises["concurrent"] / 2
+
+
+def test_a_giveaway_and_a_tiny_class_are_cautioned(clinic, request_for):
+    leak = clinic.assign(copy=clinic["status"])
+    assert (
+        "gives the outcome away"
+        in run_fit(request_for(leak, outcome="status", event="Sick")).results.overview.text
+    )
+    rare = clinic.drop(columns="status").assign(y=clinic["dose"].rank() > 152)
+    assert "only 8 patients" in run_fit(request_for(rare, outcome="y")).results.overview.text

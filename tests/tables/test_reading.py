@@ -26,11 +26,12 @@ AS_SAVED = {
     "bars": lambda t: lines(t, sep="|"),
     "title": lambda t: ["Toxicity study, exported in May", "", *lines(t)],
     "padded title": lambda t: ["Toxicity study,,,,,", ",,,,,", *lines(t)],
+    "title in several cells": lambda t: ["Study,HN-01,Exported by,the registry,,", *lines(t)],
     "separator hint": lambda t: ["sep=;", *lines(t, sep=";")],
     "units": lambda t: [lines(t)[0], ",Gy,years,,,points", *lines(t)[1:]],
     "blank rows": lambda t: [*lines(t)[:9], "", ",,,,,", *lines(t)[9:], ""],
     "repeated header": lambda t: [*lines(t)[:9], lines(t)[0], *lines(t)[9:]],
-    "footer": lambda t: [*lines(t), "Total,6400,9600,,,3200", "Source: the registry"],
+    "footer": lambda t: [*lines(t), "Mean,40,60,,,20", "Std dev,17,14,,,5", "Source: the registry"],
     "trailing separators": lambda t: [line + ",," for line in lines(t)],
     "spaces": lambda t: [line.replace(",", " , ") for line in lines(t)],
     "gap codes": lambda t: lines(t, na_rep="n/a"),
@@ -116,6 +117,10 @@ def test_headings_on_two_lines_are_joined_and_repeated_names_told_apart(save):
         ("63,1,male\n54,0,male\n", "column names should be"),
         ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "Line 4 .* has 3 cells"),
         ('a,b\n1,2\n"3,4\n5,6\n', "quotation mark on or after line 3"),
+        ("63,,male\n54,0,male\n41,1,female\n", "column names should be"),
+        ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "Line 2 .* has 3 cells"),
+        ("dose,y,note\n1,0,\n28,7,1,\n3,0,x\n", "Line 3 .* has 4 cells"),
+        ('a,b,note\n1,2,x\n3,4,"\n5,6,y\n7,8,"\n9,0,z\n', "quotation mark on or after line 3"),
         ("a;b\n1,234;1\n2,500;0\n", "'1,234' could be 1.234 or 1234"),
     ],
 )
@@ -147,3 +152,52 @@ def test_any_text_is_read_or_refused_and_never_crashes(text, tmp_path_factory):
     except FileError:
         return
     assert {len(column.values) for column in dataset.columns.values()} == {dataset.row_count}
+
+
+@pytest.mark.parametrize("name", ["dose µg", "Temp °C", "kg/m²"])
+def test_a_lone_symbol_in_a_windows_file(name, clinic, save):
+    dataset = read_dataset(save(clinic.rename(columns={"dose": name}), encoding="cp1252"))
+    assert name in dataset.columns
+    assert "save the file as UTF-8" in dataset.notes[0]
+
+
+@pytest.mark.parametrize(
+    "first", ["P1,.,.,male,Sick,1", "P1,unknown,unknown,,,", "P1,refused,refused,male,Well,"]
+)
+def test_a_first_patient_with_no_numbers_is_not_a_heading(first, clinic, save):
+    header, *rows = lines(clinic)
+    dataset = read_dataset(save("\n".join([header, first, *rows])))
+    assert (dataset.row_count, list(dataset.columns)) == (161, list(clinic))
+
+
+def test_last_patients_with_stable_disease_are_not_a_footer(save):
+    assert read_dataset(save("response,age\nPR,50\nPR,61\nSD,47\nSD,72\n")).row_count == 4
+
+
+def test_numbers_may_name_columns(save):
+    rows = [f"P{i},{'yes' if i % 2 else 'no'},{90 - i},{70 - i}" for i in range(20)]
+    assert list(read_dataset(save("\n".join(["id,toxicity,5,10", *rows]))).columns)[1:] == [
+        "toxicity",
+        "5",
+        "10",
+    ]
+
+
+def test_a_remark_may_span_lines(save):
+    dataset = read_dataset(save('a,b,note\n1,2,"well, mostly\nseen again"\n3,4,x\n'))
+    assert dataset.row_count == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "last", "note"),
+    [
+        ([*["<0.1"] * 40, *(str(i / 4) for i in range(1, 21))], 5, "40 cells beyond a limit"),
+        ([*["haemolysed"] * 40, *map(str, range(1, 21))], 20, "40 cells of text"),
+        (["unknown", "50", "60", "70"], 70, "1 cell of text"),
+        (["40 Gy", "50.4 Gy", "60", "66 Gy"], 66, "the unit 'Gy'"),
+    ],
+)
+def test_laboratory_and_dose_columns_stay_numbers(cells, last, note, save):
+    dataset = read_dataset(save(pd.DataFrame({"y": 1, "value": cells})))
+    assert dataset.columns["value"].values.iloc[-1] == last
+    assert note in dataset.notes[0]

@@ -4,7 +4,7 @@ import pytest
 
 from skt_desktop.core.errors import DataError, EventNotNamedError, SettingError
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.tables.names import names_identifier, patient_rank
+from skt_desktop.tables.names import names_identifier, names_person
 from skt_desktop.tables.target import resolve_target
 from skt_desktop.workflows.fit import prepare
 
@@ -13,14 +13,34 @@ SICK = {"outcome": "status", "event": "Sick"}
 
 @pytest.mark.parametrize(
     "name",
-    ["id", "ID", "PatientID", "patient no.", "subject#", "MRN", "record_id", "StudyID", "Trial patient ID"],
+    [
+        "id",
+        "ID",
+        "PatientID",
+        "patient no.",
+        "subject#",
+        "MRN",
+        "record_id",
+        "StudyID",
+        "Trial patient ID",
+        "Patient MRN",
+        "patient_study_id",
+        "Patient ID (anon)",
+        "Patient_ID_1",
+        "Hosp No",
+        "patient_nbr",
+        "Patient hospital number",
+        "患者ID",
+        "USUBJID",
+    ],
 )
 def test_names_that_identify_a_person(name):
-    assert patient_rank(name) is not None
+    assert names_person(name) is not None
 
 
 @pytest.mark.parametrize(
-    "name", ["site_id", "Centre ID", "hospital id", "thyroid", "patient age", "num", "inpatient"]
+    "name",
+    ["site_id", "Centre ID", "hospital id", "thyroid", "patient age", "num", "inpatient", "patient zip code"],
 )
 def test_names_that_do_not(name):
     assert not names_identifier(name)
@@ -72,6 +92,7 @@ def test_a_date_that_could_be_read_two_ways_is_refused_as_a_predictor(clinic, re
         ([1, 2, 3, 4, 5], OutcomeKind.CLASSES, ""),
         (["a", "b", "c"], OutcomeKind.CLASSES, ""),
         ([1, 2, 3, 4, 5, 6], OutcomeKind.CONTINUOUS, ""),
+        ([0, 1] * 20 + [0.5], OutcomeKind.CLASSES, ""),
         ([0.5, 1, 2], OutcomeKind.CONTINUOUS, ""),
     ],
 )
@@ -116,3 +137,45 @@ def test_rows_without_an_outcome_are_counted_and_the_rest_keep_their_numbers(cli
 def test_what_cannot_be_modelled_is_refused_by_name(values, roles, error, message, clinic, request_for):
     with pytest.raises(error, match=message):
         prepare(request_for(clinic.assign(status=values), **SICK | roles))
+
+
+@pytest.mark.parametrize(
+    ("columns", "patient"),
+    [
+        ({"patient_id": range(160), "pT": ["T1a", "T1b", "T2", "T3", "T4"] * 32}, "patient_id"),
+        ({"PT": np.random.default_rng(0).integers(60, 130, 160)}, None),
+        ({"Pt": np.arange(40).repeat(4)}, "Pt"),
+        ({"ID": range(160), "Patient Name": [f"Name {i}" for i in range(20)] * 8}, "Patient Name"),
+        ({"study_id": [1, 2, 3, 4] * 40, "subject": range(160)}, "subject"),
+        ({"id": range(160), "case": ["Yes", "No", "No", "yes"] * 40}, "id"),
+        ({"patient_visit_id": range(160), "MRN": np.arange(40).repeat(4)}, "MRN"),
+    ],
+)
+def test_the_right_column_becomes_the_patient(columns, patient, clinic, request_for):
+    roles = request_for(clinic.drop(columns="patient_id").assign(**columns)).roles
+    assert roles.patient == patient
+    assert not roles.left_out & {"pT", "PT", "case"}
+
+
+def test_a_numeric_event_may_be_written_as_in_the_file(clinic, request_for):
+    request = request_for(clinic.assign(status=[1.0, 2.0] * 80), outcome="status", event="2.0")
+    assert prepare(request).target.event == "2"
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 6])
+def test_independent_patients_are_not_taken_for_repeats(dimensions, request_for):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(300, dimensions)) @ random.normal(size=(dimensions, 6)))
+    assert request_for(table.add_prefix("x")).dataset.repeats is None
+
+
+def test_patients_who_share_coarse_values_are_not_taken_for_repeats(request_for):
+    table = pd.DataFrame(np.random.default_rng(0).integers(12, size=(3000, 3))).add_prefix("x")
+    assert request_for(table).dataset.repeats is None
+
+
+def test_rows_with_an_unknown_identifier_are_each_a_patient(clinic, request_for):
+    clinic.loc[:49, "patient_id"] = "unknown"
+    cohort = prepare(request_for(clinic, **SICK))
+    assert cohort.patient_count == 160
+    assert "50 rows with no 'patient_id', each taken as one patient." in cohort.notes

@@ -71,15 +71,24 @@ def test_many_noise_columns_score_as_chance(request_for):
     assert mean_auc(table, request_for, seeds=6) == pytest.approx(0.5, abs=0.08)
 
 
-@pytest.mark.parametrize("named", [True, False], ids=["near-identical rows of a subject", "identical rows"])
-def test_repeated_patients_with_random_outcomes_score_as_chance(named, request_for):
+@pytest.mark.parametrize(("named", "spread"), [(True, 0.3), (False, 0.01), (False, 0)])
+def test_repeated_patients_with_random_outcomes_score_as_chance(named, spread, request_for):
     def table(random):
         patient = np.arange(30).repeat(9)
-        X = random.normal(size=(30, 6))[patient] + named * 0.01 * random.normal(size=(270, 6))
+        X = random.normal(size=(30, 6))[patient] + spread * random.normal(size=(270, 6))
         frame = pd.DataFrame(X).add_prefix("x").assign(y=patient % 2)
         return frame.assign(subject=patient) if named else frame
 
     assert mean_auc(table, request_for, seeds=8) == pytest.approx(0.5, abs=0.12)
+    run = run_fit(request_for(table(np.random.default_rng(0)), outcome="y"))
+    assert "270 rows from 30 patients" in run.results.overview.text
+    assert np.ptp(run.findings.estimates[0].interval) > 0.3
+
+
+def test_a_stray_copy_of_a_row_stays_in_its_fold(clinic, request_for):
+    table = clinic.drop(columns="patient_id").iloc[[*range(160), *range(5)]]
+    fold = run_fit(request_for(table, outcome="score")).findings.held_out.fold
+    assert fold[:5].tolist() == fold[160:].tolist()
 
 
 def test_a_category_with_one_row_completes_with_a_note(clinic, request_for):

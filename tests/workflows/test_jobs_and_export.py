@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from skt_desktop.core.errors import DataError, FileError
-from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.monitor import Cancelled, Monitor
 from skt_desktop.workflows import jobs
 from skt_desktop.workflows.export import OUTPUT_NAMES, export_folder, with_suffix, write_files
 from skt_desktop.workflows.fit import run_fit
@@ -95,3 +95,20 @@ def test_the_open_table_is_never_replaced(binary_run):
 )
 def test_a_file_gets_its_suffix_once(typed, name):
     assert with_suffix(Path(typed), ".pdf") == Path(name)
+
+
+def test_stop_during_the_write_replaces_nothing(binary_run, tmp_path, monkeypatch):
+    target, monitor = tmp_path / "report.pdf", Monitor()
+    target.write_bytes(b"earlier")
+    monkeypatch.setattr(os, "fsync", lambda descriptor: monitor.stop.set())
+    with pytest.raises(Cancelled):
+        write_files({target: b"later"}, binary_run.request.dataset, monitor)
+    assert target.read_bytes() == b"earlier"
+
+
+def test_a_private_file_stays_private_when_replaced(binary_run, tmp_path):
+    target = tmp_path / "report.pdf"
+    target.touch(0o600)
+    before = target.stat().st_mode
+    write_files({target: b"later"}, binary_run.request.dataset)
+    assert target.stat().st_mode == before

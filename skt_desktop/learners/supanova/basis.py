@@ -16,6 +16,7 @@ from skt_desktop.learners.inputs import Categories, as_categories, as_numbers, h
 FEWEST_GAPS = 5
 MOST_CATEGORIES = 100
 QUANTILES = 65
+FEW_VALUES = 10
 DECAY = 1.25
 RANK_WEIGHT = 0.4
 INDICATOR_SIZE = 2.0
@@ -56,7 +57,6 @@ class NumberBasis:
     centres: Floats
     sizes: Floats
     gap_share: float
-    has_two_values: bool
 
     @property
     def parts(self) -> Integers:
@@ -80,11 +80,14 @@ class NumberBasis:
             return functions
         return np.vstack([functions.T, INDICATOR_SIZE * (gaps - self.gap_share)]).T
 
-    def grid(self, points: int) -> tuple[Grid, Floats]:
+    def grid(self, points: int, *, evenly: bool) -> tuple[Grid, Floats]:
         """Where to draw this predictor, and its functions there. Two values are shown as categories."""
-        values = np.linspace(self.knots[0], self.knots[-1], 2 if self.has_two_values else points)
-        grid = tuple(f"{value:.10g}" for value in values) if self.has_two_values else values
-        return grid, self.expand(values)
+        if len(self.knots) == 2:
+            return tuple(f"{value:.10g}" for value in self.knots), self.expand(self.knots)
+        values = np.linspace(self.knots[0], self.knots[-1], points)
+        # The knots follow the data, so a curve keeps its detail where an outlier stretches the range.
+        values = values if evenly else np.union1d(values, self.knots)
+        return values, self.expand(values)
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ class CategoryBasis:
         rows = positions([*categories.labels, MISSING], self.labels)[:-1]
         return self.functions[rows[categories.codes]]
 
-    def grid(self, points: int) -> tuple[Grid, Floats]:
+    def grid(self, points: int, *, evenly: bool) -> tuple[Grid, Floats]:
         return self.labels, self.functions[:-1]
 
 
@@ -144,13 +147,16 @@ def _number_basis(values: Floats, cosines: int) -> NumberBasis | None:
     knots = np.append(seen[0] + span * places[:-1], seen[-1])
 
     distinct = 1 + int(np.count_nonzero(np.diff(seen)))
+    if distinct <= FEW_VALUES:
+        # Nothing is known between the values of a count or a grade, so they are joined directly.
+        knots, scale = np.unique(seen), np.interp(np.unique(seen), knots, scale)
     count = min(cosines + 1, distinct - 1)
     functions = _line_and_cosines(np.interp(seen, knots, scale), count)
     sizes = (np.arange(1, count + 1) / 2) ** -DECAY
     sizes[0] = 1 / functions[:, 0].std() if distinct > 2 else INDICATOR_SIZE
     gaps = len(values) - len(seen)
     gap_share = gaps / len(values) if gaps >= FEWEST_GAPS else 0.0
-    return NumberBasis(knots, scale, functions.mean(axis=0), sizes, gap_share, distinct == 2)
+    return NumberBasis(knots, scale, functions.mean(axis=0), sizes, gap_share)
 
 
 def _category_basis(categories: Categories) -> CategoryBasis | None:

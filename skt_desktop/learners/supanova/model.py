@@ -57,7 +57,7 @@ class Model:
     def effect(self, term: Term, names: Sequence[str]) -> Effect:
         bases = [self.bases[p] for p in term.predictors]
         points = CURVE_POINTS if len(bases) == 1 else SURFACE_POINTS
-        grids, expanded = zip(*(basis.grid(points) for basis in bases), strict=True)
+        grids, expanded = zip(*(basis.grid(points, evenly=len(bases) > 1) for basis in bases), strict=True)
         shape = tuple(len(grid) for grid in grids)
         cells = np.indices(shape).reshape(len(shape), -1)
         values, sd = self._evaluate(term, [each[index] for each, index in zip(expanded, cells, strict=True)])

@@ -1,0 +1,89 @@
+"""Finding rows that must be one patient's, in a table that does not say whose they are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from sklearn.neighbors import NearestNeighbors
+
+from skt_desktop.core.arrays import Integers
+from skt_desktop.core.groups import number_groups
+from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
+
+WIDESPREAD = 0.05
+UNLIKELY = 0.01
+MOST_ROWS = 10_000
+MOST_COLUMNS = 200
+FEWEST_COLUMNS = 3
+NEIGHBOURS = 40
+GAP = 10
+CLUMPED_SHARE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """`groups` gives the same number to rows that are alike."""
+
+    groups: Integers
+    likeness: str
+
+    @property
+    def count(self) -> int:
+        """How many rows repeat an earlier one."""
+        return len(self.groups) - int(self.groups.max()) - 1
+
+    @property
+    def are_widespread(self) -> bool:
+        """A stray copy only has to stay in its twin's fold. Many would also overstate the evidence."""
+        return self.count >= WIDESPREAD * len(self.groups)
+
+
+def find_repeats(columns: list[Column]) -> Repeats | None:
+    if (groups := _nearly_identical(columns)) is not None:
+        return Repeats(groups, "identical or very close")
+    return None if (groups := _identical(columns)) is None else Repeats(groups, "identical")
+
+
+def _ties_by_chance(columns: list[pd.Series]) -> float:
+    """How many pairs of different patients would agree in all these columns, were they independent."""
+    rows = len(columns[0])
+    agreements = [(column.value_counts(normalize=True, dropna=False) ** 2).sum() for column in columns]
+    return rows * (rows - 1) / 2 * float(np.prod(agreements))
+
+
+def _identical(columns: list[Column]) -> Integers | None:
+    """Chance explains identical rows in a table of a few coarse columns; there they are different people."""
+    rows = len(columns[0].values)
+    identity = np.zeros(rows, dtype=np.intp)
+    for column in columns:
+        identity = pd.factorize(identity * rows + pd.factorize(column.values, use_na_sentinel=False)[0])[0]
+        if identity.max() == rows - 1:
+            return None
+    return identity if _ties_by_chance([column.values for column in columns]) < UNLIKELY else None
+
+
+def _nearly_identical(columns: list[Column]) -> Integers | None:
+    """Clumps of rows ten times nearer to each other than to any other row, if most rows are in one.
+
+    Different patients clump so only where the columns are coarse.
+    """
+    measured = [c.values for c in columns if c.kind is ColumnKind.NUMBER and c.distinct > FEW_NUMBERS]
+    rows = len(columns[0].values)
+    if len(measured) < FEWEST_COLUMNS or not 2 * FEW_NUMBERS <= rows <= MOST_ROWS:
+        return None
+    table = pd.concat(measured[:MOST_COLUMNS], axis=1)
+    table = (table - table.min()) / (table.max() - table.min())
+    scores = ((table - table.mean()) / table.std()).fillna(0).to_numpy()
+    distances, neighbours = (
+        NearestNeighbors(algorithm="brute").fit(scores).kneighbors(n_neighbors=min(NEIGHBOURS, rows // 4))
+    )
+    # The floor allows for rounding in the distances between identical rows.
+    jumps = distances[:, 1:] > GAP * np.maximum(distances[:, :-1], 1e-4)
+    if jumps.any(axis=1).mean() < CLUMPED_SHARE or _ties_by_chance(measured) >= UNLIKELY:
+        return None
+    before_last_jump = jumps[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
+    row, place = np.nonzero(before_last_jump)
+    links = coo_array((np.ones(len(row)), (row, neighbours[row, place])), shape=(rows, rows))
+    return number_groups(connected_components(links, directed=False)[1])
