@@ -142,7 +142,9 @@ def _number_kind(name: str, values: Floats) -> ColumnKind:
     if names_date(name):
         return ColumnKind.DATE
     steps = np.diff(values)
-    counts_rows = len(values) >= 20 and (steps >= 1).all() and np.mean(steps == 1) > 0.8 and values[0] < 10
+    counts_rows = (
+        len(values) >= 20 and (steps >= 1).all() and np.mean(steps == 1) > 0.8 and values[0] in range(10)
+    )
     return ColumnKind.IDENTIFIER if counts_rows else ColumnKind.NUMBER
 
 

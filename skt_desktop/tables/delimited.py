@@ -59,13 +59,9 @@ def read_rows(path: Path, monitor: Monitor) -> Delimited:
         for cells in reader:
             if reader.line_num % 500 == 0:
                 monitor.report(stream.tell() / len(text), "reading the rows")
-            joined = "".join(cells)
-            # Two stray quotation marks, such as dittos, would make one cell of all the rows between them.
-            if (breaks := len(joined.splitlines()) - 1) > 0 and joined.count(separator) >= breaks * (
-                len(cells) - 1
-            ) > 1:
+            if _swallows_rows(cells, separator):
                 raise csv.Error
-            if joined.strip():
+            if "".join(cells).strip():
                 rows.append(Row(reader.line_num, cells))
     except csv.Error:
         line = rows[-1].line + 1 if rows else 1
@@ -77,6 +73,13 @@ def read_rows(path: Path, monitor: Monitor) -> Delimited:
         raise FileError(f"'{path.name}' is empty. Open a table with column names and a row for each patient.")
     guess = f"Read as {encoding} text, which is a guess. If letters look wrong, save the file as UTF-8 CSV."
     return Delimited(rows, separator, () if encoding.lower().startswith(("ascii", "utf")) else (guess,))
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Two stray quotation marks, such as dittos, make one cell of all the rows between them."""
+    joined = "".join(cells)
+    separators_of_whole_rows = joined.count("\n") * (len(cells) - 1)
+    return 1 < separators_of_whole_rows <= joined.count(separator)
 
 
 def _read_text(path: Path) -> tuple[str, str]:

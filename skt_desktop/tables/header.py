@@ -9,7 +9,7 @@ from itertools import takewhile, zip_longest
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.text import category_key, counted
 from skt_desktop.tables.delimited import Row
-from skt_desktop.tables.numbers import is_gap_among_numbers, is_number
+from skt_desktop.tables.numbers import GAP_CODES, is_gap_among_numbers, is_number
 
 TOP_ROWS = 30
 SAMPLE_ROWS = 60
@@ -71,7 +71,10 @@ def split_header(rows: list[Row], file_name: str) -> tuple[Row, list[Row], list[
 
     def is_heading(row: Row) -> bool:
         likeness = columns.compare(row)
-        return likeness.unlike >= 2 and likeness.unlike > 10 * likeness.like
+        # Units can be as sparse as one word, or only dashes.
+        words = sum(not is_gap_among_numbers(cell) for cell in row.cells)
+        is_units = words == likeness.unlike and any(category_key(cell) not in GAP_CODES for cell in row.cells)
+        return is_units or (likeness.unlike >= 2 and likeness.unlike > 10 * likeness.like)
 
     lower = list(takewhile(is_heading, rows[top + 1 :][:MOST_LOWER_HEADINGS]))
     if lower and len(set(header.cells[: header.extent])) < header.extent:

@@ -29,6 +29,7 @@ AS_SAVED = {
     "title in several cells": lambda t: ["Study,HN-01,Exported by,the registry,,", *lines(t)],
     "separator hint": lambda t: ["sep=;", *lines(t, sep=";")],
     "units": lambda t: [lines(t)[0], ",Gy,years,,,points", *lines(t)[1:]],
+    "sparse units": lambda t: [lines(t)[0], ",Gy,-,,,-", *lines(t)[1:]],
     "blank rows": lambda t: [*lines(t)[:9], "", ",,,,,", *lines(t)[9:], ""],
     "repeated header": lambda t: [*lines(t)[:9], lines(t)[0], *lines(t)[9:]],
     "footer": lambda t: [*lines(t), "Mean,40,60,,,20", "Std dev,17,14,,,5", "Source: the registry"],
