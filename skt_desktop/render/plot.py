@@ -125,12 +125,13 @@ class Plot(pg.GraphicsWidget):
         if QFontMetricsF(font(11)).horizontalAdvance(figure.x.label) > area.width():
             below.setLeft(CORNER)
         write_line(painter, figure.x.label, font(11), theme.muted, below, _CENTRE)
-        painter.translate(MARGIN - 2, area.center().y())
+        # A long label may run down beside the ticks.
+        is_long = QFontMetricsF(font(11)).horizontalAdvance(figure.y.label) > area.height()
+        below_area = TICK_HEIGHT + 4 if is_long else 0
+        painter.translate(MARGIN - 2, area.bottom() + below_area)
         painter.rotate(-90)
-        reach = area.height() / 2 + 8
-        write_line(
-            painter, figure.y.label, font(11), theme.muted, QRectF(-reach, 0, 2 * reach, LINE_HEIGHT), _CENTRE
-        )
+        beside = QRectF(0, 0, area.height() + below_area + (6 if is_long else 0), LINE_HEIGHT)
+        write_line(painter, figure.y.label, font(11), theme.muted, beside, _CENTRE)
 
     def _added(self, items: list[Any]) -> list[Any]:
         for item in items:

@@ -115,8 +115,10 @@ def _pair(effect: Effect, frame: pd.DataFrame, scale: Axis) -> Drawing:
         names, grids, values = names[::-1], grids[::-1], values.T
     across, up = grids
     if not isinstance(across, tuple) and isinstance(up, tuple) and len(up) <= SERIES_COLOURS:
+        # Labels such as 0 and 1 mean nothing without their column's name.
+        prefix = f"{names[1]} = " if max(map(len, up)) <= 3 else ""
         lines = [
-            Line(key=f"line {j}", label=f"{names[1]} = {label}", x=across, y=values[:, j], colour=j)
+            Line(key=f"line {j}", label=prefix + label, x=across, y=values[:, j], colour=j)
             for j, label in enumerate(up)
         ]
         return Axis(names[0]), scale, [Rule(key="zero", y=0.0, colour=Colour.GUIDE), *lines]

@@ -125,7 +125,7 @@ def test_a_pair_is_drawn_as_each_groups_whole_dose_response():
     request = open_source("example:radiotherapy")
     run = run_fit(replace(request, roles=request.roles.with_outcome("Oesophagitis")))
     lines = effect_of(run, "Chemotherapy × Oesophagus mean dose (Gy)").marks[1:]
-    rises = {line.label.split(" = ")[1]: line.y[22] - line.y[8] for line in lines}
+    rises = {line.label: line.y[22] - line.y[8] for line in lines}
     assert 0 < rises["none"] < rises["concurrent"] / 2
 
 
