@@ -1,5 +1,6 @@
 """A plot on screen, with the behaviour that all plots share: hover, zoom, selection and the menu."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -111,7 +112,8 @@ class PlotCard(QFrame):
         return self.view.plot.figure
 
     def show_figure(self, figure: Figure) -> None:
-        self.view.plot.show_figure(figure, self._appearance.theme)
+        theme = replace(self._appearance.theme, pixel_ratio=self.devicePixelRatioF())
+        self.view.plot.show_figure(figure, theme)
         self.setAccessibleName(f"Plot: {figure.title}. {figure.subtitle}")
         self._show_selection()
         self._show_zoom()

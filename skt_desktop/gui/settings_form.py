@@ -41,6 +41,7 @@ class SettingsForm(QWidget):
             control.activated.connect(self._report)
         else:
             control = QSpinBox(minimum=rule.low, maximum=rule.high, suffix=rule.suffix, value=setting.default)
+            control.lineEdit().setTextMargins(5, 0, 0, 0)
             control.valueChanged.connect(self._report)
         control.setObjectName(setting.name)
         self._form.add(rule.label, control, rule.help)

@@ -52,7 +52,7 @@ class PlainAxis(pg.AxisItem):
         self._categories = axis.categories
         self.setGrid(False if axis.categories else 255)
         self.setPen(pg.mkPen(None))
-        self.setTickPen(theme.grid)
+        self.setTickPen(theme.pen(theme.grid))
         self.setTextPen(theme.text if axis.categories else theme.muted)
 
     def boundingRect(self) -> QRectF:

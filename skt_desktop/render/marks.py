@@ -39,10 +39,9 @@ def drawn(count: int) -> Integers:
 
 def line_pen(mark: Line | Rule, theme: Theme) -> QPen:
     dashed = isinstance(mark, Rule) or mark.dashed
-    pen = pg.mkPen(theme.colour(mark.colour), width=1 if dashed else 2)
+    pen = theme.pen(theme.colour(mark.colour), 1 if dashed else 2)
     if dashed:
         pen.setDashPattern([4, 4])
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen
 
 
@@ -112,7 +111,7 @@ def _update_bars(rectangles: Any, whiskers: Any, bars: Bars, theme: Theme) -> No
         whiskers.setData([], [])
     else:
         ends = np.column_stack([columns["low"], columns["high"]]).ravel()
-        whiskers.setData(ends, columns["y"].repeat(2), connect="pairs", pen=pg.mkPen(theme.text, width=1.3))
+        whiskers.setData(ends, columns["y"].repeat(2), connect="pairs", pen=theme.pen(theme.text, 1.3))
 
 
 def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
@@ -122,9 +121,7 @@ def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
     colours = {step: cell_colour(cells, step, theme) for step in np.unique(steps)}
     brushes = {step: pg.mkBrush(colour) for step, colour in colours.items()}
     # An outline in the cell's own colour hides the seams that PDF viewers show between rectangles.
-    pens = {
-        step: pg.mkPen(theme.surface, width=3) if cells.texts else pg.mkPen(c) for step, c in colours.items()
-    }
+    pens = {step: theme.pen(theme.surface, 3) if cells.texts else theme.pen(c) for step, c in colours.items()}
     rectangles.setOpts(
         x=columns["x"][at],
         y=columns["y"][at],

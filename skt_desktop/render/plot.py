@@ -3,6 +3,7 @@
 All text is painted as plain text. pyqtgraph's own titles and legends are HTML, and would mangle `V20<b`.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -192,7 +193,7 @@ class PlotView(pg.GraphicsView):
         self.resize(source.size().toSize())
         self.setRange(source, padding=0)
         self.plot.setGeometry(source)
-        self.plot.show_figure(figure, LIGHT)
+        self.plot.show_figure(figure, replace(LIGHT, pixel_ratio=painter.device().devicePixelRatioF()))
         # Outside export mode, pyqtgraph stamps points from a bitmap.
         for item in self.scene().items():
             if hasattr(item, "setExportMode"):

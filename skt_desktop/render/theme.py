@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
 
 from skt_desktop.core.figures import Colour
 
@@ -28,6 +29,14 @@ class Theme:
     series: tuple[str, ...]
     warning: str
     warning_fill: str
+    pixel_ratio: float = 1.0
+
+    def pen(self, colour: QColor | str, width: float = 1.0) -> QPen:
+        """A pen that keeps its width under zoom. Qt counts such widths in device pixels."""
+        pen = QPen(QColor(colour), width * self.pixel_ratio)
+        pen.setCosmetic(True)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        return pen
 
     def colour(self, meaning: Colour | int, opacity: float = 1.0) -> QColor:
         colour = QColor(self.series[meaning] if isinstance(meaning, int) else getattr(self, meaning.value))
