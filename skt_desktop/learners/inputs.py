@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_array, validate_data
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.text import category_key
+from skt_desktop.learners.explanation import MISSING
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,16 @@ def as_categories(column: pd.Series) -> Categories:
     labels = {category_key(spelling): spelling.strip() for spelling in reversed(spellings)}
     labels.pop("", None)
     ordered = tuple(labels[key] for key in sorted(labels))
-    return Categories(positions(spellings, ordered)[codes], ordered)
+    # Code -1, a gap, picks the last entry.
+    return Categories(np.append(_positions(spellings, ordered), -1)[codes], ordered)
 
 
-def positions(labels: Sequence[str], among: Sequence[str]) -> Integers:
-    """Where each label stands in `among`, or -1. One more -1 follows, so that code -1 maps to -1."""
+def locate_categories(column: pd.Series, among: Sequence[str]) -> Integers:
+    """Where each row's category stands in `among`, or -1. A gap is the category MISSING."""
+    categories = as_categories(column)
+    return _positions([*categories.labels, MISSING], among)[categories.codes]
+
+
+def _positions(labels: Sequence[str], among: Sequence[str]) -> Integers:
     index = {category_key(label): position for position, label in enumerate(among)}
-    return np.array([*(index.get(category_key(label), -1) for label in labels), -1])
+    return np.array([index.get(category_key(label), -1) for label in labels], dtype=np.intp)

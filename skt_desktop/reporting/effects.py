@@ -24,7 +24,7 @@ from skt_desktop.core.figures import (
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.text import percent
 from skt_desktop.learners.explanation import MISSING, Effect, Grid
-from skt_desktop.learners.inputs import as_categories, positions
+from skt_desktop.learners.inputs import locate_categories
 from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.target import Target
 
@@ -142,7 +142,6 @@ def _has_patients(effect: Effect, frame: pd.DataFrame) -> Booleans:
 def _places(column: pd.Series, grid: Grid) -> Integers:
     """Each row's nearest place on the grid, or -1."""
     if isinstance(grid, tuple):
-        categories = as_categories(column)
-        return positions([*categories.labels, MISSING], grid)[:-1][categories.codes]
+        return locate_categories(column, grid)
     places = np.interp(column.to_numpy(), grid, np.arange(len(grid)))
     return np.where(np.isnan(places), -1, places.round()).astype(np.intp)

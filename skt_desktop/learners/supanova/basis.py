@@ -11,7 +11,13 @@ import pandas as pd
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.learners.explanation import MISSING, Grid
-from skt_desktop.learners.inputs import Categories, as_categories, as_numbers, holds_numbers, positions
+from skt_desktop.learners.inputs import (
+    Categories,
+    as_categories,
+    as_numbers,
+    holds_numbers,
+    locate_categories,
+)
 
 FEWEST_GAPS = 5
 MOST_CATEGORIES = 100
@@ -109,9 +115,7 @@ class CategoryBasis:
         return self.functions.shape[1]
 
     def read(self, column: pd.Series) -> Floats:
-        categories = as_categories(column)
-        rows = positions([*categories.labels, MISSING], self.labels)[:-1]
-        return self.functions[rows[categories.codes]]
+        return self.functions[locate_categories(column, self.labels)]
 
     def grid(self, points: int, *, evenly: bool) -> tuple[Grid, Floats]:
         return self.labels, self.functions[:-1]
