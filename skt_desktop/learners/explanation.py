@@ -1,7 +1,7 @@
 """What a readable model tells the reports about itself."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from skt_desktop.core.arrays import Floats
 
@@ -15,13 +15,15 @@ class Effect:
 
     `values` and `sd` have one axis for each predictor, along that predictor's grid of numbers or
     categories. `missing` is the value and sd of a gap in a lone number, where the model learned one.
+    With three or more classes, each of them has a last axis for the class. A model that does not know
+    its uncertainty gives NaN for each sd.
     """
 
     predictors: tuple[str, ...]
     grids: tuple[Grid, ...]
     values: Floats
     sd: Floats
-    missing: tuple[float, float] | None = None
+    missing: tuple[Floats, Floats] | None = None
 
 
 @runtime_checkable
@@ -30,5 +32,8 @@ class HasTerms(Protocol):
 
     terms_: list[tuple[str, ...]]
     term_shares_: Floats
+    intercept_: Floats
 
     def effects(self) -> list[Effect]: ...
+
+    def contributions(self, X: Any) -> Floats: ...

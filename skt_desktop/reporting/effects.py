@@ -88,7 +88,7 @@ def _curve(effect: Effect, grid: Floats, column: pd.Series, scale: Axis) -> Draw
     ]
     if effect.missing is not None:
         label = f"Missing ({column.isna().sum():,})"
-        marks.append(Rule(key="missing", label=label, y=effect.missing[0], colour=Colour.INK))
+        marks.append(Rule(key="missing", label=label, y=float(effect.missing[0]), colour=Colour.INK))
     return Axis(effect.predictors[0]), scale, marks
 
 

@@ -1,29 +1,22 @@
 """SUPANOVA as scikit-learn estimators."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-import numpy as np
-from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d
-
-from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
-from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.settings import Choice, WholeNumber, check_settings
-from skt_desktop.core.text import counted
-from skt_desktop.learners.explanation import Effect
-from skt_desktop.learners.inputs import as_frame
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.settings import Choice, WholeNumber
+from skt_desktop.learners.additive import Additive, AdditiveClassifier, AdditiveRegressor, Training
 from skt_desktop.learners.repeats import row_weights
 from skt_desktop.learners.supanova.dense import Outcome
 from skt_desktop.learners.supanova.fitting import fit_supanova
-from skt_desktop.learners.supanova.likelihood import Gaussian, Likelihood, Logistic
+from skt_desktop.learners.supanova.likelihood import Gaussian, Logistic
+from skt_desktop.learners.supanova.model import Model
 
 
 @dataclass(eq=False, repr=False)
-class _Supanova(BaseEstimator):
+class _Supanova(Additive):
     interactions: Annotated[
         str,
         Choice(
@@ -56,71 +49,31 @@ class _Supanova(BaseEstimator):
         ),
     ] = 11
 
-    def effects(self) -> list[Effect]:
-        """Each term's curve or surface, in the order of `terms_`."""
-        check_is_fitted(self)
-        return [self.model_.effect(term, self._names()) for term in self.model_.terms]
-
-    def _fit(self, X: Any, y: Floats, groups: Any, likelihood: Likelihood, monitor: Monitor) -> None:
-        check_settings(self)
-        frame = as_frame(self, X, reset=True)
-        check_consistent_length(frame, y, groups)
-        self.model_ = fit_supanova(
-            frame,
-            Outcome(y, row_weights(y, groups), likelihood),
+    def _fit_terms(self, training: Training, monitor: Monitor) -> Model:
+        if training.kind is OutcomeKind.CLASSES:
+            raise DataError("Only binary classification is supported. Give the outcome two classes.")
+        y = training.y[:, 0]
+        is_binary = training.kind is OutcomeKind.BINARY
+        centre, spread = (0.0, 1.0) if is_binary else (y.mean(), y.std() or 1.0)
+        outcome = Outcome(
+            (y - centre) / spread, row_weights(y, training.groups), Logistic() if is_binary else Gaussian()
+        )
+        return fit_supanova(
+            training.frame,
+            outcome,
             pairs=self.interactions == "pairs",
             cosines=self.curve_detail,
             most_terms=self.max_terms,
             monitor=monitor,
-        )
-        names = self._names()
-        self.terms_ = [tuple(names[p] for p in term.predictors) for term in self.model_.terms]
-        variances = np.array([term.variance for term in self.model_.terms])
-        self.term_shares_ = variances / variances.sum()
-
-    def _score(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return self.model_.score(as_frame(self, X, reset=False))
-
-    def _names(self) -> list[str]:
-        return list(getattr(self, "feature_names_in_", (f"x{p}" for p in range(self.n_features_in_))))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        tags.input_tags.string = True
-        return tags
+        ).rescaled(centre, spread)
 
 
-class SupanovaClassifier(ClassifierMixin, _Supanova):
-    """The risk of a binary outcome, as a sparse sum of curves and surfaces on the log-odds scale.
+class SupanovaClassifier(AdditiveClassifier, _Supanova):
+    """The risk of each class, as a sparse sum of curves and surfaces on the log-odds scale.
 
     `X` may hold numbers, text categories and gaps. After `fit`, `terms_` names each term's predictors,
     strongest first, and `term_shares_` gives each term's share of the terms' summed variance.
     """
-
-    def fit(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> Self:
-        """`groups` names each row's patient, so that repeated rows are not taken for new evidence."""
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) != 2:
-            found = counted(len(self.classes_), "class", "classes")
-            raise DataError(f"Only binary classification is supported. The outcome has {found}; give it two.")
-        self._fit(X, codes.astype(float), groups, Logistic(), monitor)
-        return self
-
-    def decision_function(self, X: Any) -> Floats:
-        """The log-odds of `classes_[1]`."""
-        return self._score(X)
-
-    def predict_proba(self, X: Any) -> Floats:
-        return expit(np.outer(self._score(X), [-1, 1]))
-
-    def predict(self, X: Any) -> Any:
-        """The likelier class, as scikit-learn expects. For another threshold, use `predict_proba`."""
-        is_second = self._score(X) > 0
-        return self.classes_[is_second.astype(int)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -128,19 +81,8 @@ class SupanovaClassifier(ClassifierMixin, _Supanova):
         return tags
 
 
-class SupanovaRegressor(RegressorMixin, _Supanova):
+class SupanovaRegressor(AdditiveRegressor, _Supanova):
     """A continuous outcome, as a sparse sum of curves and surfaces in the outcome's units.
 
     It takes the same inputs, and has the same fitted attributes, as `SupanovaClassifier`.
     """
-
-    def fit(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> Self:
-        """`groups` names each row's patient, so that repeated rows are not taken for new evidence."""
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=float, input_name="y")
-        centre, spread = y.mean(), y.std() or 1.0
-        self._fit(X, (y - centre) / spread, groups, Gaussian(), monitor)
-        self.model_ = self.model_.rescaled(centre, spread)
-        return self
-
-    def predict(self, X: Any) -> Floats:
-        return self._score(X)

@@ -32,7 +32,7 @@ def fit_supanova(
     bases = _learn_bases(frame, cosines, monitor)
     dense = DenseFit(outcome, [_main_effect(p, bases, frame, monitor) for p in bases], monitor)
     if not bases:
-        return Model(float(dense.coefficients[0]), (), {})
+        return Model(dense.coefficients, (), {})
 
     monitor.report(0.1, "fitting each predictor's curve")
     dense.fit(MAIN_STEPS)
@@ -119,4 +119,4 @@ def _refit(
     ]
     terms.sort(key=lambda term: -term.variance)
     used = {p: bases[p] for term in terms for p in term.predictors}
-    return Model(float(centres @ sparse.coefficients), tuple(terms), used)
+    return Model(np.array([centres @ sparse.coefficients]), tuple(terms), used)

@@ -30,16 +30,16 @@ class Term:
 class Model:
     """The score is the intercept plus the terms, strongest first. `bases` is keyed by column position."""
 
-    intercept: float
+    intercept: Floats
     terms: tuple[Term, ...]
     bases: dict[int, Basis]
 
-    def score(self, frame: pd.DataFrame) -> Floats:
+    def contributions(self, frame: pd.DataFrame) -> Floats:
         expanded = {p: basis.read(frame.iloc[:, p]) for p, basis in self.bases.items()}
-        score = np.full(len(frame), self.intercept)
-        for term in self.terms:
-            score += self._functions(term, [expanded[p] for p in term.predictors]) @ term.coefficients
-        return score
+        parts = np.empty((len(frame), len(self.terms), 1))
+        for j, term in enumerate(self.terms):
+            parts[:, j, 0] = self._functions(term, [expanded[p] for p in term.predictors]) @ term.coefficients
+        return parts
 
     def rescaled(self, centre: float, spread: float) -> "Model":
         """The model whose score is centre + spread * this one's."""
@@ -54,7 +54,10 @@ class Model:
         )
         return Model(centre + spread * self.intercept, terms, self.bases)
 
-    def effect(self, term: Term, names: Sequence[str]) -> Effect:
+    def effects(self, names: Sequence[str]) -> list[Effect]:
+        return [self._effect(term, names) for term in self.terms]
+
+    def _effect(self, term: Term, names: Sequence[str]) -> Effect:
         bases = [self.bases[p] for p in term.predictors]
         points = CURVE_POINTS if len(bases) == 1 else SURFACE_POINTS
         grids, expanded = zip(*(basis.grid(points, evenly=len(bases) > 1) for basis in bases), strict=True)
@@ -64,9 +67,9 @@ class Model:
         missing = None
         if len(bases) == 1 and isinstance(bases[0], NumberBasis) and bases[0].gap_share:
             gap_value, gap_sd = self._evaluate(term, [bases[0].expand(np.array([np.nan]))])
-            missing = gap_value.item(), gap_sd.item()
+            missing = gap_value, gap_sd
         predictors = tuple(names[p] for p in term.predictors)
-        return Effect(predictors, grids, values.reshape(shape), sd.reshape(shape), missing)
+        return Effect(predictors, grids, values.reshape(*shape, 1), sd.reshape(*shape, 1), missing)
 
     def _evaluate(self, term: Term, expanded: Sequence[Floats]) -> tuple[Floats, Floats]:
         """The term's contributions, and their posterior standard deviations."""
