@@ -3,10 +3,11 @@
 import io
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 
 from skt_desktop.core.errors import DataError, EventNotNamedError, SettingError
-from skt_desktop.core.settings import parse_settings
+from skt_desktop.core.settings import parse_settings, predictor_settings
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.render.application import start_qt
 from skt_desktop.render.pdf import report_pdf
@@ -52,13 +53,27 @@ def _request(options: Namespace) -> Request:
     learner = options.learner[0] if options.learner else DEFAULT_LEARNER
     if malformed := [text for text in options.set if "=" not in text]:
         raise SettingError(f"Write '--set {malformed[0]}' as NAME=VALUE.")
-    settings = parse_settings(LEARNERS[learner].declaration, dict(text.split("=", 1) for text in options.set))
+    texts = dict(text.split("=", 1) for text in options.set)
+    if len(texts) < len(options.set):
+        raise SettingError("Give each setting once. To name several predictors, put commas between them.")
+    settings = parse_settings(LEARNERS[learner].declaration, texts)
     given = {name: text for name in ("folds", "seed") if (text := getattr(options, name)) is not None}
     validation = Validation(**parse_settings(Validation, given))
     opened = open_source(options.table)
+    for setting in predictor_settings(LEARNERS[learner].declaration):
+        settings[setting.name] = _column_names(setting.name, settings[setting.name], opened.dataset)
     return Request(
         opened.dataset, _roles(options, opened.dataset, opened.roles), learner, settings, validation
     )
+
+
+def _column_names(setting: str, typed: Sequence[str], dataset: Dataset) -> tuple[str, ...]:
+    try:
+        return tuple(dict.fromkeys(dataset.column(name).name for name in typed))
+    except DataError as error:
+        has_commas = any("," in name for name in dataset.columns)
+        advice = f""" Quote a name with a comma, as in --set '{setting}=age,"dose, mean"'."""
+        raise SettingError(f"In '{setting}': {error}{advice if has_commas else ''}") from None
 
 
 def _roles(options: Namespace, dataset: Dataset, roles: Roles) -> Roles:

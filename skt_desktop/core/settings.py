@@ -3,7 +3,8 @@
 The declaration makes the form, the `--set` option, the check and the report's line.
 """
 
-from collections.abc import Mapping
+import csv
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from numbers import Integral
@@ -37,7 +38,10 @@ class Choice:
 
 @dataclass(frozen=True)
 class WholeNumber:
-    """A whole number from `low` to `high`, shown with `suffix` after it."""
+    """A whole number from `low` to `high`, shown with `suffix` after it.
+
+    With `automatic`, None is allowed too: it is shown as that text, and typed as "auto".
+    """
 
     label: str
     help: str
@@ -45,26 +49,56 @@ class WholeNumber:
     high: int
     suffix: str = ""
     advanced: bool = False
+    automatic: str = ""
 
     @property
     def allowed(self) -> str:
-        return f"a whole number from {self.low} to {self.high}"
+        return f"a whole number from {self.low} to {self.high}" + (", or auto" if self.automatic else "")
 
     def accepts(self, value: object) -> bool:
+        if value is None:
+            return bool(self.automatic)
         return isinstance(value, Integral) and self.low <= int(value) <= self.high
 
     def parse(self, text: str) -> object:
+        if self.automatic and text.lower() == "auto":
+            return None
         return int(text) if text.isdecimal() else text
 
     def show(self, value: object) -> str:
-        return f"{value}{self.suffix}"
+        return self.automatic if value is None else f"{value}{self.suffix}"
+
+
+@dataclass(frozen=True)
+class Predictors:
+    """Any number of predictors, by name or, from Python, by position. They are typed as a line of CSV."""
+
+    label: str
+    help: str
+    advanced: bool = False
+
+    @property
+    def allowed(self) -> str:
+        return "a list of column names or positions"
+
+    def accepts(self, value: object) -> bool:
+        if not isinstance(value, Collection) or isinstance(value, str | bytes | Mapping):
+            return False
+        return all(isinstance(each, str | Integral) and not isinstance(each, bool) for each in value)
+
+    def parse(self, text: str) -> object:
+        lines = csv.reader(text.splitlines(keepends=True), skipinitialspace=True)
+        return tuple(name.strip() for line in lines for name in line if name.strip())
+
+    def show(self, value: Any) -> str:
+        return ", ".join(f'"{each}"' if "," in str(each) else str(each) for each in value) or "none"
 
 
 @dataclass(frozen=True)
 class Setting:
     name: str
     default: Any
-    rule: Choice | WholeNumber
+    rule: Choice | WholeNumber | Predictors
 
     def checked(self, value: object) -> Any:
         if not self.rule.accepts(value):
@@ -76,6 +110,10 @@ class Setting:
 def declared_settings(owner: type) -> tuple[Setting, ...]:
     hints = get_type_hints(owner, include_extras=True)
     return tuple(Setting(each.name, each.default, hints[each.name].__metadata__[0]) for each in fields(owner))
+
+
+def predictor_settings(owner: type) -> list[Setting]:
+    return [setting for setting in declared_settings(owner) if isinstance(setting.rule, Predictors)]
 
 
 def default_values(owner: type) -> dict[str, Any]:

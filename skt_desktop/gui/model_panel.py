@@ -14,6 +14,7 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of
 from skt_desktop.gui.settings_form import SettingsForm
 from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.tables.cohort import predictor_columns
 from skt_desktop.tables.target import outcome_kind
 from skt_desktop.validation.folds import Validation
 
@@ -84,8 +85,9 @@ class ModelPanel(QFrame):
             first, second, third, fourth = (list(form.controls.values()) for form in forms)
             for earlier, later in pairwise([self.method, *first, *second, self.fold.button, *third, *fourth]):
                 QWidget.setTabOrder(earlier, later)
+        predictors = [column.name for column in predictor_columns(request.dataset, request.roles)]
         for form in (self.basic, self.advanced):
-            form.show_values(request.settings)
+            form.show_values(request.settings, predictors)
         for form in (self.validation, self.advanced_validation):
             form.show_values(asdict(request.validation))
         self.problem.show_problem(problem if isinstance(problem, SettingError) else None)

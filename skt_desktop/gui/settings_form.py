@@ -6,8 +6,28 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from skt_desktop.core.settings import Choice, Setting
+from skt_desktop.core.settings import Choice, Predictors, Setting, WholeNumber
 from skt_desktop.gui.controls import Chooser, Form
+from skt_desktop.gui.predictor_picker import PredictorPicker
+
+
+class NumberBox(QSpinBox):
+    """Where the rule allows None, that is the step below the lowest number."""
+
+    def __init__(self, rule: WholeNumber) -> None:
+        super().__init__(minimum=rule.low - bool(rule.automatic), maximum=rule.high, suffix=rule.suffix)
+        self._low = rule.low
+        self.setSpecialValueText(rule.automatic)
+        self.lineEdit().setTextMargins(5, 0, 0, 0)
+
+    @property
+    def number(self) -> int | None:
+        return None if self.value() < self._low else self.value()
+
+    def show_number(self, number: int | None) -> None:
+        if number != self.number:
+            with QSignalBlocker(self):
+                self.setValue(self.minimum() if number is None else number)
 
 
 class SettingsForm(QWidget):
@@ -16,7 +36,7 @@ class SettingsForm(QWidget):
     def __init__(self, settings: Sequence[Setting] = ()) -> None:
         super().__init__()
         self._form = Form(self)
-        self.controls: dict[str, Chooser | QSpinBox] = {}
+        self.controls: dict[str, Chooser | NumberBox] = {}
         self.declare(settings)
 
     def declare(self, settings: Sequence[Setting]) -> None:
@@ -24,24 +44,27 @@ class SettingsForm(QWidget):
             self._form.removeRow(0)
         self.controls = {setting.name: self._control(setting) for setting in settings}
 
-    def show_values(self, values: Mapping[str, Any]) -> None:
+    def show_values(self, values: Mapping[str, Any], predictors: Sequence[str] = ()) -> None:
         for name, control in self.controls.items():
-            if isinstance(control, Chooser):
+            if isinstance(control, PredictorPicker):
+                control.show_choice(values[name], predictors)
+            elif isinstance(control, Chooser):
                 control.show_value(values[name])
-            elif control.value() != values[name]:
-                with QSignalBlocker(control):
-                    control.setValue(values[name])
+            else:
+                control.show_number(values[name])
 
-    def _control(self, setting: Setting) -> Chooser | QSpinBox:
+    def _control(self, setting: Setting) -> Chooser | NumberBox:
         rule = setting.rule
-        control: Chooser | QSpinBox
+        control: Chooser | NumberBox
         if isinstance(rule, Choice):
             control = Chooser()
             control.offer([option.capitalize() for option in rule.options], rule.options)
             control.activated.connect(self._report)
+        elif isinstance(rule, Predictors):
+            control = PredictorPicker()
+            control.picked.connect(self._report)
         else:
-            control = QSpinBox(minimum=rule.low, maximum=rule.high, suffix=rule.suffix, value=setting.default)
-            control.lineEdit().setTextMargins(5, 0, 0, 0)
+            control = NumberBox(rule)
             control.valueChanged.connect(self._report)
         control.setObjectName(setting.name)
         self._form.add(rule.label, control, rule.help)
@@ -50,4 +73,7 @@ class SettingsForm(QWidget):
     def _report(self) -> None:
         name = self.sender().objectName()
         control = self.controls[name]
-        self.edited.emit(name, control.currentData() if isinstance(control, Chooser) else control.value())
+        if isinstance(control, PredictorPicker):
+            self.edited.emit(name, control.chosen)
+        else:
+            self.edited.emit(name, control.currentData() if isinstance(control, Chooser) else control.number)

@@ -5,14 +5,16 @@ from functools import cache
 
 from threadpoolctl import threadpool_limits
 
-from skt_desktop.core.errors import DataError
+from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.settings import predictor_settings
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.overview import live_overview
 from skt_desktop.reporting.results import present
 from skt_desktop.tables.cohort import Cohort, choose_cohort
 from skt_desktop.tables.columns import Column
+from skt_desktop.tables.roles import Role
 from skt_desktop.tables.target import MOST_NUMBERED_CLASSES, class_counts, resolve_target
 from skt_desktop.validation.cross_validation import cross_validate, final_estimates
 from skt_desktop.validation.folds import check_folds
@@ -29,7 +31,22 @@ def prepare(request: Request) -> Cohort:
         raise DataError(f"{_describe_classes(column)}. {objection} {_remedy(column)}")
     cohort = choose_cohort(request.dataset, request.roles, target)
     check_folds(cohort, request.validation.folds)
+    _check_named_predictors(request)
     return cohort
+
+
+def _check_named_predictors(request: Request) -> None:
+    """A predictor that a setting names is never dropped from it unasked: the user settles the conflict."""
+    for setting in predictor_settings(LEARNERS[request.learner].declaration):
+        for name in request.settings.get(setting.name, ()):
+            column = request.dataset.column(name)
+            if (role := request.roles.of(column)) is Role.PREDICTOR:
+                continue
+            state = "is left out" if role is Role.LEFT_OUT else f"is the {role.value} column"
+            other = ", or make it a predictor" if role is Role.LEFT_OUT and column.distinct > 1 else ""
+            raise SettingError(
+                f"'{name}' {state}, but is named under '{setting.rule.label}'. Remove it there{other}."
+            )
 
 
 def _describe_classes(column: Column) -> str:
