@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
+    from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
 
 __version__ = "0.1.0"
-__all__ = ["SupanovaClassifier", "SupanovaRegressor"]
+__all__ = ["Supanova2006Classifier", "Supanova2006Regressor", "SupanovaClassifier", "SupanovaRegressor"]
 
 
 def __getattr__(name: str) -> Any:

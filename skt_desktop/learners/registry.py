@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.supanova.basis import FEWEST_GAPS, MOST_CATEGORIES
 from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
+from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,24 @@ LEARNERS = {
             f"range. A predictor with {FEWEST_GAPS} or more missing values has its own effect for missing; "
             f"with fewer, or beyond its {MOST_CATEGORIES} commonest categories, the average effect applies.",
             {OutcomeKind.BINARY: SupanovaClassifier, OutcomeKind.CONTINUOUS: SupanovaRegressor},
+        ),
+        Learner(
+            "supanova-2006",
+            "SUPANOVA 2006",
+            "The published algorithm, for comparison. For up to a few thousand rows.",
+            "SUPANOVA 2006 (Szymanski and others, 2006; Gunn and Kandola, 2002) models the outcome as a sum "
+            "of terms, each a spline kernel of one predictor or a product of several. Kernel ridge "
+            "regression was solved with every candidate term, its penalty set by leaving out one patient at "
+            "a time; a few terms were then given non-negative weights, and the regression was solved again "
+            "with those alone. Classes were coded -1 and +1, and their scores calibrated into risks on "
+            "patients held out within the training data. A curve is flat outside the training range. "
+            "A missing number stands at the median, with an effect of its own; a missing category is one "
+            "more category.",
+            {
+                OutcomeKind.BINARY: Supanova2006Classifier,
+                OutcomeKind.CLASSES: Supanova2006Classifier,
+                OutcomeKind.CONTINUOUS: Supanova2006Regressor,
+            },
         ),
     ]
 }

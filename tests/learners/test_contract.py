@@ -6,6 +6,11 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.base import is_classifier
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from skt_desktop.core.errors import DataError, SettingError
@@ -13,7 +18,10 @@ from skt_desktop.core.monitor import Cancelled, Monitor
 from skt_desktop.core.settings import declared_settings
 from skt_desktop.learners.registry import LEARNERS
 
-ESTIMATORS = [estimator for learner in LEARNERS.values() for estimator in learner.estimators.values()]
+ESTIMATORS = list(
+    dict.fromkeys(estimator for learner in LEARNERS.values() for estimator in learner.estimators.values())
+)
+KEEP_ROWS = set(LEARNERS["supanova-2006"].estimators.values())
 every_estimator = pytest.mark.parametrize("estimator", ESTIMATORS)
 
 
@@ -78,9 +86,32 @@ def test_progress_rises_and_stop_is_noticed(estimator, data):
 
 
 @every_estimator
-def test_a_fitted_model_does_not_grow_with_the_rows(estimator):
+def test_it_works_at_the_end_of_a_pipeline(estimator, data):
+    X, y = data
+    scaler = make_column_transformer((StandardScaler(), ["dose", "age"]), remainder="passthrough")
+    pipeline = make_pipeline(scaler.set_output(transform="pandas"), estimator()).fit(X, y)
+    scaled = scaler.transform(X)
+    np.testing.assert_allclose(scores(pipeline, X), scores(estimator().fit(scaled, y), scaled))
+
+
+@every_estimator
+def test_a_grid_search_tunes_it(estimator, data):
+    scoring = "neg_brier_score" if is_classifier(estimator()) else "neg_mean_squared_error"
+    search = GridSearchCV(estimator(), {"max_terms": [1, 6]}, scoring=scoring, cv=3, error_score="raise")
+    assert search.fit(*data).best_params_ == {"max_terms": 6}
+    assert -search.best_score_ < data[1].var()
+
+
+@pytest.mark.parametrize("estimator", [each for each in ESTIMATORS if each not in KEEP_ROWS])
+def test_a_model_that_keeps_no_rows_does_not_grow_with_them(estimator):
     X = np.random.default_rng(0).normal(size=(20_000, 1))
     assert len(pickle.dumps(estimator().fit(X, X[:, 0] > 0))) < X.nbytes / 20
+
+
+@pytest.mark.parametrize("estimator", [each for each in ESTIMATORS if each in KEEP_ROWS])
+def test_a_model_that_keeps_rows_keeps_no_table_of_their_pairs(estimator):
+    X = np.random.default_rng(0).normal(size=(400, 1))
+    assert len(pickle.dumps(estimator().fit(X, X[:, 0] > 0))) < 4 * X.nbytes
 
 
 def test_the_python_api_imports_no_qt():

@@ -1,0 +1,85 @@
+"""The 2006 SUPANOVA as scikit-learn estimators."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.settings import Choice, WholeNumber
+from skt_desktop.learners.additive import Additive, AdditiveClassifier, AdditiveRegressor, Training
+from skt_desktop.learners.supanova2006.fitting import MOST_VALIDATED_TERMS, fit_2006
+from skt_desktop.learners.supanova2006.model import Model
+
+ORDERS = {"none": 1, "pairs": 2, "triples": 3, "all": None}
+
+
+@dataclass(eq=False, repr=False)
+class _Supanova2006(Additive):
+    interactions: Annotated[
+        str,
+        Choice(
+            "Interactions",
+            "How many predictors may act together in one term, as when a dose matters more under "
+            "chemotherapy. Triples are slower, and all is only for tables with few predictors.",
+            options=tuple(ORDERS),
+        ),
+    ] = "pairs"
+    max_terms: Annotated[
+        int | None,
+        WholeNumber(
+            "Most terms",
+            "The model stops adding terms once they no longer help, or at this number; the constant counts "
+            f"as one. By validation, it is the number up to {MOST_VALIDATED_TERMS} that best predicts "
+            "patients who were set aside.",
+            low=1,
+            high=200,
+            advanced=True,
+            automatic="By validation",
+        ),
+    ] = None
+    spline: Annotated[
+        str,
+        Choice(
+            "Curve shape",
+            "Cubic curves are smooth. First-order curves may have corners, so they follow a sudden change "
+            "more closely, and chance patterns too.",
+            options=("cubic", "first-order"),
+            advanced=True,
+        ),
+    ] = "cubic"
+    selection: Annotated[
+        str,
+        Choice(
+            "Choosing terms",
+            "Terms are added one at a time. Adjusted reweighs the earlier terms after each; unadjusted "
+            "leaves them as they were. Lasso, the method of 2002, lets terms in gradually.",
+            options=("adjusted", "unadjusted", "lasso"),
+            advanced=True,
+        ),
+    ] = "adjusted"
+
+    def _fit_terms(self, training: Training, monitor: Monitor) -> Model:
+        model, self.selection_ = fit_2006(
+            training,
+            order=ORDERS[self.interactions],
+            spline=self.spline,
+            method=self.selection,
+            limit=self.max_terms,
+            monitor=monitor,
+        )
+        return model
+
+
+class Supanova2006Classifier(AdditiveClassifier, _Supanova2006):
+    """The risk of each class by the published SUPANOVA, calibrated on held-out patients.
+
+    `X` may hold numbers, text categories and gaps. After `fit`, `terms_` names each term's predictors,
+    strongest first; `selection_` has the sparse vector c, and the error as terms were added.
+    The fitted model holds the training rows' values of the predictors that it uses.
+    """
+
+
+class Supanova2006Regressor(AdditiveRegressor, _Supanova2006):
+    """A continuous outcome by the published SUPANOVA, in the outcome's units.
+
+    It takes the same inputs, and has the same fitted attributes, as `Supanova2006Classifier`.
+    """
