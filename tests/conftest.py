@@ -9,6 +9,8 @@ import pytest
 from hypothesis import settings
 from pypdf import PdfReader
 
+from skt_desktop.core.settings import default_values
+from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.project import open_source
 
@@ -75,6 +77,35 @@ def binary_run(request_for, clinic):
 @pytest.fixture
 def continuous_run(request_for, clinic):
     return run_fit(request_for(clinic.drop(columns="status"), outcome="score"))
+
+
+@pytest.fixture
+def graded(clinic):
+    """The clinic with an outcome of three classes of unequal size, 'grade'."""
+    grade = pd.qcut(clinic["score"], [0, 0.55, 0.85, 1], ["mild", "moderate", "severe"]).astype(str)
+    return clinic.drop(columns=["status", "score"]).assign(grade=grade)
+
+
+@pytest.fixture(scope="session")
+def using():
+    """The request with another learner, and with its default settings but for those given."""
+
+    def change(request, learner, **settings):
+        return replace(
+            request, learner=learner, settings=default_values(LEARNERS[learner].declaration) | settings
+        )
+
+    return change
+
+
+@pytest.fixture(params=LEARNERS)
+def learner(request):
+    return request.param
+
+
+@pytest.fixture
+def classes_run(request_for, graded, using, learner):
+    return run_fit(using(request_for(graded, outcome="grade"), learner))
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,9 @@ from skt_desktop import __version__
 from skt_desktop.core.errors import SettingError
 
 COMMANDS = ("fit",)
-_SOURCE_HELP = "a CSV file, or example:radiotherapy (simulated), example:breast-cancer or example:diabetes"
+_SOURCE_HELP = (
+    "a CSV file, or example:radiotherapy (simulated), example:breast-cancer, example:diabetes or example:iris"
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -50,13 +52,19 @@ def command_parser(program: str) -> argparse.ArgumentParser:
         default=[],
         help="use an identifier, text or date as a predictor",
     )
-    add("--learner", metavar="NAME", action="append", default=[], help="default: supanova")
+    add(
+        "--learner",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="supanova (the default) or supanova-2006",
+    )
     add(
         "--set",
         metavar="NAME=VALUE",
         action="append",
         default=[],
-        help="a learner's setting, as in max_terms=8",
+        help="a learner's setting, as in max_terms=8 or always_include=age,dose; may be repeated",
     )
     add("--folds", metavar="N", help="default: 5")
     add("--seed", metavar="N", help="decides the folds; default: 0")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from string import ascii_uppercase
 from typing import Any, Literal
 
 import numpy as np
@@ -22,7 +23,17 @@ class Colour(Enum):
     GUIDE = "guide"
 
 
+@dataclass(frozen=True)
+class ClassColour:
+    """The colour that one of several classes keeps in every figure."""
+
+    position: int
+
+
+Paint = Colour | ClassColour | int
 SERIES_COLOURS = 6
+MISSING_TICK = "missing"
+MOST_TICK_LETTERS = 48
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,7 +42,7 @@ class _Mark:
 
     key: str
     label: str = ""
-    colour: Colour | int = Colour.MODEL
+    colour: Paint = Colour.MODEL
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,15 +57,20 @@ class Line(_Mark):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Points(_Mark):
-    """`rows` are the points' positions in the table, where each point is a patient."""
+    """`rows` are the points' positions in the table, where each point is a patient.
+
+    `margins` are whiskers above and below.
+    """
 
     x: Floats
     y: Floats
     rows: Integers | None = None
+    margins: Floats | None = None
     shape: Literal["dot", "marker", "tick"] = "dot"
 
     def columns(self) -> Columns:
-        return {"x": self.x, "y": self.y} | ({} if self.rows is None else {"row": self.rows + 1})
+        columns: Columns = {"x": self.x, "y": self.y} | _interval(self.y, self.margins)
+        return columns | ({} if self.rows is None else {"row": self.rows + 1})
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -69,25 +85,39 @@ class Band(_Mark):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Bars(_Mark):
-    """Horizontal bars from zero, one for each category of the y axis, with whiskers of `margins`."""
+    """Horizontal bars from zero, one for each category of the y axis, with whiskers of `margins`.
+
+    Where several marks share the categories, each has its own `lane` of `lanes`. Signed bars are coloured
+    as signed cells are.
+    """
 
     values: Floats
     margins: Floats | None = None
     texts: tuple[str, ...] = ()
+    signed: bool = False
+    lane: int = 0
+    lanes: int = 1
+
+    @property
+    def thickness(self) -> float:
+        return min(0.68 if self.lanes == 1 else 0.8, 0.14 * len(self.values) * self.lanes) / self.lanes
 
     def columns(self) -> Columns:
-        columns: Columns = {"x": self.values, "y": np.arange(len(self.values), dtype=float)}
-        if self.margins is not None:
-            columns |= {"low": self.values - self.margins, "high": self.values + self.margins}
-        return columns
+        y = np.arange(len(self.values)) + (self.lane - (self.lanes - 1) / 2) * self.thickness
+        return {"x": self.values, "y": y} | _interval(self.values, self.margins)
+
+
+def _interval(values: Floats, margins: Floats | None) -> Columns:
+    return {} if margins is None else {"low": values - margins, "high": values + margins}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Cells(_Mark):
-    """`values[i, j]` lies at the evenly spaced centres `x[i]`, `y[j]`. NaN is left blank.
+    """`values[i, j]` lies at the evenly spaced centres `x[i]`, `y[j]`. NaN is left empty.
 
-    Signed values run from the non-event's colour to the event's; others from nothing to `colour`.
-    `texts` follow the order of `values.ravel()`.
+    Signed values run from the non-event's colour to the event's, or from grey to a class's; others from
+    nothing to `colour`. The colour is full at `limit`, if figures must share a scale. `texts` follow the
+    order of `values.ravel()`, and `blank` says what an empty cell means.
     """
 
     x: Floats
@@ -95,6 +125,8 @@ class Cells(_Mark):
     values: Floats
     signed: bool = False
     texts: tuple[str, ...] = ()
+    limit: float = 0.0
+    blank: str = "no patients here"
 
     def columns(self) -> Columns:
         x, y = np.meshgrid(self.x, self.y, indexing="ij")
@@ -102,7 +134,7 @@ class Cells(_Mark):
 
     @property
     def reach(self) -> float:
-        return float(np.nanmax(np.abs(self.values))) or 1.0
+        return self.limit or float(np.nanmax(np.abs(self.values), initial=0)) or 1.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -120,16 +152,41 @@ Mark = Line | Points | Band | Bars | Cells | Rule
 
 @dataclass(frozen=True)
 class Axis:
-    """It shows all marks, and at least `covers`. With `categories`, position i is the i-th of them."""
+    """It shows all marks, and at least `covers`. With `categories`, position i is the i-th of them.
+
+    `ticks` are shown in place of the categories, where given. `missing` is a stretch past the last number
+    that stands for "no value".
+    """
 
     label: str
     covers: tuple[float, ...] = ()
     categories: tuple[str, ...] = ()
+    ticks: tuple[str, ...] = ()
+    missing: tuple[float, float] | None = None
+
+    def name_at(self, position: float) -> str | None:
+        """What a position stands for, unless it is a plain number."""
+        if self.categories:
+            return self.categories[round(position)]
+        return MISSING_TICK if self.missing and position > self.missing[0] else None
+
+
+def matrix_axes(names: tuple[str, ...], across: str, up: str) -> tuple[Axis, Axis]:
+    """The same names both ways. If they would not fit side by side, they are keyed by letter."""
+    longest = max(map(len, names))
+    if longest <= 2 or len(names) * longest <= MOST_TICK_LETTERS:
+        return Axis(across, categories=names), Axis(up, categories=names)
+    letters = tuple(ascii_uppercase[: len(names)])
+    keyed = tuple(f"{name}  {letter}" for name, letter in zip(names, letters, strict=True))
+    return Axis(across, categories=names, ticks=letters), Axis(up, categories=names, ticks=keyed)
 
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """`subtitle` names the outcome and the event, so that a figure still does when copied alone."""
+    """`subtitle` names the outcome and the event, so that a figure still does when copied alone.
+
+    `caption` tells apart figures of one title, such as the slices of a surface.
+    """
 
     title: str
     subtitle: str
@@ -137,3 +194,8 @@ class Figure:
     y: Axis
     marks: tuple[Mark, ...]
     empty_text: str = ""
+    caption: str = ""
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.title}, {self.caption}" if self.caption else self.title

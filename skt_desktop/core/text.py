@@ -33,6 +33,10 @@ def significant(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
 
 
+def signed(value: float, digits: int = 3) -> str:
+    return f"{'−' if value < 0 else '+'}{significant(abs(value), digits)}"
+
+
 def percent(share: float) -> str:
     """A whole percentage, which never rounds some to none or most to all."""
     if 0 < share < 0.005:

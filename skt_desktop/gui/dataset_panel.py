@@ -22,7 +22,7 @@ from skt_desktop.gui.controls import (
 from skt_desktop.render.rich_text import block_html
 from skt_desktop.tables.cohort import predictor_columns, row_patients, table_notes
 from skt_desktop.tables.columns import Column
-from skt_desktop.tables.target import class_counts, find_event, outcome_kind
+from skt_desktop.tables.target import MOST_CLASSES, class_counts, find_event, outcome_kind
 
 LEAST_WIDTH = 360
 
@@ -39,6 +39,7 @@ class DatasetPanel(ScrollingPage):
             Chooser("Choose the event"),
             Chooser(),
         )
+        self.classes = OneLine("muted")
         self.problem = ProblemLabel()
         self.columns = ColumnList(controller, appearance)
         self.filter = QLineEdit(placeholderText="Filter columns", clearButtonEnabled=True)
@@ -53,6 +54,7 @@ class DatasetPanel(ScrollingPage):
         self._form.add("Outcome", self.outcome, "The column that the model will predict.")
         self._form.add("Type", self.outcome_type, "Whether the outcome's values are classes or amounts.")
         self._form.add("Event", self.event_chooser, "The value whose risk is predicted.")
+        self._form.add("Classes", self.classes, "The outcome's classes, and the rows that each has.")
         self._form.add(
             "Patient",
             self.patient,
@@ -135,7 +137,7 @@ class DatasetPanel(ScrollingPage):
 
     def _refresh_outcome(self) -> None:
         roles = self._controller.request.roles
-        kind = None
+        kind, has_classes = None, False
         if roles.outcome is not None and (column := self._outcome_column()).distinct > 1:
             kind = outcome_kind(column, roles.continuous)
             options = [False, True] if column.is_numeric else [False]
@@ -151,5 +153,8 @@ class DatasetPanel(ScrollingPage):
                 ]
                 self.event_chooser.offer(texts, list(counts))
                 self.event_chooser.show_value(find_event(column, roles.event))
+            elif has_classes := kind is OutcomeKind.CLASSES and column.distinct <= MOST_CLASSES:
+                self.classes.setText(", ".join(f"{name} ({n:,})" for name, n in class_counts(column).items()))
+        self._form.setRowVisible(self.classes, has_classes)
         self._form.setRowVisible(self.outcome_type, kind is not None)
         self._form.setRowVisible(self.event_chooser, kind is OutcomeKind.BINARY)

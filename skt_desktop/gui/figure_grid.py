@@ -17,7 +17,10 @@ PAUSE_MS = 5
 
 
 class FigureGrid(QWidget):
-    """With no `card_height` the cards share the grid's height, and a last, lone one spans its width."""
+    """With no `card_height` the cards share the grid's height, and a last, lone one spans its width.
+
+    An only card always does.
+    """
 
     def __init__(
         self, controller: Controller, appearance: Appearance, card_height: int | None = None
@@ -73,7 +76,8 @@ class FigureGrid(QWidget):
                 self.cards[i].setMaximumHeight(self._card_height)
         card = self.cards[i]
         if card.isHidden():
-            spans = self._card_height is None and i == len(self._figures) - 1 and i % ACROSS == 0
+            is_lone = i == len(self._figures) - 1 and i % ACROSS == 0
+            spans = is_lone and (self._card_height is None or i == 0)
             self._grid.addWidget(card, *divmod(i, ACROSS), 1, ACROSS if spans else 1)
         card.show_figure(self._figures[i])
         card.show()

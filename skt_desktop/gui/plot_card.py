@@ -114,7 +114,7 @@ class PlotCard(QFrame):
     def show_figure(self, figure: Figure) -> None:
         theme = replace(self._appearance.theme, pixel_ratio=self.devicePixelRatioF())
         self.view.plot.show_figure(figure, theme)
-        self.setAccessibleName(f"Plot: {figure.title}. {figure.subtitle}")
+        self.setAccessibleName(f"Plot: {figure.full_title}. {figure.subtitle}")
         self._show_selection()
         self._show_zoom()
 
@@ -159,7 +159,9 @@ class PlotCard(QFrame):
 
     def _save(self) -> None:
         suffix, figure = self.sender().property("suffix"), self.figure
-        if path := dialogs.choose_file_to_save(self, figure.title, suffix, self._controller.request.dataset):
+        if path := dialogs.choose_file_to_save(
+            self, figure.full_title, suffix, self._controller.request.dataset
+        ):
             data = csv_bytes(figure_table(figure)) if suffix == "csv" else PICTURE_FORMATS[suffix](figure)
             self._controller.save(path, data)
 

@@ -44,8 +44,11 @@ def read_out(figure: Figure, place: tuple[float, float], pixel: tuple[float, flo
 
     mark, point = best
     lines = [_line(figure.x, point["x"]), _line(figure.y, point["y"])]
-    if "value" in point:
-        lines.append(f"{mark.label or mark.key.capitalize()}: {_number(point['value'])}")
+    if "low" in point:
+        lines.append(f"Interval: {_number(point['low'])} to {_number(point['high'])}")
+    if isinstance(mark, Cells):
+        value = mark.blank if np.isnan(point["value"]) else _number(point["value"])
+        lines.append(f"{mark.label or mark.key.capitalize()}: {value}")
     elif "row" in point:
         lines.insert(0, f"Row {point['row']}")
     elif mark.label:
@@ -54,11 +57,9 @@ def read_out(figure: Figure, place: tuple[float, float], pixel: tuple[float, flo
 
 
 def _line(axis: Axis, value: float) -> str:
-    text = axis.categories[round(value)] if axis.categories else _number(value)
+    text = axis.name_at(value) or _number(value)
     return f"{axis.label}: {text}" if axis.label else text
 
 
 def _number(value: float) -> str:
-    if np.isnan(value):
-        return "no patients here"
     return f"{value:,.0f}" if value == round(value) else significant(value)

@@ -1,17 +1,14 @@
-"""The pages of the Results panel."""
-
-from collections.abc import Sequence
+"""The Results panel's pages of plots."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QTextBrowser
+from PySide6.QtWidgets import QFrame
 
-from skt_desktop.core.report import Section, Tile
+from skt_desktop.core.report import Tile
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import OneLine, ScrollingPage, column_of, label, row_of
 from skt_desktop.gui.figure_grid import FigureGrid
-from skt_desktop.render.rich_text import as_tooltip, sections_html
+from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.reporting.overview import Overview
 from skt_desktop.reporting.results import Results
 
@@ -69,37 +66,12 @@ class SummaryView(ScrollingPage):
 class EffectsView(ScrollingPage):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
-        self._guide = label(style="muted", wrap=True)
+        self.guide = label(style="muted", wrap=True)
         self.grid = FigureGrid(controller, appearance, EFFECT_HEIGHT)
-        self.body.addWidget(self._guide)
+        self.body.addWidget(self.guide)
         self.body.addWidget(self.grid)
         self.body.addStretch(1)
 
     def show_results(self, results: Results | None) -> None:
-        self._guide.setText(results.effects_guide if results else "")
+        self.guide.setText(results.effects_guide if results else "")
         self.grid.show_figures(results.effects if results else ())
-
-
-class SectionsView(QTextBrowser):
-    """Sections of the report, laid out only when they are looked at."""
-
-    def __init__(self, name: str, appearance: Appearance) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.document().setDocumentMargin(20)
-        self._appearance = appearance
-        self._sections: Sequence[Section] = ()
-        appearance.changed.connect(self._lay_out)
-
-    def show_sections(self, sections: Sequence[Section]) -> None:
-        if sections is not self._sections:
-            self._sections = sections
-            self._lay_out()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._lay_out()
-
-    def _lay_out(self) -> None:
-        if self.isVisible():
-            self.setHtml(sections_html(self._sections, self._appearance.theme))

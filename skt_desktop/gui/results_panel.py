@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import OneLine, column_of, restyle, row_of
-from skt_desktop.gui.data_view import DataView
-from skt_desktop.gui.result_views import EffectsView, SectionsView, SummaryView
+from skt_desktop.gui.data_page import DataPage
+from skt_desktop.gui.result_views import EffectsView, SummaryView
+from skt_desktop.gui.sections_view import SectionsView
 
 LEAST_WIDTH = 620
 
@@ -19,11 +20,11 @@ class ResultsPanel(QWidget):
         self.setMinimumWidth(LEAST_WIDTH)
         self.state = OneLine("state")
         self.summary = SummaryView(controller, appearance)
-        self.performance = SectionsView("Performance", appearance)
-        self.terms = SectionsView("Terms", appearance)
+        self.performance = SectionsView("Performance", controller, appearance)
+        self.terms = SectionsView("Terms", controller, appearance)
         self.effects = EffectsView(controller, appearance)
-        self.notes = SectionsView("Notes", appearance)
-        self.data = DataView(controller, appearance)
+        self.notes = SectionsView("Notes", controller, appearance)
+        self.data = DataPage(controller, appearance)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Result pages")
         for name in ("Summary", "Performance", "Terms", "Effects", "Notes", "Data"):
@@ -50,7 +51,7 @@ class ResultsPanel(QWidget):
             self.summary: results or is_running,
             self.performance: results,
             self.terms: results and results.terms,
-            self.effects: results and results.effects,
+            self.effects: results and results.effects_guide,
             self.notes: results,
         }
         if is_running and not self._was_running:

@@ -1,7 +1,7 @@
 """What the window shows while nothing is open."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from skt_desktop.gui.appearance import drawn_icon
 from skt_desktop.gui.controls import column_of, frame, label, row_of
@@ -29,7 +29,11 @@ class Welcome(QWidget):
         page.setMaximumWidth(WIDTH)
         layout = column_of(page, _heading(), self._drop_zone(), spacing=20)
         examples = column_of(None, label("Or run an example", "caption"))
-        examples.addLayout(row_of(None, *self.examples.values(), spacing=12))
+        cards = QGridLayout()
+        cards.setSpacing(12)
+        for place, card in enumerate(self.examples.values()):
+            cards.addWidget(card, *divmod(place, 2))
+        examples.addLayout(cards)
         layout.addLayout(examples)
         if self.recent:
             layout.addLayout(column_of(None, label("Recent files", "caption"), *self.recent, spacing=0))
@@ -52,7 +56,7 @@ class Welcome(QWidget):
         card = self._source_button(PREFIX + name, "card")
         card.setAccessibleName(f"Example: {example.title}")
         card.setToolTip(as_tooltip(example.credit))
-        card.setMinimumHeight(92)
+        card.setMinimumHeight(76)
         parts = label(example.title, "strong"), label(example.summary, "muted", wrap=True)
         column_of(card, *parts, margins=(14, 12, 10, 12), spacing=4).addStretch(1)
         return card

@@ -9,7 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from skt_desktop.core.figures import Axis, Bars, Cells, Figure
+from skt_desktop.core.figures import MISSING_TICK, Axis, Bars, Cells, Figure
+from skt_desktop.render.marks import cell_size
 from skt_desktop.render.theme import Theme, font
 
 PADDING = 0.04
@@ -19,11 +20,11 @@ def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
     axis: Axis = getattr(figure, key)
     if axis.categories:
         return -0.5, len(axis.categories) - 0.5
-    parts = [np.array(axis.covers, dtype=float)]
+    parts = [np.array([*axis.covers, *(axis.missing or ())], dtype=float)]
     for mark in figure.marks:
         if isinstance(mark, Cells):
             centres = getattr(mark, key)
-            half = (centres[1] - centres[0]) / 2
+            half = cell_size(centres) / 2
             return centres[0] - half, centres[-1] + half
         columns = mark.columns()
         margins_lie_along = "x" if isinstance(mark, Bars) else "y"
@@ -42,6 +43,7 @@ class PlainAxis(pg.AxisItem):
 
     def __init__(self, orientation: str) -> None:
         self._categories: Sequence[str] = ()
+        self._missing: tuple[float, float] | None = None
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(11), tickLength=0, tickAlpha=255, hideOverlappingLabels=False)
@@ -49,7 +51,9 @@ class PlainAxis(pg.AxisItem):
         self.setZValue(-1000)
 
     def show_axis(self, axis: Axis, theme: Theme) -> None:
-        self._categories = axis.categories
+        self._categories, self._missing = axis.ticks or axis.categories, axis.missing
+        # The ticks are cached, and may change while the range does not.
+        self.picture = None
         self.setGrid(False if axis.categories else 255)
         self.setPen(pg.mkPen(None))
         self.setTickPen(theme.pen(theme.grid))
@@ -71,7 +75,8 @@ class PlainAxis(pg.AxisItem):
         length = max(self.linkedView().height() if is_left else self.linkedView().width(), 1)
         per_pixel = (high - low) / length or 1
         if self._categories:
-            spacing: float = math.ceil(per_pixel * (9.5 if is_left else 36))
+            room = 9.5 if is_left else min(8 * max(map(len, self._categories)) + 4, 36)
+            spacing: float = math.ceil(per_pixel * room)
             low, high = max(low, 0), min(high, len(self._categories) - 1)
         else:
             digits = len(f"{max(abs(low), abs(high)):,.0f}")
@@ -82,7 +87,12 @@ class PlainAxis(pg.AxisItem):
             widest = max(each for each in rounds if each <= (high - low) / 2 or each == rounds[0])
             spacing = min(next(each for each in rounds if each >= least), widest)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
-        return [(spacing, [step * spacing for step in steps])]
+        ticks = [step * spacing for step in steps]
+        if self._missing:
+            middle = sum(self._missing) / 2
+            ticks = [each for each in ticks if each <= self._missing[0]]
+            ticks += [middle] if low < middle < high else []
+        return [(spacing, ticks)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self._categories:
@@ -95,4 +105,5 @@ class PlainAxis(pg.AxisItem):
             ]
         decimals = max(-math.floor(math.log10(spacing) + 1e-9), 0)
         style = f",.{decimals}f" if 1e-5 <= spacing < 1e7 else ".4g"
-        return [format(value, style).replace("-", "−") for value in values]
+        last = self._missing[0] if self._missing else math.inf
+        return [MISSING_TICK if value > last else format(value, style).replace("-", "−") for value in values]

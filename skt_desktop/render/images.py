@@ -72,7 +72,7 @@ def svg_bytes(figure: Figure) -> bytes:
     generator.setResolution(PIXELS_PER_INCH)
     generator.setSize(SIZE)
     generator.setViewBox(QRectF(QPointF(), SIZE))
-    generator.setTitle(figure.title)
+    generator.setTitle(figure.full_title)
     generator.setDescription(figure.subtitle)
     _paint(figure, generator)
     return contents(buffer)
@@ -82,7 +82,7 @@ def pdf_bytes(figure: Figure) -> bytes:
     buffer = new_buffer()
     _paint(
         figure,
-        pdf_writer(buffer, QPageSize(QSizeF(SIZE) / PIXELS_PER_INCH, QPageSize.Unit.Inch), figure.title),
+        pdf_writer(buffer, QPageSize(QSizeF(SIZE) / PIXELS_PER_INCH, QPageSize.Unit.Inch), figure.full_title),
     )
     return contents(buffer)
 

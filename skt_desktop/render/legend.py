@@ -39,7 +39,8 @@ def lay_out(figure: Figure, width: float) -> list[Entry]:
     metrics = QFontMetricsF(font(11))
     entries = []
     # Long names are shortened before the legend takes the plot's room.
-    room = width if sum(bool(mark.label) for mark in figure.marks) <= 2 else width / 2 - GAP
+    count = sum(bool(mark.label) for mark in figure.marks)
+    room = width if count <= 4 else width / (2 if count <= 8 else 3) - GAP
     x = y = 0.0
     for mark in figure.marks:
         if not mark.label:

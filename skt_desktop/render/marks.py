@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from skt_desktop.core.arrays import Integers
-from skt_desktop.core.figures import Band, Bars, Cells, Colour, Line, Mark, Points, Rule
+from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.figures import Band, Bars, Cells, ClassColour, Colour, Line, Mark, Paint, Points, Rule
 from skt_desktop.render.theme import Theme
 
 MOST_DRAWN = 1000
@@ -45,16 +45,22 @@ def line_pen(mark: Line | Rule, theme: Theme) -> QPen:
     return pen
 
 
-def bar_colour(bars: Bars, theme: Theme) -> QColor:
+def _paint_for(value: float, mark: Bars | Cells) -> Paint:
+    if not mark.signed:
+        return mark.colour
+    if isinstance(mark.colour, ClassColour):
+        return mark.colour if value > 0 else Colour.GUIDE
+    return Colour.EVENT if value > 0 else Colour.NON_EVENT
+
+
+def bar_colour(bars: Bars, theme: Theme, value: float = 1.0) -> QColor:
     """Paler under whiskers, so that they stay visible."""
-    return theme.shade(bars.colour, 1 if bars.margins is None else 0.6)
+    return theme.shade(_paint_for(value, bars), 1 if bars.margins is None else 0.7)
 
 
 def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
     """`share` is a value over the cells' reach."""
-    if cells.signed:
-        return theme.shade(Colour.EVENT if share > 0 else Colour.NON_EVENT, abs(share))
-    return theme.shade(cells.colour, 0.55 * share)
+    return theme.shade(_paint_for(share, cells), abs(share) if cells.signed else 0.55 * share)
 
 
 def create_items(mark: Mark) -> list[Any]:
@@ -62,7 +68,7 @@ def create_items(mark: Mark) -> list[Any]:
         case Line():
             return [pg.PlotCurveItem(antialias=True)]
         case Points():
-            return [pg.ScatterPlotItem(antialias=True)]
+            return [pg.ScatterPlotItem(antialias=True), pg.PlotCurveItem(antialias=True)]
         case Band():
             return [QGraphicsPathItem()]
         case Bars():
@@ -88,12 +94,14 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
             symbol, size, opacity = _SHAPES[mark.shape]
             brush = theme.colour(mark.colour, opacity)
             item.setData(mark.x[at], mark.y[at], symbol=symbol, size=size, brush=brush, pen=None)
+            _update_whiskers(items[1], mark, theme.pen(theme.colour(mark.colour), 1.5))
         case Band():
             item.setPath(pg.arrayToQPath(np.r_[mark.x, mark.x[::-1]], np.r_[mark.low, mark.high[::-1]]))
             item.setPen(Qt.PenStyle.NoPen)
             item.setBrush(theme.colour(mark.colour, BAND_OPACITY))
         case Bars():
-            _update_bars(item, items[1], mark, theme)
+            _update_bars(item, mark, theme)
+            _update_whiskers(items[1], mark, theme.pen(theme.text, 1.3 if mark.lanes == 1 else 1))
         case Cells():
             _update_cells(item, mark, theme)
         case Rule():
@@ -101,22 +109,37 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
             item.setPen(line_pen(mark, theme))
 
 
-def _update_bars(rectangles: Any, whiskers: Any, bars: Bars, theme: Theme) -> None:
-    columns = bars.columns()
-    thickness = min(0.68, 0.14 * len(bars.values))
-    brush = bar_colour(bars, theme)
-    rectangles.setOpts(x=bars.values / 2, width=abs(bars.values), y=columns["y"], height=thickness)
-    rectangles.setOpts(brush=brush, pen=pg.mkPen(None))
-    if bars.margins is None:
+def _update_bars(rectangles: Any, bars: Bars, theme: Theme) -> None:
+    rectangles.setOpts(
+        x=bars.values / 2,
+        width=abs(bars.values),
+        y=bars.columns()["y"],
+        height=bars.thickness,
+        brushes=[pg.mkBrush(bar_colour(bars, theme, value)) for value in bars.values],
+        pen=pg.mkPen(None),
+    )
+
+
+def _update_whiskers(whiskers: Any, mark: Bars | Points, pen: QPen) -> None:
+    if mark.margins is None:
         whiskers.setData([], [])
-    else:
-        ends = np.column_stack([columns["low"], columns["high"]]).ravel()
-        whiskers.setData(ends, columns["y"].repeat(2), connect="pairs", pen=theme.pen(theme.text, 1.3))
+        return
+    columns = mark.columns()
+    ends = np.column_stack([columns["low"], columns["high"]]).ravel()
+    x, y = (ends, columns["y"].repeat(2)) if isinstance(mark, Bars) else (columns["x"].repeat(2), ends)
+    whiskers.setData(x, y, connect="pairs", pen=pen)
+
+
+def cell_size(centres: Floats) -> float:
+    return centres[1] - centres[0] if len(centres) > 1 else 1.0
 
 
 def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
     columns = cells.columns()
     at = ~np.isnan(columns["value"])
+    rectangles.setVisible(bool(at.any()))
+    if not at.any():
+        return
     steps = np.round(columns["value"][at] / cells.reach * 32) / 32
     colours = {step: cell_colour(cells, step, theme) for step in np.unique(steps)}
     brushes = {step: pg.mkBrush(colour) for step, colour in colours.items()}
@@ -125,8 +148,8 @@ def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
     rectangles.setOpts(
         x=columns["x"][at],
         y=columns["y"][at],
-        width=cells.x[1] - cells.x[0],
-        height=cells.y[1] - cells.y[0],
+        width=cell_size(cells.x),
+        height=cell_size(cells.y),
         brushes=[brushes[step] for step in steps],
         pens=[pens[step] for step in steps],
     )
@@ -138,6 +161,6 @@ def labels_of(mark: Mark, theme: Theme) -> list[Label]:
     columns, centred = mark.columns(), isinstance(mark, Cells)
     colour = QColor(theme.text if centred else theme.muted)
     return [
-        Label(x, y, text, colour, centred)
+        Label(x if centred else max(x, 0), y, text, colour, centred)
         for x, y, text in zip(columns["x"], columns["y"], mark.texts, strict=True)
     ]

@@ -21,6 +21,7 @@ BODY = PAGE.adjusted(56, 56, -56, -68)
 GAP = 10
 COVER_FIGURE_HEIGHT = 350
 FIGURE_HEIGHT = 218
+LONE_FIGURE_HEIGHT = 280
 TILE_HEIGHT = 76
 
 
@@ -91,6 +92,8 @@ def _pieces(block: Block, view: PlotView, *, on_cover: bool) -> Iterator[_Piece]
     match block:
         case Tiles():
             yield _Piece(TILE_HEIGHT + GAP, partial(_paint_tiles, block.tiles))
+        case Figures(figures=[_]) if not on_cover:
+            yield _Piece(LONE_FIGURE_HEIGHT + GAP, partial(_paint_figures, view, block.figures, 1))
         case Figures():
             for start in range(0, len(block.figures), 2):
                 pair = block.figures[start : start + 2]

@@ -37,7 +37,7 @@ class Labels(pg.GraphicsWidget):
         self.on_bar = QColor()
         self.setZValue(1000)
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def paint(self, painter: QPainter, *unused: object) -> None:
         for label in self.labels:
             place = self.parentItem().mapFromView(QPointF(label.x, label.y))
             painter.setPen(label.colour)
@@ -49,8 +49,9 @@ class Labels(pg.GraphicsWidget):
                     place -= QPointF(width + 10, 0)
                 painter.drawText(place + QPointF(5, 4), label.text)
                 continue
-            first, second = label.text.split("\n")
-            for text, text_font, offset in [(first, font(20, strong=True), -7), (second, font(11), 12)]:
+            first, _, second = label.text.partition("\n")
+            pair = [(first, font(20, strong=True), -7), (second, font(11), 12)]
+            for text, text_font, offset in pair if second else [(first, font(11, strong=True), 0)]:
                 painter.setFont(text_font)
                 painter.drawText(QRectF(place.x() - 100, place.y() + offset - 20, 200, 40), _CENTRE, text)
 
@@ -118,6 +119,8 @@ class Plot(pg.GraphicsWidget):
             write_line(painter, figure.subtitle, font(11), theme.muted, top, _RIGHT)
         else:
             write_line(painter, figure.subtitle, font(11), theme.muted, top.translated(0, LINE_HEIGHT + 1))
+        caption = QRectF(MARGIN, self._heading_bottom() - LINE_HEIGHT, width, LINE_HEIGHT)
+        write_line(painter, figure.caption, font(11, strong=True), theme.text, caption)
         if not figure.marks:
             write_line(painter, figure.empty_text, font(12), theme.muted, self.rect(), _CENTRE)
             return
@@ -147,7 +150,8 @@ class Plot(pg.GraphicsWidget):
         )
 
     def _heading_bottom(self) -> float:
-        return MARGIN - 3 + TITLE_HEIGHT + (0 if self._subtitle_fits_beside() else LINE_HEIGHT)
+        lines = (not self._subtitle_fits_beside()) + bool(self.figure.caption)
+        return MARGIN - 3 + TITLE_HEIGHT + lines * LINE_HEIGHT
 
     def _arrange(self, *_: object) -> None:
         self._legend = legend.lay_out(self.figure, self.width() - 2 * MARGIN)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
+from skt_desktop.core.report import Block, Bullets, Figures, Paragraph, Section, Table
 from skt_desktop.render.theme import Theme
 
 UNBROKEN = 20
@@ -15,10 +15,8 @@ def as_tooltip(text: str) -> str:
     return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>" if text else ""
 
 
-def heading_html(text: str, pixels: int, theme: Theme, *, above: int = 0) -> str:
-    style = (
-        f"font-size:{pixels}px; font-weight:600; color:{theme.text}; margin-top:{above}px; margin-bottom:8px"
-    )
+def heading_html(text: str, pixels: int, theme: Theme) -> str:
+    style = f"font-size:{pixels}px; font-weight:600; color:{theme.text}; margin-top:0; margin-bottom:8px"
     return f'<p style="{style}">{escape(text)}</p>'
 
 
@@ -36,12 +34,19 @@ def block_html(block: Block, theme: Theme) -> str:
     raise TypeError(f"{type(block).__name__} is drawn, not written as text.")
 
 
-def sections_html(sections: Sequence[Section], theme: Theme) -> str:
-    return "".join(
-        heading_html(section.title, 15, theme, above=20 if position else 0)
-        + "".join(block_html(block, theme) for block in section.blocks)
-        for position, section in enumerate(sections)
-    )
+def section_parts(sections: Sequence[Section], theme: Theme) -> list[str | Figures]:
+    """The sections as stretches of rich text, and the figures that stand between them."""
+    parts: list[str | Figures] = []
+    for section in sections:
+        parts.append(heading_html(section.title, 15, theme))
+        for block in section.blocks:
+            if isinstance(block, Figures):
+                parts.append(block)
+            elif isinstance(parts[-1], str):
+                parts[-1] += block_html(block, theme)
+            else:
+                parts.append(block_html(block, theme))
+    return parts
 
 
 def _table_html(table: Table, theme: Theme) -> str:

@@ -1,11 +1,15 @@
-"""SKT's colours and type. The data colours are Okabe and Ito's, which colour-blind readers tell apart."""
+"""SKT's colours and type.
+
+The data colours are Okabe and Ito's, which colour-blind readers tell apart. Classes past the sixth draw on
+Paul Tol's muted set.
+"""
 
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 
-from skt_desktop.core.figures import Colour
+from skt_desktop.core.figures import ClassColour, Paint
 
 FONT_FAMILY = "Inter"
 
@@ -27,6 +31,7 @@ class Theme:
     event: str
     non_event: str
     series: tuple[str, ...]
+    classes: tuple[str, ...]
     warning: str
     warning_fill: str
     pixel_ratio: float = 1.0
@@ -38,12 +43,17 @@ class Theme:
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
 
-    def colour(self, meaning: Colour | int, opacity: float = 1.0) -> QColor:
-        colour = QColor(self.series[meaning] if isinstance(meaning, int) else getattr(self, meaning.value))
+    def colour(self, meaning: Paint, opacity: float = 1.0) -> QColor:
+        if isinstance(meaning, ClassColour):
+            colour = QColor(self.classes[meaning.position])
+        else:
+            colour = QColor(
+                self.series[meaning] if isinstance(meaning, int) else getattr(self, meaning.value)
+            )
         colour.setAlphaF(opacity)
         return colour
 
-    def shade(self, meaning: Colour | int, strength: float) -> QColor:
+    def shade(self, meaning: Paint, strength: float) -> QColor:
         """An opaque blend from nearly the surface, at 0, to the full colour, at 1."""
         low, high = QColor(self.hover), self.colour(meaning)
         channels = [(low.red(), high.red()), (low.green(), high.green()), (low.blue(), high.blue())]
@@ -67,6 +77,18 @@ LIGHT = Theme(
     event="#d55e00",
     non_event="#0072b2",
     series=("#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1b2530", "#8693a0"),
+    classes=(
+        "#0072b2",
+        "#e69f00",
+        "#cc79a7",
+        "#009e73",
+        "#56b4e9",
+        "#d55e00",
+        "#332288",
+        "#999933",
+        "#882255",
+        "#8c6239",
+    ),
     warning="#7c4700",
     warning_fill="#fdf1d8",
 )
@@ -86,6 +108,18 @@ DARK = Theme(
     event="#f0853c",
     non_event="#56b4e9",
     series=("#38bfa7", "#e094be", "#f0b429", "#56b4e9", "#e6ebf0", "#75828f"),
+    classes=(
+        "#4a9be0",
+        "#f0b429",
+        "#e094be",
+        "#2fc48d",
+        "#a5dcf7",
+        "#f0753c",
+        "#9d8cf0",
+        "#c4c45a",
+        "#d1527f",
+        "#bd9a75",
+    ),
     warning="#f5cd7c",
     warning_fill="#3b3018",
 )

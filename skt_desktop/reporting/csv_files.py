@@ -1,29 +1,43 @@
 """Results and plots as CSV, unrounded, and safe to open in a spreadsheet."""
 
-from collections.abc import Callable
+from codecs import BOM_UTF8
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import Figure
+from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.learners.explanation import MISSING
+from skt_desktop.learners.explanation import MISSING, Grid
+from skt_desktop.reporting.contributions import contributions_table
+from skt_desktop.reporting.effects import drawable_effects
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
+from skt_desktop.reporting.selection import selection_table
 from skt_desktop.reporting.terms import term_name, times_chosen
 from skt_desktop.tables.numbers import is_number
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+CELLS_AT_ONCE = 10_000
+PLACES = ("first", "second", "third")
 
 
-def csv_bytes(table: pd.DataFrame) -> bytes:
+def csv_bytes(table: pd.DataFrame, monitor: Monitor = UNWATCHED) -> bytes:
+    """Written a little at a time, since pandas holds the interpreter while it formats numbers."""
     table = table.rename(columns=_as_text)
     for name, column in table.items():
         if column.dtype.kind == "O":
             table[name] = column.map({cell: _as_text(cell) for cell in column.dropna().unique()})
-    text = table.to_csv(index=False, lineterminator="\r\n")
+    step, pieces = max(CELLS_AT_ONCE // len(table.columns), 1), []
+    for start in range(0, len(table) or 1, step):
+        monitor.report(start / (len(table) or 1), "writing")
+        text = table.iloc[start : start + step].to_csv(index=False, header=not start, lineterminator="\r\n")
+        pieces.append(text.encode())
     # Excel needs the byte-order mark to read accents; plain ASCII is spared it, for simpler readers.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return b"".join(pieces if all(piece.isascii() for piece in pieces) else [BOM_UTF8, *pieces])
 
 
 def _as_text(cell: Any) -> Any:
@@ -36,32 +50,37 @@ def figure_table(figure: Figure) -> pd.DataFrame:
     parts = [pd.DataFrame({"series": mark.label or mark.key, **mark.columns()}) for mark in figure.marks]
     table = pd.concat(parts).convert_dtypes() if parts else pd.DataFrame(columns=["series", "x", "y"])
     for key, axis in [("x", figure.x), ("y", figure.y)]:
-        if axis.categories:
-            table[key] = table[key].map(dict(enumerate(axis.categories)))
+        if axis.categories or axis.missing:
+            table[key] = [each if pd.isna(each) else axis.name_at(each) or each for each in table[key]]
     names = {"x": f"x: {figure.x.label}", "y": f"y: {figure.y.label or 'name'}"}
-    return table.rename(columns=names).assign(plot=f"{figure.title} ({figure.subtitle})")
+    return table.rename(columns=names).assign(plot=f"{figure.full_title} ({figure.subtitle})")
 
 
 def _metrics(findings: Findings) -> pd.DataFrame:
-    rows = [
-        (findings.learner.name, e.measure.key, e.value, *(e.interval or (None, None)))
-        for e in findings.estimates
+    named = [(e.measure.key, e) for e in findings.estimates]
+    named += [
+        (f"{e.measure.key}: {label}", e) for label, own in findings.class_estimates.items() for e in own
     ]
+    rows = [(findings.learner.name, key, e.value, *(e.interval or (None, None))) for key, e in named]
     return pd.DataFrame(rows, columns=["learner", "metric", "value", "low", "high"])
 
 
 def _predictions(findings: Findings) -> pd.DataFrame:
     held_out, target = findings.held_out, findings.cohort.target
-    predictions = held_out.predictions()
     table = pd.DataFrame(
-        {
-            "row": held_out.rows + 1,
-            "learner": findings.learner.name,
-            "fold": held_out.fold + 1,
-            "observed": predictions.observed,
-            "predicted": predictions.predicted,
-        }
+        {"row": held_out.rows + 1, "learner": findings.learner.name, "fold": held_out.fold + 1}
     )
+    if target.classes:
+        risks, labels = held_out.class_predictions(), np.array(target.classes, dtype=object)
+        return table.assign(
+            observed=labels[risks.observed.astype(np.intp)],
+            predicted=labels[risks.predicted_class],
+            **{f"risk: {label}": risks.predicted[:, k] for k, label in enumerate(labels)},
+            **{f"share: {label}": risks.shares[k] for k, label in enumerate(labels)},
+            outcome=target.label,
+        )
+    predictions = held_out.predictions()
+    table = table.assign(observed=predictions.observed, predicted=predictions.predicted)
     if target.kind is OutcomeKind.BINARY:
         table = table.astype({"observed": int}).assign(
             threshold=predictions.threshold,
@@ -73,7 +92,7 @@ def _predictions(findings: Findings) -> pd.DataFrame:
 
 def _terms(findings: Findings) -> pd.DataFrame:
     rows = []
-    if findings.effects:
+    if findings.is_readable:
         chosen = times_chosen(findings.held_out.models)
         ranked = enumerate(zip(findings.model.terms_, findings.model.term_shares_, strict=True), start=1)
         rows = [(rank, term_name(term), share, chosen[term]) for rank, (term, share) in ranked]
@@ -81,15 +100,40 @@ def _terms(findings: Findings) -> pd.DataFrame:
 
 
 def _effects(findings: Findings) -> pd.DataFrame:
-    rows: list[tuple[Any, ...]] = []
-    for effect in findings.effects:
+    classes, parts = findings.cohort.target.classes, []
+    for effect in drawable_effects(findings).values():
         name = term_name(effect.predictors)
-        for place in np.ndindex(effect.values.shape):
-            first, second = [*(grid[i] for grid, i in zip(effect.grids, place, strict=True)), None][:2]
-            rows.append((name, first, second, effect.values[place], effect.sd[place]))
+        parts.append(_effect_lines(name, effect.grids, effect.values, effect.sd, classes))
         if effect.missing is not None:
-            rows.append((name, MISSING, None, *effect.missing))
-    return _labelled(pd.DataFrame(rows, columns=["term", "first", "second", "effect", "sd"]), findings)
+            value, sd = effect.missing
+            parts.append(_effect_lines(name, [(MISSING,)], value[None], sd[None], classes))
+    columns = ["term", *PLACES, *(["class"] if classes else []), "effect", "sd", "low", "high"]
+    return _labelled((pd.concat(parts) if parts else pd.DataFrame()).reindex(columns=columns), findings)
+
+
+def _effect_lines(
+    term: str, grids: Sequence[Grid], values: Floats, sd: Floats, classes: tuple[str, ...]
+) -> pd.DataFrame:
+    *places, score = np.indices(values.shape).reshape(values.ndim, -1)
+    columns = {
+        name: np.array(grid, dtype=object)[place]
+        for name, grid, place in zip(PLACES, grids, places, strict=False)
+    }
+    if classes:
+        columns["class"] = np.array(classes, dtype=object)[score]
+    values, sd = values.ravel(), sd.ravel()
+    margins = SDS_FOR_95_PERCENT * sd
+    return pd.DataFrame(columns).assign(
+        term=term, effect=values, sd=sd, low=values - margins, high=values + margins
+    )
+
+
+def _contributions(findings: Findings) -> pd.DataFrame:
+    return _labelled(contributions_table(findings), findings)
+
+
+def _selection(findings: Findings) -> pd.DataFrame:
+    return _labelled(selection_table(findings.model), findings)
 
 
 def _labelled(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
@@ -107,5 +151,7 @@ CSV_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
     "predictions.csv": _predictions,
     "terms.csv": _terms,
     "effects.csv": _effects,
+    "contributions.csv": _contributions,
+    "selection.csv": _selection,
     "run.csv": _run,
 }

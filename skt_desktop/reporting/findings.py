@@ -1,8 +1,11 @@
 """Everything that a finished fit found, before it is put into words and pictures."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
+
+import pandas as pd
 
 from skt_desktop import __version__
 from skt_desktop.core.settings import declared_settings
@@ -16,22 +19,31 @@ from skt_desktop.validation.measures import Estimate
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """`model` is the final one, fitted to all rows."""
+    """`model` is the final one, fitted to `frame`, which has all the cohort's rows.
+
+    `class_estimates` is empty unless the outcome has several classes.
+    """
 
     dataset: Dataset
     patient_column: str | None
     learner: Learner
     held_out: HeldOut
     estimates: tuple[Estimate, ...]
+    class_estimates: Mapping[str, tuple[Estimate, ...]]
     model: Any
+    frame: pd.DataFrame
 
     @property
     def cohort(self) -> Cohort:
         return self.held_out.cohort
 
+    @property
+    def is_readable(self) -> bool:
+        return isinstance(self.model, HasTerms)
+
     @cached_property
     def effects(self) -> list[Effect]:
-        return self.model.effects() if isinstance(self.model, HasTerms) else []
+        return self.model.effects() if self.is_readable else []
 
     def settings(self) -> list[tuple[str, str]]:
         """What was run, as labelled lines."""
@@ -41,6 +53,7 @@ class Findings:
             ("Source", self.dataset.credit),
             ("Outcome", f"{target.column} ({target.kind.value})"),
             ("Event", target.event),
+            ("Classes", ", ".join(target.classes)),
             ("Patient column", self.patient_column or "none"),
             ("Predictors offered", f"{len(self.cohort.predictors):,}"),
             ("Method", self.learner.label),

@@ -11,8 +11,8 @@ from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Tile
 from skt_desktop.core.text import counted, percent
 from skt_desktop.learners.explanation import HasTerms
-from skt_desktop.reporting import performance
-from skt_desktop.reporting.terms import terms_figure
+from skt_desktop.reporting import class_performance, performance
+from skt_desktop.reporting.terms import no_terms_text, terms_figure
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.cross_validation import HeldOut
 from skt_desktop.validation.measures import Estimate
@@ -37,13 +37,17 @@ def live_overview(held_out: HeldOut) -> Overview:
 
 
 def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: Any) -> Overview:
-    terms = f" from {counted(len(model.terms_), 'term')}" if isinstance(model, HasTerms) else ""
-    text = (
-        f"Predicts {held_out.cohort.target.label}{terms}, in {_population(held_out.cohort)}. "
-        f"Performance is by {held_out.validation.folds}-fold cross-validation, on patients that the model "
+    cohort = held_out.cohort
+    if isinstance(model, HasTerms) and not model.terms_:
+        text = f"{no_terms_text(cohort.target)} The table has {_population(cohort)}."
+    else:
+        terms = f" from {counted(len(model.terms_), 'term')}" if isinstance(model, HasTerms) else ""
+        text = f"Predicts {cohort.target.label}{terms}, in {_population(cohort)}."
+    text += (
+        f" Performance is by {held_out.validation.folds}-fold cross-validation, on patients that the model "
         "had not seen."
     )
-    text += _caution(held_out.cohort, {each.measure.key: each for each in estimates})
+    text += _caution(cohort, {each.measure.key: each for each in estimates})
     return _overview(held_out, estimates, text, [model])
 
 
@@ -54,15 +58,17 @@ def _population(cohort: Cohort) -> str:
     if cohort.target.kind is OutcomeKind.BINARY:
         events = counted(int(cohort.y.sum()), "row") if cohort.has_repeats else f"{cohort.y.sum():,.0f}"
         text += f", {events} ({percent(cohort.y.mean())}) with the event"
+    elif cohort.target.classes:
+        text += f" of {len(cohort.target.classes)} classes"
     return text
 
 
 def _caution(cohort: Cohort, estimates: dict[str, Estimate]) -> str:
-    if cohort.target.kind is OutcomeKind.BINARY:
+    if levels := cohort.target.levels:
         auc = estimates["auc"]
         error, is_guessing = 1 - auc.value, auc.interval is not None and auc.interval[0] <= 0.5
-        patients = min(len(np.unique(cohort.patients[cohort.y == value])) for value in (0, 1))
-        few = f"{counted(patients, 'patient')} in the smaller class"
+        patients = min(len(np.unique(cohort.patients[cohort.y == value])) for value in range(len(levels)))
+        few = f"{counted(patients, 'patient')} in the {'smallest' if len(levels) > 2 else 'smaller'} class"
     else:
         error, is_guessing = estimates["Q2"].value, estimates["Q2"].value >= 1
         patients = cohort.patient_count
@@ -81,15 +87,23 @@ def _caution(cohort: Cohort, estimates: dict[str, Estimate]) -> str:
 def _overview(
     held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, models: Sequence[Any]
 ) -> Overview:
-    target, predictions = held_out.cohort.target, held_out.predictions()
+    target = held_out.cohort.target
     terms = [terms_figure(models, target)] if isinstance(models[0], HasTerms) else []
     if target.kind is OutcomeKind.BINARY:
+        predictions = held_out.predictions()
         figures = (
             performance.roc_figure(predictions, target),
             performance.sorted_risk_figure(held_out),
             *terms,
             performance.confusion_figure(predictions, target),
         )
+    elif target.classes:
+        figures = (
+            class_performance.roc_figure(held_out),
+            class_performance.own_risk_figure(held_out),
+            *terms,
+            class_performance.confusion_figure(held_out),
+        )
     else:
         figures = (performance.scatter_figure(held_out), *terms, performance.sorted_values_figure(held_out))
-    return Overview(performance.tiles(estimates, predictions), text, figures)
+    return Overview(performance.tiles(estimates, held_out), text, figures)

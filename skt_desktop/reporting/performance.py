@@ -1,9 +1,11 @@
 """Figures and tables of how well the held-out patients were predicted."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from sklearn.metrics import roc_curve
 
-from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Points, Rule
+from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Paint, Points, Rule
 from skt_desktop.core.report import Table, Tile
 from skt_desktop.core.text import significant
 from skt_desktop.tables.cohort import Cohort
@@ -34,26 +36,51 @@ def shown_threshold(predictions: Predictions) -> str:
     return significant(predictions.threshold)
 
 
-def tiles(estimates: tuple[Estimate, ...], predictions: Predictions) -> tuple[Tile, ...]:
+def shown_with_interval(estimate: Estimate) -> str:
+    interval = shown_interval(estimate)
+    return shown_value(estimate) + (f" ({interval})" if interval else "")
+
+
+def tiles(estimates: tuple[Estimate, ...], held_out: HeldOut) -> tuple[Tile, ...]:
+    classes = held_out.cohort.target.classes
+    facts = (
+        {"chance": f"{1 / len(classes):.3f}"}
+        if classes
+        else {"threshold": shown_threshold(held_out.predictions())}
+    )
+
     def detail(estimate: Estimate) -> str:
         if interval := shown_interval(estimate):
             return f"95% CI {interval}"
-        return estimate.measure.detail.format(threshold=shown_threshold(predictions))
+        return estimate.measure.detail.format(**facts)
 
     headline = [each for each in estimates if each.measure.is_headline]
     return tuple(Tile(e.measure.label, shown_value(e), detail(e), e.measure.meaning) for e in headline)
 
 
-def _subtitle(target: Target) -> str:
+def held_out_subtitle(target: Target) -> str:
     return f"Held out · {target.label}"
 
 
-def roc_figure(predictions: Predictions, target: Target) -> Figure:
+def roc_line(key: str, name: str, predictions: Predictions, colour: Paint = Colour.MODEL) -> Line:
+    """Empty while the folds so far lack one side."""
+    if not np.ptp(predictions.observed):
+        return Line(key=key, label=name, x=np.empty(0), y=np.empty(0), colour=colour)
     false_alarms, hits, _ = roc_curve(predictions.observed, predictions.predicted)
+    return Line(key=key, label=f"{name}, AUC {auc(predictions):.3f}", x=false_alarms, y=hits, colour=colour)
+
+
+def roc_plot(title: str, marks: Sequence[Mark], target: Target) -> Figure:
     corners = np.array([0.0, 1.0])
+    guessing = Line(key="guessing", label="Guessing", x=corners, y=corners, colour=Colour.GUIDE, dashed=True)
+    return Figure(
+        title, held_out_subtitle(target), Axis("1 − specificity"), Axis("Sensitivity"), (guessing, *marks)
+    )
+
+
+def roc_figure(predictions: Predictions, target: Target) -> Figure:
     marks = (
-        Line(key="guessing", label="Guessing", x=corners, y=corners, colour=Colour.GUIDE, dashed=True),
-        Line(key="roc", label=f"Model, AUC {auc(predictions):.3f}", x=false_alarms, y=hits),
+        roc_line("roc", "Model", predictions),
         Points(
             key="threshold",
             label=f"Threshold {shown_threshold(predictions)}",
@@ -63,7 +90,7 @@ def roc_figure(predictions: Predictions, target: Target) -> Figure:
             shape="marker",
         ),
     )
-    return Figure("ROC curve", _subtitle(target), Axis("1 − specificity"), Axis("Sensitivity"), marks)
+    return roc_plot("ROC curve", marks, target)
 
 
 def confusion_figure(predictions: Predictions, target: Target) -> Figure:
@@ -74,7 +101,7 @@ def confusion_figure(predictions: Predictions, target: Target) -> Figure:
     places = np.arange(2.0)
     return Figure(
         "Confusion matrix",
-        _subtitle(target),
+        held_out_subtitle(target),
         Axis(f"Predicted, at threshold {shown_threshold(predictions)}", categories=labels),
         Axis("Observed", categories=labels),
         (Cells(key="count", x=places, y=places, values=counts, texts=texts),),
@@ -104,7 +131,7 @@ def sorted_risk_figure(held_out: HeldOut) -> Figure:
         Rule(key="threshold", label="Threshold", y=predictions.threshold, colour=Colour.GUIDE),
     )
     across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest risk to highest")
-    return Figure("Predicted and observed", _subtitle(target), across, Axis("Predicted risk"), marks)
+    return Figure("Predicted and observed", held_out_subtitle(target), across, Axis("Predicted risk"), marks)
 
 
 def sorted_values_figure(held_out: HeldOut) -> Figure:
@@ -122,7 +149,9 @@ def sorted_values_figure(held_out: HeldOut) -> Figure:
         Line(key="observed", label="Observed", x=rank, y=predictions.observed[order], colour=Colour.INK),
     )
     across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest observed value to highest")
-    return Figure("Predicted and observed, sorted", _subtitle(target), across, Axis(target.column), marks)
+    return Figure(
+        "Predicted and observed, sorted", held_out_subtitle(target), across, Axis(target.column), marks
+    )
 
 
 def scatter_figure(held_out: HeldOut) -> Figure:
@@ -136,16 +165,12 @@ def scatter_figure(held_out: HeldOut) -> Figure:
         Line(key="perfect", label="Perfect prediction", x=ends, y=ends, colour=Colour.GUIDE, dashed=True),
     )
     axes = Axis(f"Observed {target.column}"), Axis(f"Predicted {target.column}")
-    return Figure("Predicted against observed", _subtitle(target), *axes, marks)
+    return Figure("Predicted against observed", held_out_subtitle(target), *axes, marks)
 
 
 def measures_table(estimates: tuple[Estimate, ...]) -> Table:
-    def value(estimate: Estimate) -> str:
-        interval = shown_interval(estimate)
-        return shown_value(estimate) + (f" ({interval})" if interval else "")
-
     heading = "Value (95% CI)" if any(map(shown_interval, estimates)) else "Value"
-    rows = tuple((each.measure.label, value(each), each.measure.meaning) for each in estimates)
+    rows = tuple((each.measure.label, shown_with_interval(each), each.measure.meaning) for each in estimates)
     return Table(("Measure", heading, "Meaning"), rows)
 
 

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 from datetime import date
 
-import pandas as pd
-
 from skt_desktop import __version__
 from skt_desktop.core.figures import Figure
+from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Bullets, Figures, Paragraph, Report, Section, Table, Tiles
 from skt_desktop.core.text import DISCLAIMER, counted
-from skt_desktop.reporting.effects import effect_figures
+from skt_desktop.reporting.class_performance import CLASS_RULE, classes_table
+from skt_desktop.reporting.effects import Gallery, effect_gallery
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.overview import Overview, final_overview
 from skt_desktop.reporting.performance import folds_table, measures_table, shown_threshold
-from skt_desktop.reporting.terms import terms_table
+from skt_desktop.reporting.selection import selection_section
+from skt_desktop.reporting.terms import no_terms_text, terms_table
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Results:
 
     def report(self) -> Report:
         overview = self.overview
-        effects = [Section("Effects", (Paragraph(self.effects_guide), Figures(self.effects)))]
+        plots = [Figures(self.effects)] if self.effects else []
+        effects = [Section("Effects", (Paragraph(self.effects_guide), *plots))] if self.effects_guide else []
         return Report(
             title=self.title,
             subtitle=f"{self.source} · {date.today():%Y-%m-%d} · SKT {__version__}",
@@ -41,28 +44,24 @@ class Results:
                 Figures(overview.figures),
                 Paragraph(DISCLAIMER),
             ),
-            sections=(*self.performance, *self.terms, *(effects if self.effects else []), *self.notes),
+            sections=(*self.performance, *self.terms, *effects, *self.notes),
         )
 
 
-def present(findings: Findings, frame: pd.DataFrame) -> Results:
+def present(findings: Findings, monitor: Monitor = UNWATCHED) -> Results:
     target = findings.cohort.target
-    has_terms = bool(findings.effects)
-    scale = "log-odds of the event" if target.kind is OutcomeKind.BINARY else f"predicted {target.column}"
+    gallery = effect_gallery(findings, monitor) if findings.is_readable else Gallery("")
     return Results(
         title=f"{findings.learner.label} model of {target.label}",
         source=findings.dataset.name,
         overview=final_overview(findings.held_out, findings.estimates, findings.model),
         performance=_performance(findings),
-        terms=(_terms(findings),) if has_terms else (),
-        effects_guide=(
-            f"Each plot shows what one term adds to the {scale}; 0 is the cohort’s average. A pair is drawn "
-            "jointly with its two predictors’ own terms, and is blank where there were no patients. The "
-            "±2 SD margins are approximate. Effects are associations, not causes."
+        terms=(
+            *(_terms(findings) if findings.is_readable else ()),
+            *selection_section(findings.model, target),
         ),
-        effects=effect_figures(findings.effects, findings.model.term_shares_, frame, target)
-        if has_terms
-        else (),
+        effects_guide=gallery.guide,
+        effects=gallery.figures,
         notes=_notes(findings),
     )
 
@@ -70,29 +69,47 @@ def present(findings: Findings, frame: pd.DataFrame) -> Results:
 def _performance(findings: Findings) -> tuple[Section, ...]:
     held_out, cohort = findings.held_out, findings.cohort
     text = f"All held-out predictions of {cohort.target.label}, pooled."
+    method = "from resampling whole patients" if cohort.has_repeats else "DeLong’s"
+    interval = f"The AUC’s interval is {method}, and is approximate under cross-validation."
+    by_class = []
     if cohort.target.kind is OutcomeKind.BINARY:
         threshold = shown_threshold(held_out.predictions())
-        method = "from resampling whole patients" if cohort.has_repeats else "DeLong’s"
         text += (
             f" A risk at or above the threshold, {threshold}, predicts the event. That is the share of "
-            f"events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not tuned. "
-            f"The AUC’s interval is {method}, and is approximate under cross-validation."
+            f"events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not tuned. {interval}"
         )
+    elif cohort.target.classes:
+        text += f" {CLASS_RULE} {interval}"
+        guide = (
+            "Each class against the rest. Sensitivity is the share of its patients that were put in it, and "
+            "specificity the share of the others that were not."
+        )
+        by_class = [
+            Section("Class by class", (Paragraph(guide), classes_table(cohort, findings.class_estimates)))
+        ]
     else:
         text += " Some fields use Q2 for 1 minus the figure given here."
     return (
         Section("Performance", (Paragraph(text), measures_table(findings.estimates))),
+        *by_class,
         Section("Fold by fold", (folds_table(held_out),)),
     )
 
 
-def _terms(findings: Findings) -> Section:
+def _terms(findings: Findings) -> tuple[Section, ...]:
+    model, target = findings.model, findings.cohort.target
+    if not model.terms_:
+        text = f"{no_terms_text(target)} An effect too weak to show in this many patients may still exist."
+        return (Section("Terms", (Paragraph(text),)),)
     text = (
-        f"The final model of {findings.cohort.target.label}, fitted to all rows. A term’s share is its "
+        f"The final model of {target.label}, fitted to all rows. A term’s share is its "
         "variance over the patients, as a part of all the terms’ variances. Be wary of a term that few "
         "folds chose: it may be chance, or may stand in for a similar predictor."
     )
-    return Section("Terms", (Paragraph(text), terms_table(findings.model, findings.held_out.models)))
+    return (
+        Section("Terms", (Paragraph(text), terms_table(model, findings.held_out.models))),
+        interactions_section(model, target),
+    )
 
 
 def _notes(findings: Findings) -> tuple[Section, ...]:
@@ -106,7 +123,7 @@ def _notes(findings: Findings) -> tuple[Section, ...]:
     validation = (
         f"Patients were dealt at random into {findings.held_out.validation.folds} folds, balanced on the "
         "outcome. For each fold the whole model, with its scaling and its choice of terms, was rebuilt from "
-        "the other folds alone. The final model was then fitted to all rows."
+        "the other folds alone. The final model was fitted to all rows."
     )
     return (
         Section("Notes on the data", (Paragraph(size), changes)),

@@ -18,6 +18,14 @@ def term_name(predictors: Sequence[str]) -> str:
     return " × ".join(predictors)
 
 
+def no_terms_text(target: Target) -> str:
+    same = "risks" if target.classes else "risk" if target.event else "value"
+    return (
+        f"No predictor helped to predict {target.label}, so the model has no terms and gives every patient "
+        f"the same {same}."
+    )
+
+
 def terms_figure(models: Sequence[HasTerms], target: Target) -> Figure:
     """The strongest terms, by their mean share over `models`."""
     shares: dict[tuple[str, ...], float] = defaultdict(float)

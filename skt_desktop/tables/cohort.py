@@ -40,6 +40,10 @@ class Cohort:
     def has_repeats(self) -> bool:
         return self.patient_count < len(self.rows)
 
+    @property
+    def class_shares(self) -> Floats:
+        return np.bincount(self.y.astype(np.intp)) / len(self.y)
+
     def frame(self) -> pd.DataFrame:
         columns = {
             c.name: as_years(c.values) if c.kind is ColumnKind.DATE and not c.is_numeric else c.values

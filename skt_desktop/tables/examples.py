@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import pandas as pd
-from sklearn.datasets import load_breast_cancer, load_diabetes
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.tables import radiotherapy
@@ -49,6 +49,11 @@ def _diabetes() -> pd.DataFrame:
     return load_diabetes(as_frame=True, scaled=False).frame.rename(columns=names)
 
 
+def _iris() -> pd.DataFrame:
+    bundle = load_iris(as_frame=True)
+    return bundle.data.rename(columns=str.capitalize).assign(Species=bundle.target_names[bundle.target])
+
+
 EXAMPLES = {
     "radiotherapy": Example(
         "Radiotherapy toxicity (simulated)",
@@ -73,6 +78,13 @@ EXAMPLES = {
         "Efron, Hastie, Johnstone and Tibshirani (2004), as bundled with scikit-learn",
         _diabetes,
         outcome="Progression",
+    ),
+    "iris": Example(
+        "Iris flowers",
+        "An outcome with three classes: the species, from four measures of a flower.",
+        "Fisher (1936), from Anderson’s measurements, as bundled with scikit-learn",
+        _iris,
+        outcome="Species",
     ),
 }
 

@@ -1,4 +1,4 @@
-"""The outcome as it will be modelled: its kind and, for a binary one, the event."""
+"""The outcome as it will be modelled: its kind, and its event or its classes."""
 
 from dataclasses import dataclass
 
@@ -14,17 +14,26 @@ from skt_desktop.tables.numbers import is_number, readings
 from skt_desktop.tables.roles import Roles
 
 MOST_NUMBERED_CLASSES = 5
+MOST_CLASSES = 10
 NEARLY_ALL = 0.95
 EVENT_AGAINST = {("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no")}
 
 
 @dataclass(frozen=True)
 class Target:
+    """`classes` are named only where there are three or more."""
+
     column: str
     kind: OutcomeKind
     event: str = ""
     non_event: str = ""
     is_simulated: bool = False
+    classes: tuple[str, ...] = ()
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """What the outcome's codes 0, 1, ... stand for. A continuous outcome has none."""
+        return (self.non_event, self.event) if self.kind is OutcomeKind.BINARY else self.classes
 
     @property
     def label(self) -> str:
@@ -79,7 +88,8 @@ def resolve_target(dataset: Dataset, roles: Roles) -> Target:
     if kind is not OutcomeKind.BINARY:
         if roles.event is not None:
             raise DataError(f"The outcome '{column.name}' is not binary, so it has no event. Name none.")
-        return Target(column.name, kind, is_simulated=dataset.is_simulated)
+        classes = _classes(column) if kind is OutcomeKind.CLASSES else ()
+        return Target(column.name, kind, is_simulated=dataset.is_simulated, classes=classes)
     first, second = class_counts(column)
     event = find_event(column, roles.event)
     if event is None:
@@ -87,9 +97,30 @@ def resolve_target(dataset: Dataset, roles: Roles) -> Target:
     return Target(column.name, kind, event, first if event == second else second, dataset.is_simulated)
 
 
+def _classes(column: Column) -> tuple[str, ...]:
+    if column.distinct > MOST_CLASSES:
+        remedy = (
+            "If they are amounts, set the type to continuous; otherwise merge some."
+            if column.is_numeric
+            else "Merge some, or choose another outcome."
+        )
+        raise DataError(
+            f"'{column.name}' has {column.distinct:,} different values, and SKT models at most "
+            f"{MOST_CLASSES} classes. {remedy}"
+        )
+    counts = class_counts(column)
+    if lone := [label for label, count in counts.items() if count == 1]:
+        amounts = " If the values are amounts, set the type to continuous." if column.is_numeric else ""
+        raise DataError(
+            f"'{column.name}' has {column.distinct} classes, with a single row for {listed(lone, most=3)}. "
+            f"Correct it if it is a slip, or else merge it with another class or empty the cell.{amounts}"
+        )
+    return tuple(counts)
+
+
 def outcome_values(column: Column, target: Target) -> Floats:
-    """The outcome in every row: a number, or 1 for the event and 0 otherwise. A gap is NaN."""
+    """The outcome in every row: a number, or its position in `target.levels`. A gap is NaN."""
     if target.kind is OutcomeKind.CONTINUOUS:
         return column.values.to_numpy()
     codes, levels = column.values.factorize()
-    return np.array([*(cell_text(level) == target.event for level in levels), np.nan])[codes]
+    return np.array([*(target.levels.index(cell_text(level)) for level in levels), np.nan])[codes]

@@ -13,13 +13,24 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.folds import Validation, assign_folds
-from skt_desktop.validation.measures import MEASURES, Estimate, Predictions
+from skt_desktop.validation.measures import (
+    AUC,
+    MEASURES,
+    SENSITIVITY,
+    SPECIFICITY,
+    ClassPredictions,
+    Estimate,
+    Predictions,
+)
 from skt_desktop.validation.roc import bootstrap_interval, delong_interval
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """The folds finished so far. `predicted` has an entry for each row of the cohort, NaN until its turn."""
+    """The folds finished so far. `predicted` has an entry for each row of the cohort, NaN until its turn.
+
+    With several classes, that entry is a risk for each.
+    """
 
     cohort: Cohort
     validation: Validation
@@ -41,8 +52,12 @@ class HeldOut:
         among = self.scored if among is None else among
         return Predictions(self.cohort.y[among], self.predicted[among], float(self.cohort.y.mean()))
 
+    def class_predictions(self, among: Booleans | None = None) -> ClassPredictions:
+        among = self.scored if among is None else among
+        return ClassPredictions(self.cohort.y[among], self.predicted[among], self.cohort.class_shares)
+
     def estimates(self, among: Booleans | None = None) -> tuple[Estimate, ...]:
-        predictions = self.predictions(among)
+        predictions = self.class_predictions(among) if self.cohort.target.classes else self.predictions(among)
         return tuple(Estimate(each, each.compute(predictions)) for each in MEASURES[self.cohort.target.kind])
 
 
@@ -50,7 +65,9 @@ def cross_validate(
     estimator: Any, cohort: Cohort, frame: pd.DataFrame, validation: Validation, monitor: Monitor
 ) -> Iterator[HeldOut]:
     """Yield the state after each fold."""
-    state = HeldOut(cohort, validation, assign_folds(cohort, validation), np.full(len(cohort.y), np.nan))
+    classes = cohort.target.classes
+    unscored = np.full((len(cohort.y), len(classes)) if classes else len(cohort.y), np.nan)
+    state = HeldOut(cohort, validation, assign_folds(cohort, validation), unscored)
     for k in range(validation.folds):
         test = state.fold == k
         part = monitor.part(
@@ -60,23 +77,44 @@ def cross_validate(
             frame[~test], cohort.y[~test], groups=cohort.patients[~test], monitor=part
         )
         predicted = state.predicted.copy()
-        if cohort.target.kind is OutcomeKind.BINARY:
-            predicted[test] = model.predict_proba(frame[test])[:, 1]
-        else:
-            predicted[test] = model.predict(frame[test])
+        predicted[test] = predict(model, frame[test], cohort.target.kind)
         state = replace(state, predicted=predicted, models=(*state.models, model))
         yield state
+
+
+def predict(model: Any, frame: pd.DataFrame, kind: OutcomeKind) -> Floats:
+    """The outcome's value, the event's risk, or a risk for each class."""
+    if kind is OutcomeKind.CONTINUOUS:
+        return model.predict(frame)
+    risks = model.predict_proba(frame)
+    return risks[:, 1] if kind is OutcomeKind.BINARY else risks
 
 
 def final_estimates(held_out: HeldOut, monitor: Monitor) -> tuple[Estimate, ...]:
     """The measures over all held-out predictions pooled, with an interval on the AUC."""
     cohort = held_out.cohort
     first, *rest = held_out.estimates()
-    if cohort.target.kind is not OutcomeKind.BINARY:
+    if cohort.target.kind is OutcomeKind.CONTINUOUS:
         return (first, *rest)
-    if cohort.has_repeats:
-        seed = held_out.validation.seed
-        interval = bootstrap_interval(cohort.y, held_out.predicted, cohort.patients, seed, monitor)
-    else:
-        interval = delong_interval(cohort.y, held_out.predicted)
-    return (replace(first, interval=interval), *rest)
+    return (replace(first, interval=_auc_interval(cohort.y, held_out.predicted, held_out, monitor)), *rest)
+
+
+def class_estimates(held_out: HeldOut, monitor: Monitor) -> dict[str, tuple[Estimate, ...]]:
+    """Each of several classes against the rest: its AUC, and how often it is rightly named or ruled out."""
+    estimates: dict[str, tuple[Estimate, ...]] = {}
+    for k, label in enumerate(held_out.cohort.target.classes):
+        monitor.check()
+        predictions = held_out.class_predictions()
+        risks, calls = predictions.risks_of(k), predictions.calls_of(k)
+        interval = _auc_interval(risks.observed, risks.predicted, held_out, monitor)
+        estimates[label] = (
+            Estimate(AUC, AUC.compute(risks), interval),
+            *(Estimate(each, each.compute(calls)) for each in (SENSITIVITY, SPECIFICITY)),
+        )
+    return estimates
+
+
+def _auc_interval(y: Floats, risk: Floats, held_out: HeldOut, monitor: Monitor) -> tuple[float, float]:
+    if held_out.cohort.has_repeats:
+        return bootstrap_interval(y, risk, held_out.cohort.patients, held_out.validation.seed, monitor)
+    return delong_interval(y, risk)

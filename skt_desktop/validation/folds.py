@@ -46,10 +46,10 @@ class Validation:
 def check_folds(cohort: Cohort, folds: int) -> None:
     """Every fold needs a patient of each class, or two patients where the outcome is continuous."""
     target = cohort.target
-    if target.kind is OutcomeKind.BINARY:
+    if target.levels:
         with_label = {
             label: np.count_nonzero(np.bincount(cohort.together[cohort.y == value]))
-            for label, value in [(target.event, 1), (target.non_event, 0)]
+            for value, label in enumerate(target.levels)
         }
         label = min(with_label, key=with_label.__getitem__)
         most = int(with_label[label])
@@ -60,6 +60,8 @@ def check_folds(cohort: Cohort, folds: int) -> None:
         found = counted(patients, "patient")
     if folds > most:
         remedy = f"Use at most {most} folds, or add patients." if most >= 2 else "Add more patients."
+        if target.classes:
+            remedy += " If that class is a slip, correct it; a rare class can be merged with another."
         raise SettingError(f"Only {found}: too few for {folds} folds. {remedy}")
 
 
@@ -73,10 +75,31 @@ def assign_folds(cohort: Cohort, validation: Validation) -> Integers:
     means = np.bincount(cohort.together, cohort.y) / np.bincount(cohort.together)
     if cohort.target.kind is OutcomeKind.BINARY:
         strata = np.abs(means - cohort.y[0])
+    elif cohort.target.classes:
+        strata = _rarest_class(cohort)
     else:
         count = max(min(STRATA, len(means) // (2 * validation.folds)), 1)
         strata = np.searchsorted(np.sort(means), means) * count // len(means)
     order = np.lexsort([np.random.default_rng(validation.seed).random(len(means)), strata])
     fold = np.empty(len(means), dtype=np.intp)
     fold[order] = np.arange(len(means)) % validation.folds
+    _check_every_class_is_learned(cohort, fold[cohort.together])
     return fold[cohort.together]
+
+
+def _rarest_class(cohort: Cohort) -> Integers:
+    """For each patient, the rank of the rarest class among their rows: that one most needs spreading."""
+    ranks = np.argsort(np.argsort(cohort.class_shares, kind="stable"))
+    rarest = np.full(cohort.together.max() + 1, len(ranks))
+    np.minimum.at(rarest, cohort.together, ranks[cohort.y.astype(np.intp)])
+    return rarest
+
+
+def _check_every_class_is_learned(cohort: Cohort, fold: Integers) -> None:
+    """Patients with rows of several classes can leave one class wholly in one fold."""
+    for value, label in enumerate(cohort.target.levels):
+        if not np.ptp(fold[cohort.y == value]):
+            raise SettingError(
+                f"All patients with {cohort.target.column} = {label} fell in one fold, so its model could "
+                "not learn that class. Change the random seed or the number of folds."
+            )

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.validation.roc import delong
 
@@ -31,13 +32,53 @@ class Predictions:
 
 
 @dataclass(frozen=True)
+class ClassPredictions:
+    """`observed` is each row's class by position, `predicted` is (rows, classes), `shares` is (classes,)."""
+
+    observed: Floats
+    predicted: Floats
+    shares: Floats
+
+    @property
+    def predicted_class(self) -> Integers:
+        return class_from_risks(self.predicted, self.shares)
+
+    @property
+    def has_every_class(self) -> bool:
+        return len(np.unique(self.observed)) == len(self.shares)
+
+    def risks_of(self, k: int) -> Predictions:
+        """Class k as the event, against the rest."""
+        return Predictions(1.0 * (self.observed == k), self.predicted[:, k], float(self.shares[k]))
+
+    def calls_of(self, k: int) -> Predictions:
+        """The same, but predicting the event exactly where class k is the predicted class."""
+        return Predictions(1.0 * (self.observed == k), 1.0 * (self.predicted_class == k), 0.5)
+
+    def confusion(self) -> Floats:
+        """Counts, observed down and predicted across."""
+        count = len(self.shares)
+        cell = count * self.observed.astype(np.intp) + self.predicted_class
+        return np.bincount(cell, minlength=count**2).reshape(count, count).astype(float)
+
+
+def class_from_risks(risks: Floats, shares: Floats) -> Integers:
+    """The class whose risk is the greatest multiple of its share of the data.
+
+    With two classes this is the threshold at the share of events. The likeliest class would instead
+    almost never be a rare one.
+    """
+    return np.argmax(risks / shares, axis=-1)
+
+
+@dataclass(frozen=True)
 class Measure:
     """`detail` is the small print under a headline figure."""
 
     key: str
     label: str
     meaning: str
-    compute: Callable[[Predictions], float]
+    compute: Callable[[Any], float]
     is_headline: bool = False
     detail: str = ""
     in_outcome_units: bool = False
@@ -77,8 +118,31 @@ def squared_error(p: Predictions) -> float:
 
 
 def log_loss(p: Predictions) -> float:
-    of_observed = np.where(p.observed == 1, p.predicted, 1 - p.predicted)
-    return _mean(-np.log(np.maximum(of_observed, RISK_FLOOR)))
+    return _surprise(np.where(p.observed == 1, p.predicted, 1 - p.predicted))
+
+
+def _surprise(risk_of_observed: Floats) -> float:
+    return _mean(-np.log(np.maximum(risk_of_observed, RISK_FLOOR)))
+
+
+def mean_auc(p: ClassPredictions) -> float:
+    return delong(p.observed, p.predicted)[0] if p.has_every_class else np.nan
+
+
+def mean_sensitivity(p: ClassPredictions) -> float:
+    return float(np.mean([sensitivity(p.calls_of(k)) for k in range(len(p.shares))]))
+
+
+def accuracy(p: ClassPredictions) -> float:
+    return _mean(p.predicted_class == p.observed)
+
+
+def summed_brier(p: ClassPredictions) -> float:
+    return sum(squared_error(p.risks_of(k)) for k in range(len(p.shares)))
+
+
+def class_log_loss(p: ClassPredictions) -> float:
+    return _surprise(p.predicted[np.arange(len(p.observed)), p.observed.astype(np.intp)])
 
 
 def rmse(p: Predictions) -> float:
@@ -95,17 +159,34 @@ def unexplained_share(p: Predictions) -> float:
     return squared_error(p) / float(p.observed.var()) if np.ptp(p.observed) else np.nan
 
 
+AUC = Measure(
+    "auc",
+    "AUC",
+    "The chance that a patient with the event gets a higher risk than one without. "
+    "0.5 is guessing; 1 is perfect.",
+    auc,
+    is_headline=True,
+    detail="0.5 is guessing",
+)
+SENSITIVITY = Measure(
+    "sensitivity",
+    "Sensitivity",
+    "Of the patients with the event, the share at or above the threshold.",
+    sensitivity,
+    is_headline=True,
+    detail="at threshold {threshold}",
+)
+SPECIFICITY = Measure(
+    "specificity",
+    "Specificity",
+    "Of the patients without the event, the share below the threshold.",
+    specificity,
+    is_headline=True,
+    detail="at threshold {threshold}",
+)
 MEASURES = {
     OutcomeKind.BINARY: (
-        Measure(
-            "auc",
-            "AUC",
-            "The chance that a patient with the event gets a higher risk than one without. "
-            "0.5 is guessing; 1 is perfect.",
-            auc,
-            is_headline=True,
-            detail="0.5 is guessing",
-        ),
+        AUC,
         Measure(
             "balanced_accuracy",
             "Balanced accuracy",
@@ -114,27 +195,54 @@ MEASURES = {
             is_headline=True,
             detail="at threshold {threshold}",
         ),
-        Measure(
-            "sensitivity",
-            "Sensitivity",
-            "Of the patients with the event, the share at or above the threshold.",
-            sensitivity,
-            is_headline=True,
-            detail="at threshold {threshold}",
-        ),
-        Measure(
-            "specificity",
-            "Specificity",
-            "Of the patients without the event, the share below the threshold.",
-            specificity,
-            is_headline=True,
-            detail="at threshold {threshold}",
-        ),
+        SENSITIVITY,
+        SPECIFICITY,
         Measure(
             "brier", "Brier score", "The mean squared error of the risks. Lower is better.", squared_error
         ),
         Measure(
             "log_loss", "Log loss", "An error that punishes confident mistakes. Lower is better.", log_loss
+        ),
+    ),
+    OutcomeKind.CLASSES: (
+        Measure(
+            "auc",
+            "Mean AUC",
+            "The mean over the classes of each one’s AUC against the rest. 0.5 is guessing; 1 is perfect.",
+            mean_auc,
+            is_headline=True,
+            detail="0.5 is guessing",
+        ),
+        Measure(
+            "balanced_accuracy",
+            "Balanced accuracy",
+            "The mean over the classes of the share of its patients put in it. Guessing gives 1 over the "
+            "number of classes.",
+            mean_sensitivity,
+            is_headline=True,
+            detail="{chance} is guessing",
+        ),
+        Measure(
+            "accuracy",
+            "Accuracy",
+            "The share of all patients put in their own class. The commonest class weighs most in it.",
+            accuracy,
+        ),
+        Measure(
+            "brier",
+            "Brier score",
+            "The mean squared error of the risks, summed over the classes: from 0 to 2. Lower is better.",
+            summed_brier,
+            is_headline=True,
+            detail="lower is better",
+        ),
+        Measure(
+            "log_loss",
+            "Log loss",
+            "An error that punishes confident mistakes. Lower is better.",
+            class_log_loss,
+            is_headline=True,
+            detail="lower is better",
         ),
     ),
     OutcomeKind.CONTINUOUS: (

@@ -48,8 +48,9 @@ def _check_targets(paths: Iterable[Path], dataset: Dataset) -> None:
 def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED) -> None:
     contents = {folder / REPORT_NAME: pdf}
     for done, (name, make_table) in enumerate(CSV_FILES.items()):
-        monitor.report(done / len(CSV_FILES), f"Writing {name}")
-        contents[folder / name] = csv_bytes(make_table(run.findings))
+        part = monitor.part(done / len(CSV_FILES), (done + 1) / len(CSV_FILES), name)
+        part.report(0, "preparing")
+        contents[folder / name] = csv_bytes(make_table(run.findings), part)
     write_files(contents, run.request.dataset, monitor)
 
 

@@ -1,4 +1,4 @@
-"""The main job: validate a learner, then fit it to all rows."""
+"""The main job: fit a learner to all rows, and validate it."""
 
 import os
 from functools import cache
@@ -13,10 +13,9 @@ from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.overview import live_overview
 from skt_desktop.reporting.results import present
 from skt_desktop.tables.cohort import Cohort, choose_cohort
-from skt_desktop.tables.columns import Column
 from skt_desktop.tables.roles import Role
-from skt_desktop.tables.target import MOST_NUMBERED_CLASSES, class_counts, resolve_target
-from skt_desktop.validation.cross_validation import cross_validate, final_estimates
+from skt_desktop.tables.target import resolve_target
+from skt_desktop.validation.cross_validation import class_estimates, cross_validate, final_estimates
 from skt_desktop.validation.folds import check_folds
 from skt_desktop.workflows.project import Request, Run
 
@@ -27,8 +26,9 @@ def prepare(request: Request) -> Cohort:
     """The cohort to model, or the error that a run would meet. Quick enough to call after every edit."""
     target = resolve_target(request.dataset, request.roles)
     if objection := LEARNERS[request.learner].objection(target.kind):
-        column = request.dataset.columns[target.column]
-        raise DataError(f"{_describe_classes(column)}. {objection} {_remedy(column)}")
+        raise DataError(
+            f"{objection} The type of '{target.column}' is {target.kind.value}. Choose another method."
+        )
     cohort = choose_cohort(request.dataset, request.roles, target)
     check_folds(cohort, request.validation.folds)
     _check_named_predictors(request)
@@ -49,22 +49,6 @@ def _check_named_predictors(request: Request) -> None:
             )
 
 
-def _describe_classes(column: Column) -> str:
-    text = f"'{column.name}' has {column.distinct:,} classes"
-    if column.distinct > MOST_NUMBERED_CLASSES:
-        return text
-    return f"{text}: " + ", ".join(f"'{label}' ({count:,})" for label, count in class_counts(column).items())
-
-
-def _remedy(column: Column) -> str:
-    remedy = "Correct, merge or empty cells until two values remain"
-    return (
-        f"{remedy} or, if they are amounts, set the type to continuous."
-        if column.is_numeric
-        else f"{remedy}."
-    )
-
-
 def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
     """Publishes an `Overview` after each fold."""
     monitor.report(0, "Preparing")
@@ -74,17 +58,18 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
     learner = LEARNERS[request.learner]
     estimator = learner.estimators[cohort.target.kind](**request.settings)
 
-    folds = request.validation.folds
-    # The folds train on folds - 1 tables' worth of rows between them, and the final model on one.
-    validating = (folds - 1) / folds
-    for held_out in cross_validate(estimator, cohort, frame, request.validation, monitor.part(0, validating)):
+    # The final model trains on one table's worth of rows, and the folds on folds - 1 between them.
+    share = 1 / request.validation.folds
+    # The largest fit goes first, so that a table too large for the learner is refused before any waiting.
+    model = estimator.fit(frame, cohort.y, groups=cohort.patients, monitor=monitor.part(0, share, "All rows"))
+    for held_out in cross_validate(estimator, cohort, frame, request.validation, monitor.part(share, 1)):
         monitor.publish(live_overview, held_out)
-    estimates = final_estimates(held_out, monitor)
-    final = monitor.part(validating, 1, "Final model")
-    model = estimator.fit(frame, cohort.y, groups=cohort.patients, monitor=final)
+    estimates, by_class = final_estimates(held_out, monitor), class_estimates(held_out, monitor)
 
-    findings = Findings(request.dataset, request.roles.patient, learner, held_out, estimates, model)
-    return Run(request, findings, present(findings, frame))
+    findings = Findings(
+        request.dataset, request.roles.patient, learner, held_out, estimates, by_class, model, frame
+    )
+    return Run(request, findings, present(findings, monitor))
 
 
 @cache

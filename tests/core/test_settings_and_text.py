@@ -3,7 +3,7 @@ import pytest
 from skt_desktop import SupanovaRegressor
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.core.settings import parse_settings
+from skt_desktop.core.settings import Predictors, WholeNumber, parse_settings
 from skt_desktop.core.text import listed, percent, significant
 
 
@@ -24,6 +24,31 @@ def test_parsed_settings_replace_only_those_named():
 def test_a_bad_setting_is_refused_with_what_is_allowed(texts, message):
     with pytest.raises(SettingError, match=message):
         parse_settings(SupanovaRegressor, texts)
+
+
+def test_a_number_may_be_automatic_only_where_declared():
+    plain, optional = WholeNumber("N", "", 1, 9), WholeNumber("N", "", 1, 9, automatic="By validation")
+    assert (optional.parse("Auto"), optional.accepts(None), optional.show(None)) == (
+        None,
+        True,
+        "By validation",
+    )
+    assert not plain.accepts(None)
+    assert not plain.accepts(plain.parse("auto"))
+
+
+@pytest.mark.parametrize("names", [("age",), ("age", "dose, mean", 'tumour 2"')])
+def test_predictors_are_typed_as_they_are_shown(names):
+    rule = Predictors("Keep", "")
+    assert rule.parse(rule.show(names)) == names
+    assert rule.parse("") == ()
+
+
+@pytest.mark.parametrize(
+    ("value", "is_accepted"), [(["a", 2], True), ((), True), ("age", False), ([1.5], False)]
+)
+def test_predictors_are_a_list_of_names_or_positions(value, is_accepted):
+    assert Predictors("Keep", "").accepts(value) == is_accepted
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.gui.window import MainWindow
-from skt_desktop.learners.supanova import estimators
+from skt_desktop.learners.additive import Additive
 from skt_desktop.render.application import start_qt
 
 
@@ -42,12 +43,21 @@ class User:
         )
 
     def wait(self):
-        grids = self.results.summary.grid, self.results.effects.grid
-
         def is_idle():
+            grids = self.results.findChildren(FigureGrid)
             return not self.controller.activity and all(g.is_settled for g in grids if g.isVisible())
 
         self.qtbot.waitUntil(is_idle, timeout=120_000)
+
+    def look_at(self, page):
+        self.results.tabs.setCurrentWidget(page)
+        self.qtbot.waitUntil(
+            lambda: all(grid.is_settled for grid in page.findChildren(FigureGrid) if not grid.isHidden())
+        )
+
+    def text_of(self, page):
+        self.look_at(page)
+        return "\n".join(part.toPlainText() for part in page.texts if part.isVisible())
 
     def wait_for_workers(self):
         self.qtbot.waitUntil(lambda: not workers(), timeout=30_000)
@@ -134,12 +144,12 @@ def fitted(ready):
 @pytest.fixture
 def gate(monkeypatch):
     """Once closed, each fit waits for `gate.release()`, deaf to Stop as a long library call would be."""
-    fit, semaphore = estimators.fit_supanova, threading.Semaphore(0)
+    fit, semaphore = Additive._fit, threading.Semaphore(0)
 
     def held(*arguments, **options):
         assert semaphore.acquire(timeout=20)
         return fit(*arguments, **options)
 
-    semaphore.close = lambda: monkeypatch.setattr(estimators, "fit_supanova", held)
+    semaphore.close = lambda: monkeypatch.setattr(Additive, "_fit", held)
     yield semaphore
     semaphore.release(100)

@@ -128,3 +128,17 @@ def test_the_window_asks_before_replacing(answer, start, fitted, tmp_path, monke
     monkeypatch.setattr(QMessageBox, "exec", lambda box: answer)
     fitted.export(tmp_path / "report")
     assert (tmp_path / "report.pdf").read_bytes()[:4] == start
+
+
+@pytest.mark.parametrize("outcome", ["status", "score", "grade"])
+def test_every_method_gives_the_same_files_as_the_command_line(
+    outcome, learner, user, clinic, graded, save, tmp_path, pdf_text
+):
+    columns = clinic.assign(status=clinic["status"] == "Sick", grade=graded["grade"])
+    table = save(columns[["patient_id", "dose", "age", "sex", outcome]])
+    user.open(table)
+    user.choose(user.dataset.outcome, outcome)
+    user.choose(user.model.method, learner)
+    user.run()
+    assert user.dataset.classes.isVisible() == (outcome == "grade")
+    assert_same_as_command_line(user, tmp_path, [table, "--outcome", outcome, "--learner", learner], pdf_text)

@@ -9,13 +9,14 @@ def patients_drawn(user):
 def test_plots_and_terms_build_up_fold_by_fold(ready, gate, qtbot):
     gate.close()
     ready.click("run")
+    gate.release()  # The fit to all rows comes first.
     for folds in (1, 2):
         gate.release()
         qtbot.waitUntil(lambda folds=folds: patients_drawn(ready) == 32 * folds)
         assert ready.results.summary.grid.cards[2].figure.subtitle.startswith(f"{folds} of 5 folds")
     assert ready.window.status.bar.isVisible()
     assert ready.window.status.message.text().startswith("Fold")
-    gate.release(4)
+    gate.release(3)
     ready.wait()
     assert patients_drawn(ready) == 160
     assert not ready.window.status.bar.isVisible()
@@ -25,7 +26,7 @@ def test_stop_frees_the_window_at_once_and_keeps_the_earlier_result(fitted, gate
     earlier = fitted.controller.last_run
     gate.close()
     fitted.click("run")
-    gate.release()
+    gate.release(2)
     qtbot.waitUntil(lambda: patients_drawn(fitted) == 32)
     fitted.click("stop")
     assert fitted.window.commands.actions["run"].isEnabled()

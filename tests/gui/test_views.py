@@ -55,7 +55,7 @@ def test_the_column_list_shows_type_role_and_gaps_and_filters(ready, qtbot):
 
 
 def test_the_data_view_sorts_numbers_with_gaps_last(ready, clinic):
-    view = ready.results.data
+    view = ready.results.data.table
     view.sortByColumn(2, Qt.DescendingOrder)
     model = view.model()
     assert [model.index(row, 2).data() for row in (0, 159)] == [f"{clinic['age'].max():g}", "missing"]
@@ -64,7 +64,7 @@ def test_the_data_view_sorts_numbers_with_gaps_last(ready, clinic):
 
 def test_hovering_reads_a_patient_and_clicking_selects_them_everywhere(user, clinic, save, qtbot):
     user.open(save(clinic))
-    user.results.data.sortByColumn(1, Qt.AscendingOrder)
+    user.results.data.table.sortByColumn(1, Qt.AscendingOrder)
     user.choose(user.dataset.outcome, "score")
     user.run()
     scatter, _, ordered = user.results.summary.grid.cards
@@ -73,7 +73,7 @@ def test_hovering_reads_a_patient_and_clicking_selects_them_everywhere(user, cli
     place = where(scatter, points.x[row], points.y[row])
     assert scatter.view.readout_at(place).text.startswith(f"Row {row + 1}")
     qtbot.mouseClick(scatter.view.viewport(), Qt.LeftButton, pos=place)
-    (selected,) = user.results.data.selectionModel().selectedRows()
+    (selected,) = user.results.data.table.selectionModel().selectedRows()
     assert selected.data() == clinic["patient_id"][row]
     assert ordered._ring.getData()[0].tolist() == [160]
 
@@ -113,7 +113,7 @@ def test_every_tab_shows_the_result(fitted):
         (results.notes, "8 missing"),
     ]:
         results.tabs.setCurrentWidget(page)
-        assert expected in page.toPlainText()
+        assert expected in fitted.text_of(page)
     results.tabs.setCurrentWidget(results.effects)
     fitted.wait()
     assert [card.figure for card in results.effects.grid.cards] == list(

@@ -74,9 +74,11 @@ def test_effects_are_in_the_users_units_and_show_missing(continuous_run, clinic)
     curve = mark(effect_of(continuous_run, "dose"), "effect")
     assert (curve.x[0], curve.x[-1]) == (clinic["dose"].min(), clinic["dose"].max())
     assert np.polyfit(curve.x, curve.y, 1)[0] == pytest.approx(0.3, abs=0.03)
-    assert mark(effect_of(continuous_run, "age"), "missing").label == "Missing (8)"
+    assert mark(effect_of(continuous_run, "age"), "missing").label == "Missing (n = 8)"
     sex = effect_of(continuous_run, "sex")
-    assert sex.y.categories == ("female", "male")
+    assert sex.y.categories == tuple(
+        f"{name} (n = {sum(clinic['sex'] == name)})" for name in ("female", "male")
+    )
     assert np.diff(mark(sex, "effect").values).item() == pytest.approx(3.6, abs=0.5)
 
 
@@ -107,7 +109,7 @@ def test_simulated_data_says_so_in_every_figure_and_table():
     assert all(
         "(simulated)" in each.subtitle for each in (*run.results.overview.figures, *run.results.effects)
     )
-    for name in set(CSV_FILES) - {"metrics.csv"}:
+    for name in set(CSV_FILES) - {"metrics.csv", "selection.csv"}:
         assert b"(simulated)" in csv_bytes(CSV_FILES[name](run.findings))
 
 

@@ -125,7 +125,14 @@ def test_rows_without_an_outcome_are_counted_and_the_rest_keep_their_numbers(cli
         (["Sick", "Well"] * 80, {"event": "Ill"}, DataError, "no value 'Ill'"),
         (["Sick", "Well"] * 80, {"continuous": True}, DataError, "holds text"),
         (["Sick", "Well"] * 80, {"patient": "status"}, DataError, "both the outcome and the patient"),
-        ([1, 2, 3, 4] * 40, {"event": None}, DataError, "4 classes.*type to continuous"),
+        ([1, 2, 3, 4] * 39 + [1, 2, 3, 33], {"event": None}, DataError, "single row for '33'.*to continuous"),
+        (["Sick", "Well"] * 79 + ["Sick", "Wel"], {"event": None}, DataError, "single row for 'Wel'"),
+        (
+            [f"note {i // 2}" for i in range(160)],
+            {"event": None},
+            DataError,
+            "80 different values.*at most 10",
+        ),
         (
             ["Sick", "Well"] * 80,
             {"left_out": frozenset({"dose", "age", "sex", "score"})},

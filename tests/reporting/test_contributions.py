@@ -1,0 +1,68 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit, softmax
+
+from skt_desktop.reporting import csv_files
+from skt_desktop.reporting.contributions import patient_figure
+from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes
+from skt_desktop.workflows.fit import run_fit
+
+
+def contributions_of(run):
+    table = pd.read_csv(io.BytesIO(csv_bytes(CSV_FILES["contributions.csv"](run.findings))))
+    np.testing.assert_allclose(
+        table["baseline"] + table.filter(like="term: ").sum(axis=1), table["score"], atol=1e-12
+    )
+    return table
+
+
+def test_contributions_add_up_to_the_risk_and_name_no_patient(binary_run, using, learner, clinic):
+    run = run_fit(using(binary_run.request, learner))
+    table = contributions_of(run)
+    risks = run.findings.model.predict_proba(clinic[["dose", "age", "sex"]])[:, 1]
+    np.testing.assert_allclose([expit(table["score"]), table["prediction"]], [risks, risks])
+    assert set(table["source"]) == {"Final model, not held out"}
+    assert "P00" not in table.to_csv()
+
+
+def test_contributions_add_up_to_a_value_and_skip_rows_without_an_outcome(clinic, request_for):
+    table = clinic.drop(columns="status").rename(columns={"score": "y", "dose": "score"})
+    table.loc[1, "y"] = np.nan
+    run = run_fit(request_for(table, outcome="y"))
+    found = contributions_of(run)
+    assert found["row"].tolist()[:2] == [1, 3]
+    assert "term: score" in found
+    np.testing.assert_allclose(found["score"], found["prediction"])
+    assert "no outcome" in patient_figure(run.findings, 1).empty_text
+    assert patient_figure(run.findings, 2).title == f"Row 3: predicted {found['prediction'][1]:.1f}"
+
+
+def test_class_scores_give_the_risks_and_the_chart_explains_the_predicted_class(classes_run):
+    table = contributions_of(classes_run)
+    scores, risks = (table.pivot_table(name, "row", "class") for name in ("score", "prediction"))
+    np.testing.assert_allclose(softmax(scores, axis=1), risks)
+    row = risks["severe"].idxmax()
+    figure = patient_figure(classes_run.findings, row - 1)
+    assert "risk of severe" in figure.title
+    baseline = classes_run.findings.model.intercept_[2]
+    assert figure.marks[0].values.sum() + baseline == pytest.approx(scores["severe"][row])
+
+
+def test_the_chart_gathers_small_terms_so_that_it_still_adds_up(request_for):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 14)).round(2)).add_prefix("x")
+    run = run_fit(request_for(X.assign(y=X.sum(axis=1)), outcome="y"))
+    figure, model = patient_figure(run.findings, 5), run.findings.model
+    assert figure.y.categories[-1] == f"{len(model.terms_) - 8} other terms"
+    largest = X.loc[5].abs().idxmax()
+    assert f"{largest} = {X.loc[5, largest]:g}" in figure.y.categories
+    assert figure.marks[0].values.sum() + model.intercept_ == pytest.approx(model.predict(X)[5])
+
+
+def test_a_file_written_in_pieces_is_the_same_file(monkeypatch):
+    table = pd.DataFrame({"n": np.arange(50) / 7, "name": ["plain"] * 49 + ["é"]})
+    whole = csv_bytes(table)
+    monkeypatch.setattr(csv_files, "CELLS_AT_ONCE", 6)
+    assert csv_bytes(table) == whole
