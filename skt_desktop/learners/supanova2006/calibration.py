@@ -1,33 +1,57 @@
-"""Scores into log-odds, by a straight line that is fitted to held-out patients."""
+"""What scores are worth on held-out patients, and the straight line that turns them into log-odds."""
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from skt_desktop.core.arrays import Floats
+from skt_desktop.core.arrays import Floats, Integers
+
+CHANCE_VARIANCE = 2.0
+"""Of `evidence` on pure noise. It is not 1, as each split's held-out patients train the other splits."""
 
 
-def calibrate(scores: Floats, y: Floats, patients: int) -> tuple[float, Floats]:
+def spread(scores: Floats) -> float:
+    """The unit in which a model's scores are calibrated: their standard deviation over its training rows.
+
+    Models of different rows can be shrunk very differently, so a slope in raw scores would not carry over.
+    """
+    return float(np.sqrt(scores.var(axis=0).mean())) if np.ptp(scores, axis=0).any() else 1.0
+
+
+def evidence(scores: Floats, y: Floats, patients: Integers) -> float:
+    """The covariance of scores and outcome, in standard errors that take each patient as one observation."""
+    products = np.sum((scores - scores.mean(axis=0)) * (y - y.mean(axis=0)), axis=1)
+    by_patient = np.bincount(patients, products)
+    return float(by_patient.sum() / (np.linalg.norm(by_patient) or 1))
+
+
+def calibrate(scores: Floats, y: Floats, patients: Integers) -> tuple[float, Floats]:
     """The slope, shared by the scores and never negative, and an intercept for each score.
 
     `scores` and the 0/1 `y` are (rows, scores). As in Platt's method the targets are drawn in a little,
-    here by one patient's worth for each class towards the base rates, so perfect scores get a finite slope.
+    here towards the base rates by one patient for each class, so perfect scores get a finite slope.
+    The slope then loses the share that chance would explain, by the James-Stein rule.
     """
+    z = evidence(scores, y, patients)
+    trust = 1 - CHANCE_VARIANCE / z**2 if z > np.sqrt(CHANCE_VARIANCE) else 0.0
     if is_binary := y.shape[1] == 1:
         scores, y = np.hstack([-scores, scores]) / 2, np.hstack([1 - y, y])
-    rates = y.mean(axis=0)
-    doubt = len(rates) / (patients + len(rates))
-    targets = (1 - doubt) * y + doubt * rates
-    spread = scores.std() or 1.0
-    scores = scores / spread
+    doubt = y.shape[1] / (patients.max() + 1 + y.shape[1])
+    targets = (1 - doubt) * y + doubt * y.mean(axis=0)
+    slope = trust * _fit_line(scores, targets, (0, None))[0]
+    intercepts = _fit_line(scores, targets, (slope, slope))[1:]
+    return float(slope), np.diff(intercepts) if is_binary else intercepts - intercepts.mean()
+
+
+def _fit_line(scores: Floats, targets: Floats, slopes: tuple[float, float | None]) -> Floats:
+    """The slope within the bounds `slopes`, and then the intercepts, that have the least log loss."""
 
     def loss(line: Floats) -> tuple[float, Floats]:
         log_risks = log_softmax(line[0] * scores + line[1:], axis=1)
-        excess = (np.exp(log_risks) - targets) / len(y)
-        return -np.sum(targets * log_risks) / len(y), np.append(np.sum(excess * scores), excess.sum(axis=0))
+        excess = (np.exp(log_risks) - targets) / len(scores)
+        gradient = np.append(np.sum(excess * scores), excess.sum(axis=0))
+        return -np.sum(targets * log_risks) / len(scores), gradient
 
-    bounds = [(0, None)] + [(None, None)] * len(rates)
-    options = {"ftol": 1e-13, "gtol": 1e-8}
-    line = minimize(loss, np.append(0, np.log(rates)), jac=True, bounds=bounds, options=options).x
-    intercepts = line[1:] - line[1:].mean()
-    return float(line[0] / spread), np.diff(intercepts) if is_binary else intercepts
+    start = np.append(slopes[0], np.log(targets.mean(axis=0)))
+    bounds = [slopes, *[(None, None)] * targets.shape[1]]
+    return minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-13, "gtol": 1e-8}).x

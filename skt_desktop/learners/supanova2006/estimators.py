@@ -40,12 +40,12 @@ class _Supanova2006(Additive):
         str,
         Choice(
             "Curve shape",
-            "Cubic curves are smooth. First-order curves may have corners, so they follow a sudden change "
-            "more closely, and chance patterns too.",
-            options=("cubic", "first-order"),
+            "First-order curves may have corners, so they can follow a sudden change. "
+            "Cubic curves are smoother and nearer to straight.",
+            options=("first-order", "cubic"),
             advanced=True,
         ),
-    ] = "cubic"
+    ] = "first-order"
     selection: Annotated[
         str,
         Choice(
@@ -56,6 +56,16 @@ class _Supanova2006(Additive):
             advanced=True,
         ),
     ] = "adjusted"
+    term_price: Annotated[
+        str,
+        Choice(
+            "Price of a term",
+            "With the published price, a term must improve the fit by a set amount to be added. "
+            "That gives a shorter model, at some cost in accuracy.",
+            options=("none", "published"),
+            advanced=True,
+        ),
+    ] = "none"
 
     def _fit_terms(self, training: Training, monitor: Monitor) -> Model:
         model, self.selection_ = fit_2006(
@@ -64,6 +74,7 @@ class _Supanova2006(Additive):
             spline=self.spline,
             method=self.selection,
             limit=self.max_terms,
+            is_priced=self.term_price == "published",
             monitor=monitor,
         )
         return model

@@ -10,7 +10,7 @@ from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.additive import Training
-from skt_desktop.learners.supanova2006.calibration import calibrate
+from skt_desktop.learners.supanova2006.calibration import calibrate, spread
 from skt_desktop.learners.supanova2006.candidates import Candidates
 from skt_desktop.learners.supanova2006.cost import check_cost
 from skt_desktop.learners.supanova2006.kernels import Kernels, Predictors
@@ -18,14 +18,21 @@ from skt_desktop.learners.supanova2006.model import Model, Term
 from skt_desktop.learners.supanova2006.record import Selection
 from skt_desktop.learners.supanova2006.scales import CategoryScale, Scale, learn_scale
 from skt_desktop.learners.supanova2006.splits import Split, best_limit, deal_patients
-from skt_desktop.learners.supanova2006.steps import Rows, choose_terms, solve_again
+from skt_desktop.learners.supanova2006.steps import Rows, Search, choose_terms, solve_again
 from skt_desktop.learners.supanova2006.terms import term_values
 
-MOST_VALIDATED_TERMS = 40
+MOST_VALIDATED_TERMS = 30
 
 
 def fit_2006(
-    training: Training, *, order: int | None, spline: str, method: str, limit: int | None, monitor: Monitor
+    training: Training,
+    *,
+    order: int | None,
+    spline: str,
+    method: str,
+    limit: int | None,
+    is_priced: bool,
+    monitor: Monitor,
 ) -> tuple[Model, Selection]:
     """An `order` of None allows terms of every size. A `limit` of None is chosen by validation."""
     monitor.report(0, "Comparing the rows")
@@ -36,26 +43,26 @@ def fit_2006(
     summed = candidates.summed_kernel(rows.kernels, monitor)
 
     has_classes, is_validated = training.kind is not OutcomeKind.CONTINUOUS, limit is None
-    most = MOST_VALIDATED_TERMS if limit is None else limit
+    search = Search(candidates, method, limit or MOST_VALIDATED_TERMS, is_priced)
     held_out = deal_patients(rows, by_class=has_classes) if has_classes or is_validated else []
     splits = []
     for i, each in enumerate(held_out):
         monitor.report(0.05 + 0.4 * i / len(held_out), "Trying terms on held-out patients")
-        splits.append(Split.run(rows, each, candidates, summed, method, most, monitor))
-    limit = best_limit(splits, most, monitor) if limit is None else limit
+        splits.append(Split.run(rows, each, summed, search, monitor))
+    limit = best_limit(splits, monitor) if limit is None else limit
 
     monitor.report(0.45, "Selecting terms")
-    methods = dict.fromkeys(["adjusted", "unadjusted", method])
-    paths = choose_terms(rows, candidates, summed, methods, most, monitor)[1]
+    paths = choose_terms(rows, summed, search, monitor, also=["adjusted", "unadjusted"])[1]
     step = paths[method][: limit + 1][-1]
-    terms = [candidates.term(j) for j in step.chosen]
+    terms = search.terms(step.chosen)
 
     monitor.report(0.7, "Refitting the chosen terms")
-    a = solve_again(rows, terms, step.c, monitor)
+    a = solve_again(rows, terms, step.c, monitor).a
     values = term_values(rows.kernels, terms, a, rows.kernels.places, monitor)
     if has_classes:
         monitor.report(0.85, "Calibrating the risks")
         slope, intercept = _calibrate(splits, training.y, limit if terms else 0, monitor)
+        slope /= spread(step.c @ values)
     else:
         slope, intercept = 1.0, rows.y.mean(axis=0) + step.c @ values.mean(axis=0)
 
@@ -95,7 +102,7 @@ def _calibrate(splits: Sequence[Split], y: Floats, limit: int, monitor: Monitor)
     scores = np.empty_like(y)
     for split in splits:
         scores[split.held_out] = split.scores(limit, monitor)
-    return calibrate(scores, y, int(splits[0].rows.patients.max()) + 1)
+    return calibrate(scores, y, splits[0].rows.patients)
 
 
 def _assemble(

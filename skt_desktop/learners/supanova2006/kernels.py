@@ -5,8 +5,8 @@ For numbers u and v in [0, 1], with s = min(u, v):
     cubic          k = uv + uv s / 2 - s^3 / 6
     first-order    k = uv + (u + v) s / 2 - s^3 / 6
 
-Where v <= u, each is L(u, v) = u g(v) + h(v), and everywhere it is the lesser of L(u, v) and L(v, u).
-So a block of it costs two thin matrix products and a minimum.
+Where v <= u, each is L(u, v) = u g(v) + h(v), and everywhere the cubic one is the greater of L(u, v) and
+L(v, u), the first-order one the lesser. So a block of it costs two thin matrix products and a comparison.
 
 The published method has neither gaps nor categories. Here a gap stands at the training median, and two
 gaps add 1 to k. For categories k is 1 if they are the same, and otherwise 0.
@@ -20,7 +20,7 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.monitor import Monitor
 
-BLOCK_VALUES = 80_000
+BLOCK_BYTES = 800_000
 """Few enough for a block to stay in the processor's cache."""
 
 Predictors = tuple[int, ...]
@@ -48,6 +48,9 @@ class Kernels:
     def of_rows(self, rows: Booleans) -> "Kernels":
         return Kernels(self.spline, self.places[:, rows], self.medians, self.is_category)
 
+    def in_single_precision(self) -> "Kernels":
+        return Kernels(self.spline, self.places.astype(np.float32), self.medians, self.is_category)
+
     def of_predictors(self, predictors: Sequence[int] | Integers) -> "Kernels":
         kept = np.array(predictors, dtype=np.intp)
         return Kernels(self.spline, self.places[kept], self.medians[kept], self.is_category[kept])
@@ -62,17 +65,18 @@ class Kernels:
         """
         lines, curves = self._factors(places)
         own_lines, own_curves = (each.transpose(0, 2, 1).copy() for each in self._factors(self.places))
+        branch = np.maximum if self.spline == "cubic" else np.minimum
         categories = np.flatnonzero(self.is_category)
         codes, own_codes = places[categories], self.places[categories]
         # An unknown category has the mean kernel of the training rows, and so the average effect.
         shares = _shares(own_codes) if (codes < 0).any() else None
-        step = max(BLOCK_VALUES // (max(planes, len(lines)) * self.rows), 1)
+        step = max(BLOCK_BYTES // (max(planes, len(lines)) * self.rows * places.itemsize), 1)
         for start in range(0, places.shape[1], step):
             monitor.check()
             rows = slice(start, start + step)
             own = slice(rows.stop if lower else None)
             k = lines[:, rows] @ own_curves[:, :, own]
-            np.minimum(k, curves[:, rows] @ own_lines[:, :, own], out=k)
+            branch(k, curves[:, rows] @ own_lines[:, :, own], out=k)
             if len(categories):
                 same = codes[:, rows, None] == own_codes[:, None, own]
                 unknown = codes[:, rows, None] < 0
@@ -84,7 +88,7 @@ class Kernels:
         gaps = np.isnan(places)
         u = np.where(gaps, self.medians[:, None], places)
         half_square = u * u / 2
-        lines, curves = np.zeros((2, len(u) + 1, u.shape[1], 3))
+        lines, curves = np.zeros((2, len(u) + 1, u.shape[1], 3), places.dtype)
         lines[:-1, :, 0], lines[:, :, 1], lines[:-1, :, 2] = u, 1, gaps
         if self.spline == "cubic":
             curves[:-1, :, 0], curves[:-1, :, 1] = u + half_square, -half_square * u / 3

@@ -29,7 +29,7 @@ class Step:
 def select(method: str, columns: Floats, y: Floats, price: float, limit: int, monitor: Monitor) -> list[Step]:
     """Entry k is where the method stands when it first wants more than k terms. It may end before `limit`."""
     steps = (
-        _lasso(columns, y, price)
+        _lasso(columns.astype(float, copy=False), y, price)
         if method == "lasso"
         else _greedy(columns, y, price, adjust=method == "adjusted")
     )
@@ -48,24 +48,33 @@ def select(method: str, columns: Floats, y: Floats, price: float, limit: int, mo
 
 def _greedy(columns: Floats, y: Floats, price: float, *, adjust: bool) -> Iterator[Step]:
     """The zero-norm selection. A term helps if it lowers the squared error by more than its price."""
-    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns))
+    lengths = np.sqrt(np.einsum("ij,ij->j", columns, columns), dtype=float)
     reciprocals = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > ROUNDING * lengths.max())
-    least = np.sqrt(max(price, ROUNDING * (y @ y)))
-    chosen, weights, residual = np.empty(0, dtype=np.intp), np.empty(0), y
-    units = np.empty((0, len(y)))
+    least = np.sqrt(max(price, ROUNDING * float(y @ y)))
+    chosen, units, residual = np.empty(0, dtype=np.intp), np.empty((0, len(y))), y
+    weights: Floats = np.empty(0)
     while True:
         # Where it is positive, its square is what the term's best weight takes off the error.
-        reach = (residual @ columns) * reciprocals
+        reach = (residual.astype(columns.dtype) @ columns) * reciprocals
         reach[chosen] = 0
         if (best := reach.max()) <= least:
             return
-        j = np.argmax(reach >= best * (1 - ROUNDING))
-        chosen, units = np.append(chosen, j), np.vstack([units, columns[:, j] * reciprocals[j]])
-        weights = nnls(units.T, y)[0] if adjust else np.append(weights, reach[j])
+        j = (reach >= best * (1 - ROUNDING)).argmax()
+        chosen, units = (
+            np.concatenate([chosen, [j]]),
+            np.concatenate([units, [columns[:, j] * reciprocals[j]]]),
+        )
+        weights = _adjusted(units, y) if adjust else np.append(weights, reach[j])
         if not (kept := weights > 0).all():
             chosen, units, weights = chosen[kept], units[kept], weights[kept]
         residual = y - weights @ units
         yield Step(chosen, weights * reciprocals[chosen], float(residual @ residual))
+
+
+def _adjusted(units: Floats, y: Floats) -> Floats:
+    """Non-negative least squares. Plain least squares is quicker, and usually gives the same."""
+    weights = np.linalg.solve(units @ units.T, units @ y)
+    return weights if weights.min() > 0 else nnls(units.T, y)[0]
 
 
 def _lasso(columns: Floats, y: Floats, price: float) -> Iterator[Step]:

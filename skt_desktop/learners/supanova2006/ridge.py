@@ -16,7 +16,10 @@ CHECK_INTERVAL_S = 0.05
 
 @dataclass(frozen=True)
 class Ridge:
+    """`fitted` is K a."""
+
     a: Floats
+    fitted: Floats
     penalty: float
 
 
@@ -27,7 +30,7 @@ def solve_ridge(kernel: Floats, y: Floats, patients: Integers, monitor: Monitor)
     inverses = 1 / (values[:, None] + penalties)
     a = np.stack([vectors @ (inverses * each[:, None]) for each in y.T @ vectors], axis=-1)
     best = int(np.argmin(left_out_errors(vectors, inverses, a, patients, monitor)))
-    return Ridge(a[:, best].copy(), float(penalties[best]))
+    return Ridge(a[:, best].copy(), y - penalties[best] * a[:, best], float(penalties[best]))
 
 
 def left_out_errors(

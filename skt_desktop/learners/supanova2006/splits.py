@@ -8,12 +8,14 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.supanova2006.candidates import Candidates
-from skt_desktop.learners.supanova2006.paths import Step
-from skt_desktop.learners.supanova2006.steps import Rows, choose_terms, solve_again
+from skt_desktop.learners.supanova2006.calibration import evidence, spread
+from skt_desktop.learners.supanova2006.paths import ROUNDING, Step
+from skt_desktop.learners.supanova2006.steps import Rows, Search, choose_terms, solve_again
 from skt_desktop.learners.supanova2006.terms import term_values
 
 SPLITS = 3
+LEAST_EVIDENCE = 2.0
+"""In standard errors. With less, the model has no terms."""
 
 
 def deal_patients(rows: Rows, *, by_class: bool) -> list[Booleans]:
@@ -22,8 +24,8 @@ def deal_patients(rows: Rows, *, by_class: bool) -> list[Booleans]:
     Classes are numbered as they first appear, so their names have no say.
     """
     outcome = rows.y @ np.arange(1, rows.y.shape[1] + 1)
-    outcome = number_groups(outcome) if by_class else outcome
-    means = np.bincount(rows.patients, outcome) / np.bincount(rows.patients)
+    sums = np.bincount(rows.patients, number_groups(outcome) if by_class else outcome)
+    means = sums / np.bincount(rows.patients)
     split: Integers = np.argsort(np.argsort(means, kind="stable")) % SPLITS
     return [split[rows.patients] == each for each in range(split.max() + 1)]
 
@@ -34,47 +36,47 @@ class Split:
 
     rows: Rows
     held_out: Booleans
-    candidates: Candidates
+    search: Search
     a: Floats
     path: list[Step]
 
     @classmethod
-    def run(
-        cls,
-        rows: Rows,
-        held_out: Booleans,
-        candidates: Candidates,
-        summed: Floats,
-        method: str,
-        limit: int,
-        monitor: Monitor,
-    ) -> "Split":
+    def run(cls, rows: Rows, held_out: Booleans, summed: Floats, search: Search, monitor: Monitor) -> "Split":
         kept = ~held_out
-        a, paths = choose_terms(rows.among(kept), candidates, summed[kept][:, kept], [method], limit, monitor)
-        return cls(rows, held_out, candidates, a, paths[method])
+        a, paths = choose_terms(rows.among(kept), summed[np.ix_(kept, kept)], search, monitor, is_trial=True)
+        return cls(rows, held_out, search, a, paths[search.method])
 
-    def errors(self, limit: int, monitor: Monitor) -> Floats:
-        """S2's squared error for each held-out row, under each limit from 0 to `limit`."""
-        kept = self.rows.among(~self.held_out)
+    def predictions(self, monitor: Monitor) -> Floats:
+        """S2's for the held-out rows, as (rows, limits, scores), under each limit on terms from 0."""
         chosen = np.unique(np.concatenate([step.chosen for step in self.path]))
         c = np.zeros((len(self.path), len(chosen)))
         for weights, step in zip(c, self.path, strict=True):
             weights[np.searchsorted(chosen, step.chosen)] = step.c
-        terms = [self.candidates.term(j) for j in chosen]
-        values = term_values(kept.kernels, terms, self.a, self.rows.kernels.places[:, self.held_out], monitor)
-        y = self.rows.y[self.held_out] - kept.y.mean(axis=0)
-        errors = np.sum((y[:, None] - c @ values) ** 2, axis=2)
-        return errors[:, np.minimum(np.arange(limit + 1), len(self.path) - 1)]
+        kernels, terms = self.rows.kernels, self.search.terms(chosen)
+        places = kernels.places[:, self.held_out]
+        values = term_values(kernels.of_rows(~self.held_out), terms, self.a, places, monitor)
+        return c[np.minimum(np.arange(self.search.most + 1), len(c) - 1)] @ values
 
     def scores(self, limit: int, monitor: Monitor) -> Floats:
-        """S3's scores for the held-out rows, less their mean over the other rows."""
+        """S3's for the held-out rows, in the standard units of its scores for the other rows."""
         kept, step = self.rows.among(~self.held_out), self.path[: limit + 1][-1]
-        terms = [self.candidates.term(j) for j in step.chosen]
-        a = solve_again(kept, terms, step.c, monitor)
-        scores = step.c @ term_values(kept.kernels, terms, a, self.rows.kernels.places, monitor)
-        return scores[self.held_out] - scores[~self.held_out].mean(axis=0)
+        terms = self.search.terms(step.chosen)
+        ridge = solve_again(kept, terms, step.c, monitor)
+        places = self.rows.kernels.places[:, self.held_out]
+        scores = step.c @ term_values(kept.kernels, terms, ridge.a, places, monitor)
+        return (scores - ridge.fitted.mean(axis=0)) / spread(ridge.fitted)
 
 
-def best_limit(splits: Sequence[Split], most: int, monitor: Monitor) -> int:
-    """The limit on terms with the least held-out error."""
-    return int(np.argmin(sum(split.errors(most, monitor).sum(axis=0) for split in splits)))
+def best_limit(splits: Sequence[Split], monitor: Monitor) -> int:
+    """The limit whose held-out predictions correlate best with the outcome, or 0 if chance would do as well.
+
+    S2's squared error would mislead: its weights are too large for new patients, and S3 shrinks them again.
+    """
+    y = np.concatenate([split.rows.among(split.held_out).centred for split in splits])
+    parts = [split.predictions(monitor) for split in splits]
+    predicted = np.concatenate([part - part.mean(axis=0) for part in parts])
+    sizes = np.linalg.norm(y) * np.sqrt(np.einsum("ils,ils->l", predicted, predicted))
+    correlations = np.einsum("ils,is->l", predicted, y) / np.where(sizes > 0, sizes, np.inf)
+    best = int(np.argmax(correlations >= correlations.max() - ROUNDING))
+    patients = np.concatenate([split.rows.patients[split.held_out] for split in splits])
+    return best if evidence(predicted[:, best], y, patients) > LEAST_EVIDENCE else 0

@@ -17,6 +17,8 @@ def padded(terms: Sequence[Predictors]) -> Integers:
 
 def products(k: Floats, terms: Integers) -> Floats:
     """Each padded term's plane, from a block of one-predictor kernels."""
+    if terms.shape == (len(k), 1) and (terms[:, 0] % len(k) == np.arange(len(k))).all():
+        return k
     planes = k[terms[:, 0]]
     for factor in terms.T[1:]:
         planes *= k[factor]
