@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from skt_desktop.gui.appearance import ICONS
 from skt_desktop.render.rich_text import as_tooltip
 
-LABEL_WIDTH = 84
+LABEL_WIDTH = 104
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:

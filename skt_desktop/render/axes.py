@@ -14,6 +14,7 @@ from skt_desktop.render.marks import cell_size
 from skt_desktop.render.theme import Theme, font
 
 PADDING = 0.04
+MISSING_ROOM = 36
 
 
 def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
@@ -90,7 +91,8 @@ class PlainAxis(pg.AxisItem):
         ticks = [step * spacing for step in steps]
         if self._missing:
             middle = sum(self._missing) / 2
-            ticks = [each for each in ticks if each <= self._missing[0]]
+            last = min(self._missing[0], middle - MISSING_ROOM * per_pixel)
+            ticks = [each for each in ticks if each <= last]
             ticks += [middle] if low < middle < high else []
         return [(spacing, ticks)]
 

@@ -84,7 +84,7 @@ def _largest(
     order = np.argsort(-np.abs(parts), kind="stable")
     shown = order if len(order) <= MOST_BARS else order[: MOST_BARS - 1]
     labels = tuple(
-        term_name([f"{name} = {cell_text(patient[name].iloc[0]) or MISSING}" for name in terms[j]])
+        " and ".join(f"{name} = {cell_text(patient[name].iloc[0]) or MISSING}" for name in terms[j])
         for j in shown
     )
     if rest := order[len(shown) :].tolist():

@@ -15,7 +15,7 @@ from skt_desktop.reporting.scores import Score, margins_of
 MOST_CATEGORIES = 10
 MOST_BARS = 30
 RUG_TICKS = 100
-MISSING_WIDTH = 0.3
+MISSING_WIDTH = 0.4
 ZERO = Rule(key="zero", y=0.0, colour=Colour.GUIDE)
 
 Drawing = tuple[Axis, Axis, tuple[Mark, ...]]

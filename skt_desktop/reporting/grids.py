@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.learners.explanation import Effect, Grid, HasTerms
+from skt_desktop.learners.explanation import MISSING, Effect, Grid, HasTerms
 from skt_desktop.learners.inputs import locate_categories
 from skt_desktop.reporting.scores import contributions_by_score
 
@@ -29,6 +29,13 @@ def count_outliers(column: pd.Series) -> int:
 def places_on(grid: Grid, column: pd.Series) -> Integers:
     """Each row's nearest place on the grid, or -1."""
     if isinstance(grid, tuple):
+        if column.dtype.kind == "f":
+            # A number with few values has labels, which may be rounded.
+            labels = [label for label in grid if label != MISSING]
+            distances = np.abs(np.subtract.outer(column.to_numpy(), np.array(labels, dtype=float)))
+            column = pd.Series(np.array(labels, dtype=object)[distances.argmin(axis=1)]).mask(
+                column.isna().to_numpy()
+            )
         return locate_categories(column, grid)
     places = np.interp(column.to_numpy(), grid, np.arange(len(grid)))
     return np.where(np.isnan(places), -1, places.round()).astype(np.intp)

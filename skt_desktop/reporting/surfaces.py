@@ -46,6 +46,7 @@ def draw_surfaces(
     """Captioned drawings, all on one scale."""
     effect = _numbers_first(effect)
     slices = _slices(effect, frame)
+    slices = [each for each in slices if not np.isnan(each.values).all()] or slices
     every = np.array([each.values for each in slices])
     low, high = float(np.nanmin(every, initial=0)), float(np.nanmax(every, initial=0))
     scale = Axis(scale.label.replace("Change", "Joint change", 1), covers=(*scale.covers, low, high))

@@ -113,6 +113,14 @@ def test_extreme_units_are_drawn(scale, request_for, pdf_text):
     assert "Change in y" in pdf_text(io.BytesIO(pdf_bytes(run.results.effects[0])))
 
 
+def test_the_missing_stretch_of_an_axis_has_its_word_and_no_numbers(pdf_text):
+    point = Points(key="m", x=np.array([140.0]), y=np.array([0.5]), margins=np.array([0.2]))
+    figure = Figure("T", "S", Axis("Age", (0, 100), missing=(np.float64(100), 180)), Axis("Up"), (point,))
+    words = pdf_text(io.BytesIO(pdf_bytes(figure))).split()
+    assert {"100", "missing"} <= set(words)
+    assert not {"120", "140", "160"} & set(words)
+
+
 def test_long_names_keep_the_cover_to_one_page(clinic, request_for):
     name = "Late toxicity of grade two or more at twelve months by the treating physician " * 2 + "overall"
     run = run_fit(request_for(clinic.rename(columns={"status": name}), outcome=name, event="Sick"))

@@ -10,6 +10,7 @@ from skt_desktop.core.figures import Band, Cells, ClassColour
 from skt_desktop.learners.explanation import MISSING, Effect
 from skt_desktop.reporting.csv_files import CSV_FILES, figure_table
 from skt_desktop.reporting.effects import effect_gallery
+from skt_desktop.reporting.grids import counts_on
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.workflows.fit import run_fit
 
@@ -98,6 +99,11 @@ def test_categories_have_their_counts_and_intervals(findings_for):
     (figure,) = effect_gallery(findings_for("site")).figures
     assert figure.y.categories == ("larynx (n = 250)", "tongue (n = 130)", "(missing) (n = 20)")
     np.testing.assert_allclose(figure.marks[0].columns()["low"], np.array([*SITES.values()]) - 0.196)
+
+
+def test_a_number_is_counted_under_its_rounded_label():
+    column = pd.Series([1 / 3, 2, 1 / 3, np.nan], index=[4, 5, 7, 9])
+    assert counts_on(("0.3333", "2", MISSING), column).tolist() == [2, 1, 1]
 
 
 def test_a_model_that_knows_no_uncertainty_shows_none(findings_for):
