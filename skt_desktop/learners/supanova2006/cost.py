@@ -12,8 +12,8 @@ from skt_desktop.learners.supanova2006.candidates import count_candidates
 from skt_desktop.learners.supanova2006.ridge import PENALTIES
 
 MOST_BYTES = 2 * 10**9
-MOST_MULTIPLICATIONS = 2 * 10**12
-"""In one pass through S1 to S3: about a minute on one core. Validation takes a few passes more."""
+MOST_MULTIPLICATIONS = 10**12
+"""In one pass through S1 to S3. The whole fit, with its validation, then takes a minute or two."""
 SQUARE_ARRAYS = 7
 """Two kernels, and what LAPACK needs to decompose one."""
 WORKING_COLUMNS = 16
@@ -26,27 +26,29 @@ REMEDY = "use the default method, 'supanova', which has no such limit."
 
 
 def check_cost(patients: Integers, predictors: int, order: int, scores: int) -> None:
+    """The message blames the rows or the terms, whichever costs more."""
     rows, terms = len(patients), count_candidates(predictors, order)
-    too_large = f"would need more than {MOST_BYTES // 10**9} GB of memory"
-    too_slow = "would take too long"
-
     row_bytes = 8 * rows * (SQUARE_ARRAYS * rows + 2 * len(PENALTIES) * scores)
+    term_bytes = 8 * terms * (rows * scores + WORKING_COLUMNS)
     repeats = int(np.sum(np.bincount(patients) ** 2))
     row_work = DECOMPOSITIONS * rows**3 + 2 * len(PENALTIES) * rows * repeats
-    if row_bytes > MOST_BYTES or row_work > MOST_MULTIPLICATIONS:
+    # The tables of heads by tails hold a pair up to twice, and a triple up to three times.
+    term_work = rows**2 * (min(order, 3) * terms * scores + KERNEL_VALUE * predictors)
+
+    if row_bytes + term_bytes > MOST_BYTES:
+        trouble, is_rows = f"would need more than {MOST_BYTES // 10**9} GB of memory", row_bytes > term_bytes
+    elif row_work + term_work > MOST_MULTIPLICATIONS:
+        trouble, is_rows = "would take too long", row_work > term_work
+    else:
+        return
+    if is_rows:
         raise DataError(
             f"SUPANOVA 2006 compares every row with every other, and with {counted(rows, 'row')} it "
-            f"{too_large if row_bytes > MOST_BYTES else too_slow}. Use fewer rows, or {REMEDY}"
+            f"{trouble}. Use fewer rows, or {REMEDY}"
         )
-
-    all_bytes = row_bytes + 8 * terms * (rows * scores + WORKING_COLUMNS)
-    # The tables of heads by tails hold a pair twice, and a triple three times.
-    term_work = rows**2 * (min(order, 3) * terms * scores + KERNEL_VALUE * predictors)
-    if all_bytes > MOST_BYTES or row_work + term_work > MOST_MULTIPLICATIONS:
-        many = f"{terms:,}" if terms < 10**12 else "over a trillion"
-        fewer = "Allow fewer interactions, leave" if order > 1 else "Leave"
-        raise DataError(
-            f"{counted(predictors, 'predictor')} make {many} candidate terms, and on "
-            f"{counted(rows, 'row')} SUPANOVA 2006 {too_large if all_bytes > MOST_BYTES else too_slow}. "
-            f"{fewer} predictors out, or {REMEDY}"
-        )
+    many = f"{terms:,}" if terms < 10**12 else "over a trillion"
+    fewer = "Allow fewer interactions, leave" if order > 1 else "Leave"
+    raise DataError(
+        f"{counted(predictors, 'predictor')} make {many} candidate terms, and on {counted(rows, 'row')} "
+        f"SUPANOVA 2006 {trouble}. {fewer} predictors out, or {REMEDY}"
+    )
