@@ -24,6 +24,10 @@ class SettingError(SktError):
     """A setting is unknown, out of bounds, or does not suit the data."""
 
 
+class NotAPredictorError(SettingError):
+    """A setting names a column that is not among the predictors."""
+
+
 class SetupError(SktError):
     """This computer lacks something that SKT needs."""
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from skt_desktop.core.errors import SettingError
-from skt_desktop.core.settings import Setting, declared_settings, default_values
+from skt_desktop.core.errors import NotAPredictorError, SettingError
+from skt_desktop.core.settings import Setting, declared_settings, default_values, predictor_settings
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of
 from skt_desktop.gui.settings_form import SettingsForm
@@ -91,6 +91,9 @@ class ModelPanel(QFrame):
         for form in (self.validation, self.advanced_validation):
             form.show_values(asdict(request.validation))
         self.problem.show_problem(problem if isinstance(problem, SettingError) else None)
+        is_folded_away = any(each.rule.advanced for each in predictor_settings(learner.declaration))
+        if isinstance(problem, NotAPredictorError) and is_folded_away:
+            self.fold.button.setChecked(True)
 
         outcome = request.dataset.columns.get(request.roles.outcome or "")
         for row, each in enumerate(LEARNERS.values(), start=1):

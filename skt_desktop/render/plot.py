@@ -11,7 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.figures import Axis, Band, Figure
 from skt_desktop.render import legend
 from skt_desktop.render.axes import PlainAxis, full_range
 from skt_desktop.render.marks import Label, create_items, labels_of, update_items
@@ -84,7 +84,7 @@ class Plot(pg.GraphicsWidget):
             items = self._items[key] = earlier.pop(key, []) or self._added(create_items(mark))
             update_items(items, mark, theme)
             for item in items:
-                item.setZValue(depth)
+                item.setZValue(-1 if isinstance(mark, Band) else depth)
         for items in earlier.values():
             for item in items:
                 self.box.removeItem(item)

@@ -5,7 +5,7 @@ from functools import cache
 
 from threadpoolctl import threadpool_limits
 
-from skt_desktop.core.errors import DataError, SettingError
+from skt_desktop.core.errors import DataError, NotAPredictorError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.settings import predictor_settings
 from skt_desktop.learners.registry import LEARNERS
@@ -44,7 +44,7 @@ def _check_named_predictors(request: Request) -> None:
                 continue
             state = "is left out" if role is Role.LEFT_OUT else f"is the {role.value} column"
             other = ", or make it a predictor" if role is Role.LEFT_OUT and column.distinct > 1 else ""
-            raise SettingError(
+            raise NotAPredictorError(
                 f"'{name}' {state}, but is named under '{setting.rule.label}'. Remove it there{other}."
             )
 

@@ -1,31 +1,15 @@
 """Switching methods, forcing predictors in, and the pages that explain a model."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Annotated
 
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
-from skt_desktop import SupanovaClassifier
 from skt_desktop.cli import main
-from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.settings import Predictors, declared_settings
+from skt_desktop.core.settings import declared_settings
 from skt_desktop.learners.registry import LEARNERS
-
-
-@dataclass(eq=False, repr=False)
-class Keeping(SupanovaClassifier):
-    keep: Annotated[tuple, Predictors("Keep", "Any learner may ask for predictors.")] = ()
-
-
-@pytest.fixture
-def _keeping(monkeypatch):
-    monkeypatch.setitem(
-        LEARNERS, "supanova", replace(LEARNERS["supanova"], estimators={OutcomeKind.BINARY: Keeping})
-    )
 
 
 def controls_of(user):
@@ -33,7 +17,8 @@ def controls_of(user):
 
 
 def tick(user, typed):
-    picker = controls_of(user)["keep"]
+    user.model.fold.button.setChecked(True)
+    picker = controls_of(user)["always_include"]
     user.qtbot.keyClick(picker, Qt.Key_Space)
     user.qtbot.keyClicks(picker.popup.filter, typed)
     user.qtbot.keyClick(picker.popup.filter, Qt.Key_Return)
@@ -42,64 +27,67 @@ def tick(user, typed):
     return picker
 
 
-@pytest.mark.usefixtures("_keeping")
-class TestNamedPredictors:
-    def test_they_are_ticked_by_keyboard_or_mouse_and_reach_the_model_and_report(self, ready, qtbot):
-        picker = tick(ready, "SEX")
-        picker.showPopup()
-        names = picker.popup.names
-        assert [names.item(i).text() for i in range(names.count())] == ["sex", "dose", "age"]
-        qtbot.mouseClick(names.viewport(), Qt.LeftButton, pos=names.visualItemRect(names.item(2)).center())
-        picker.popup.close()
-        assert picker.currentText() == "(2) sex, age"
-        ready.run()
-        assert ready.controller.last_run.findings.model.keep == ("sex", "age")
-        assert "Keep\nsex, age" in ready.text_of(ready.results.notes)
-        ready.click("undo")
-        assert picker.currentText() == "sex"
+def test_forced_predictors_are_ticked_by_keyboard_or_mouse_and_reach_the_model_and_report(ready, qtbot):
+    picker = tick(ready, "SEX")
+    picker.showPopup()
+    names = picker.popup.names
+    assert [names.item(i).text() for i in range(names.count())] == ["sex", "dose", "age"]
+    qtbot.mouseClick(names.viewport(), Qt.LeftButton, pos=names.visualItemRect(names.item(2)).center())
+    picker.popup.close()
+    assert picker.currentText() == "(2) sex, age"
+    ready.run()
+    assert ready.controller.last_run.findings.model.always_include == ("sex", "age")
+    assert "Always include\nsex, age" in ready.text_of(ready.results.notes)
+    ready.click("undo")
+    assert picker.currentText() == "sex"
 
-    def test_one_that_stops_being_a_predictor_blocks_the_run_until_it_is_unticked(self, ready):
-        tick(ready, "sex")
-        ready.leave_out("sex")
-        assert ready.model.problem.text().startswith("'sex' is left out, but is named under 'Keep'")
-        ready.click("run")
-        assert ready.controller.activity is None
-        assert tick(ready, "not a predictor").currentText() == "None"
-        assert ready.controller.problem is None
 
-    def test_another_table_starts_with_none(self, ready, clinic, save):
-        tick(ready, "sex")
-        ready.open(save(clinic, "other.csv"))
-        assert controls_of(ready)["keep"].currentText() == "None"
+def test_a_forced_column_that_stops_being_a_predictor_blocks_the_run_until_it_is_unticked(ready):
+    tick(ready, "sex")
+    ready.click(ready.model.fold.button)
+    ready.leave_out("sex")
+    assert controls_of(ready)["always_include"].isVisible()
+    assert ready.model.problem.text().startswith("'sex' is left out, but is named under 'Always include'")
+    ready.click("run")
+    assert ready.controller.activity is None
+    assert tick(ready, "not a predictor").currentText() == "None"
+    assert ready.controller.problem is None
 
-    @pytest.mark.parametrize(
-        ("names", "status", "expected"),
-        [
-            ('AGE, "dose, mean"', 0, 'age, "dose, mean"'),
-            ("dose, mean", 2, "no column 'dose'.* Quote a name"),
-            ("status", 2, "'status' is the outcome column"),
-            ("patient_id", 2, "is the patient column"),
-        ],
+
+def test_another_table_starts_with_none_forced(ready, clinic, save):
+    tick(ready, "sex")
+    ready.open(save(clinic, "other.csv"))
+    assert controls_of(ready)["always_include"].currentText() == "None"
+
+
+@pytest.mark.parametrize(
+    ("names", "status", "expected"),
+    [
+        ('AGE, "dose, mean"', 0, 'age, "dose, mean"'),
+        ("dose, mean", 2, "no column 'dose'.* Quote a name"),
+        ("status", 2, "'status' is the outcome column"),
+        ("patient_id", 2, "is the patient column"),
+    ],
+)
+def test_forcing_on_the_command_line(names, status, expected, qapp, clinic, save, tmp_path, capsys):
+    table = save(clinic.rename(columns={"dose": "dose, mean"}))
+    options = [
+        "--outcome",
+        "status",
+        "--event",
+        "Sick",
+        "--set",
+        f"always_include={names}",
+        "--out",
+        str(tmp_path / "out"),
+    ]
+    assert main(["fit", str(table), *options]) == status
+    told = (
+        capsys.readouterr().err
+        if status
+        else dict(pd.read_csv(tmp_path / "out/run.csv").to_numpy())["Always include"]
     )
-    def test_on_the_command_line(self, names, status, expected, qapp, clinic, save, tmp_path, capsys):
-        table = save(clinic.rename(columns={"dose": "dose, mean"}))
-        options = [
-            "--outcome",
-            "status",
-            "--event",
-            "Sick",
-            "--set",
-            f"keep={names}",
-            "--out",
-            str(tmp_path / "out"),
-        ]
-        assert main(["fit", str(table), *options]) == status
-        told = (
-            capsys.readouterr().err
-            if status
-            else dict(pd.read_csv(tmp_path / "out/run.csv").to_numpy())["Keep"]
-        )
-        assert re.search(expected, told)
+    assert re.search(expected, told)
 
 
 def test_the_form_follows_the_method(ready):
