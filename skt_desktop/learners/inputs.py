@@ -1,6 +1,7 @@
 """An estimator's `X`, split into number columns and category columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ import pandas as pd
 from sklearn.utils.validation import check_array, validate_data
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.errors import DataError
+from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.core.text import category_key
 from skt_desktop.learners.explanation import MISSING
 
@@ -50,6 +51,36 @@ def as_numbers(column: pd.Series) -> Floats:
     if np.isinf(values).any():
         raise DataError(f"Column '{column.name}' holds infinite values. Replace them with gaps (NaN).")
     return values
+
+
+def number_columns(frame: pd.DataFrame) -> list[int]:
+    """The positions of the columns that hold numbers."""
+    return [
+        p
+        for p, dtype in enumerate(frame.dtypes)
+        if dtype.kind in "iuf" or (not isinstance(dtype, pd.StringDtype) and holds_numbers(frame.iloc[:, p]))
+    ]
+
+
+def number_rows(frame: pd.DataFrame, positions: Sequence[int]) -> Floats:
+    """Those columns as (columns, rows). Reading them together is far quicker than one at a time."""
+    with suppress(TypeError, ValueError):
+        values = frame.take(positions, axis=1).to_numpy(dtype=float).T
+        if not np.isinf(values).any():
+            return np.ascontiguousarray(values)
+    return np.array([as_numbers(frame.iloc[:, p]) for p in positions])
+
+
+def find_columns(wanted: Iterable[str | int], names: Sequence[str]) -> set[int]:
+    """The positions of columns that are given by name or by position."""
+    positions = set()
+    for each in wanted:
+        if each not in (names if isinstance(each, str) else range(len(names))):
+            raise SettingError(
+                f"There is no predictor {each!r} to include. Give a column's name or position."
+            )
+        positions.add(names.index(each) if isinstance(each, str) else int(each))
+    return positions
 
 
 def as_categories(column: pd.Series) -> Categories:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.learners.supanova.basis import FEWEST_GAPS, MOST_CATEGORIES
 from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
+from skt_desktop.learners.supanova.scales import FEWEST_GAPS, MOST_CATEGORIES
 from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
 
 
@@ -42,12 +42,17 @@ LEARNERS = {
             "supanova",
             "SUPANOVA",
             "A short sum of smooth curves, for the predictors that matter.",
-            "SUPANOVA models the outcome as a sum of terms, each a smooth function of one predictor or of a "
-            "pair. All terms were fitted together, with the shrinkage of each set by the evidence; the few "
+            "SUPANOVA models the outcome as a sum of terms, each a function of one predictor or of a few. "
+            "All predictors were fitted together, with the shrinkage of each set by the evidence, and steps, "
+            "finer curves and interactions were added where the evidence supported them. The few terms "
             "that reproduce that fit were then chosen and refitted. A curve is flat outside the training "
             f"range. A predictor with {FEWEST_GAPS} or more missing values has its own effect for missing; "
             f"with fewer, or beyond its {MOST_CATEGORIES} commonest categories, the average effect applies.",
-            {OutcomeKind.BINARY: SupanovaClassifier, OutcomeKind.CONTINUOUS: SupanovaRegressor},
+            {
+                OutcomeKind.BINARY: SupanovaClassifier,
+                OutcomeKind.CLASSES: SupanovaClassifier,
+                OutcomeKind.CONTINUOUS: SupanovaRegressor,
+            },
         ),
         Learner(
             "supanova-2006",

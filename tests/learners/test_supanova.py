@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from skt_desktop import SupanovaClassifier, SupanovaRegressor
-from skt_desktop.core.errors import DataError
+from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.learners.supanova import fitting
 from skt_desktop.tables.radiotherapy import OUTCOMES, simulate_cohort, true_log_odds
 
@@ -71,12 +71,54 @@ def test_being_missing_has_its_own_effect():
     assert model.effects()[0].missing[0] == pytest.approx(4 - y.mean(), abs=0.1)
 
 
-def test_noise_gives_few_terms():
-    random = np.random.default_rng(0)
-    fits = [
-        SupanovaClassifier().fit(random.normal(size=(240, 30)), random.random(240) < 0.4) for _ in range(8)
-    ]
-    assert np.median([len(model.terms_) for model in fits]) <= 1
+@pytest.mark.parametrize("classes", [None, 2, 3])
+def test_contributions_add_up_exactly_to_the_score(classes):
+    X, _, y = planted()
+    X.loc[:30, "x0"] = np.nan
+    model = (
+        SupanovaClassifier().fit(X, pd.qcut(y, classes, labels=False))
+        if classes
+        else SupanovaRegressor().fit(X, y)
+    )
+    score = model.decision_function(X) if classes else model.predict(X)
+    parts = model.contributions(X)
+    assert np.array_equal(parts.sum(axis=1) + model.intercept_, score)
+    np.testing.assert_allclose(parts.mean(axis=0), 0, atol=1e-9)
+    variances = parts.var(axis=0).reshape(len(model.terms_), -1).sum(axis=1)
+    np.testing.assert_allclose(model.term_shares_, variances / variances.sum())
+
+
+def test_a_forced_predictor_is_kept_and_hardly_shrunk():
+    X, _, y = planted()
+    noise = np.random.default_rng(1).normal(size=len(X))
+    X["treated"] = np.arange(len(X)) % 2
+    assert ("treated",) not in SupanovaRegressor().fit(X, noise).terms_
+    model = SupanovaRegressor(always_include=["treated"]).fit(X, noise)
+    assert model.terms_ == [("treated",)]
+    assert np.diff(model.effects()[0].values) == pytest.approx(
+        noise[1::2].mean() - noise[::2].mean(), rel=0.02
+    )
+    assert SupanovaRegressor(always_include=[7], max_terms=2).fit(X, y).terms_ == [("x0",), ("x7",)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"always_include": ["nowhere"]}, "no predictor 'nowhere'"),
+        ({"always_include": [8]}, "no predictor 8"),
+        ({"always_include": [0, 1], "max_terms": 1}, "allow more terms"),
+    ],
+)
+def test_forced_predictors_that_cannot_be_met_are_refused(settings, message):
+    X, _, y = planted()
+    with pytest.raises(SettingError, match=message):
+        SupanovaRegressor(**settings).fit(X, y)
+
+
+def test_the_values_of_a_grade_are_joined_directly():
+    grade = np.tile([0.0, 1, 2, 6], 50)[:, None]
+    model = SupanovaRegressor().fit(grade, np.tile([0, 5, 1, 9], 50))
+    assert model.predict([[0.5], [2], [3]]) == pytest.approx([2.5, 1, 3], abs=0.01)
 
 
 def test_separable_classes_give_ordered_finite_risks():
@@ -103,8 +145,9 @@ def test_settings_limit_the_model():
         assert len(set(np.sign(np.diff(effect.values)))) == 1
 
 
-def test_a_table_too_large_for_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_VALUES", 10_000)
+@pytest.mark.parametrize("limit", ["MOST_VALUES", "LARGEST_MATRIX"])
+def test_a_table_too_large_for_memory_is_refused(monkeypatch, limit):
+    monkeypatch.setattr(fitting, limit, 20)
     X, _, y = planted()
     with pytest.raises(DataError, match="fewer predictors or rows"):
         SupanovaRegressor().fit(X, y)

@@ -1,177 +1,118 @@
-"""Each predictor's spline kernel, replaced by a few leading functions centred on the training rows.
+"""Each predictor's spline kernel, replaced by its leading functions, centred on the training rows.
 
-A basis is scaled by its prior, so its coefficients share one variance within each part.
+The functions are scaled by their prior, so the coefficients of one part of a term share one variance.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
-import pandas as pd
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.learners.explanation import MISSING, Grid
-from skt_desktop.learners.inputs import (
-    Categories,
-    as_categories,
-    as_numbers,
-    holds_numbers,
-    locate_categories,
-)
+from skt_desktop.learners.supanova.functions import Places, centred
+from skt_desktop.learners.supanova.scales import FEWEST_GAPS, GAP, STEPS, WIDTH, NumberScale, Scale
 
-FEWEST_GAPS = 5
-MOST_CATEGORIES = 100
-QUANTILES = 65
-FEW_VALUES = 10
+MOST_COSINES = 30
 DECAY = 1.25
-RANK_WEIGHT = 0.4
 INDICATOR_SIZE = 2.0
 """An even yes-or-no predictor then has unit variance, as a number's straight line does."""
 
 
 class Part(IntEnum):
-    """The parts of a term that have a prior variance each."""
+    """The kinds of part that a term may have. Each part has a prior variance of its own."""
 
     STRAIGHT = 0
     CURVED = 1
     GAPS = 2
-    PAIR = 3
-
-
-def _quantile_smoother() -> Floats:
-    """A running mean that narrows towards both ends, so it keeps the quantiles' order and range."""
-    index = np.arange(QUANTILES)
-    reach = np.minimum(np.minimum(index, index[::-1]), 6)
-    window = np.abs(index[:, None] - index) <= reach[:, None]
-    return window / window.sum(axis=1, keepdims=True)
-
-
-_LEVELS = np.linspace(0, 1, QUANTILES)
-_SMOOTHER = _quantile_smoother()
+    ADDED = 3
 
 
 @dataclass(frozen=True)
-class NumberBasis:
-    """A straight line and cosines of u, where u in [0, 1] interpolates `scale` at `knots`.
+class Curves:
+    """Functions of one predictor each: `tables` is (functions, WIDTH). They are sorted by part."""
 
-    u lies between the value's rank and its place in the range, and is flat beyond the range.
-    A gap is zero on every function, and has one function of its own if `gap_share` is above zero.
-    """
-
-    knots: Floats
-    scale: Floats
-    centres: Floats
-    sizes: Floats
-    gap_share: float
-
-    @property
-    def parts(self) -> Integers:
-        curved = [Part.CURVED] * (len(self.sizes) - 1)
-        return np.array([Part.STRAIGHT, *curved] + [Part.GAPS] * (self.gap_share > 0))
-
-    @property
-    def pairable(self) -> int:
-        return len(self.sizes)
-
-    def read(self, column: pd.Series) -> Floats:
-        return self.expand(as_numbers(column))
-
-    def expand(self, values: Floats) -> Floats:
-        """Shape (rows, functions)."""
-        gaps = np.isnan(values)
-        functions = _line_and_cosines(np.interp(values, self.knots, self.scale), len(self.sizes))
-        functions = (functions - self.centres) * self.sizes
-        functions[gaps] = 0
-        if not self.gap_share:
-            return functions
-        return np.vstack([functions.T, INDICATOR_SIZE * (gaps - self.gap_share)]).T
-
-    def grid(self, points: int, *, evenly: bool) -> tuple[Grid, Floats]:
-        """Where to draw this predictor, and its functions there. Two values are shown as categories."""
-        if len(self.knots) == 2:
-            return tuple(f"{value:.10g}" for value in self.knots), self.expand(self.knots)
-        values = np.linspace(self.knots[0], self.knots[-1], points)
-        # The knots follow the data, so a curve keeps its detail where an outlier stretches the range.
-        values = values if evenly else np.union1d(values, self.knots)
-        return values, self.expand(values)
+    predictors: Integers
+    tables: Floats
+    kinds: Integers
+    cosines: int
 
 
-@dataclass(frozen=True)
-class CategoryBasis:
-    """The eigenfunctions of the centred indicator kernel: `functions` has a row for each of `labels`.
+class Basis:
+    """Predictors are numbered as `scales` are. `shares[p]` is the share of rows at each place."""
 
-    One last row of zeros gives an unknown category the average effect.
-    """
+    def __init__(self, scales: Sequence[Scale], places: Floats) -> None:
+        self.count, self.rows = places.shape
+        self.places = Places(places)
+        self.shares = self.places.totals(np.arange(self.count), np.ones((1, 1, self.rows)))[:, 0] / self.rows
+        self.distinct = np.array([scale.distinct for scale in scales])
+        self.is_number = np.array([isinstance(scale, NumberScale) for scale in scales])
+        self.has_gaps = self.is_number & (self.shares[:, GAP] * self.rows > FEWEST_GAPS - 0.5)
+        self._grades = {
+            p: scale.grades
+            for p, scale in enumerate(scales)
+            if isinstance(scale, NumberScale) and len(scale.grades)
+        }
+        self._contrasts = {
+            p: _contrasts(self.shares[p, : self.distinct[p]])
+            for p in np.flatnonzero(~self.is_number).tolist()
+        }
 
-    labels: tuple[str, ...]
-    functions: Floats
+    def leading(self, predictors: Integers, count: int) -> Floats:
+        """Shape (predictors, count, WIDTH), with zeros where a predictor has fewer functions."""
+        shares, distinct = self.shares[predictors], self.distinct[predictors]
+        tables = np.tile(_EVEN_STEPS[:count], (len(predictors), 1, 1))
+        for j, p in enumerate(predictors.tolist()):
+            if p in self._grades:
+                tables[j, :, : distinct[j]] = _line_and_cosines(self._grades[p], count)
+        tables = centred(tables, shares)
+        sd = np.sqrt(np.sum(tables[:, 0] ** 2 * shares, axis=1) / (1 - shares[:, GAP]))
+        tables[:, 0] *= np.where(distinct > 2, 1 / sd, INDICATOR_SIZE)[:, None]
+        tables[np.arange(count) >= distinct[:, None] - 1] = 0
+        for j in np.flatnonzero(~self.is_number[predictors]).tolist():
+            contrasts = self._contrasts[predictors[j]][:count]
+            tables[j, : len(contrasts)] = contrasts
+        return tables
 
-    @property
-    def parts(self) -> Integers:
-        return np.full(self.pairable, Part.STRAIGHT)
+    def main_effects(self, cosines: int) -> Curves:
+        """A number has a line, cosines and perhaps an indicator of gaps. A category has its contrasts."""
+        numbers = np.flatnonzero(self.is_number)
+        tables = self.leading(numbers, cosines + 1)
+        is_curve = np.arange(cosines) < self.distinct[numbers, None] - 2
+        gappy = numbers[self.has_gaps[numbers]]
+        gaps = INDICATOR_SIZE * ((np.arange(WIDTH) == GAP) - self.shares[gappy, GAP:])
+        categories = np.flatnonzero(~self.is_number)
+        predictors = [
+            numbers,
+            categories.repeat(self.distinct[categories] - 1),
+            numbers[is_curve.nonzero()[0]],
+            gappy,
+        ]
+        return Curves(
+            np.concatenate(predictors),
+            np.concatenate([tables[:, 0], *self._contrasts.values(), tables[:, 1:][is_curve], gaps]),
+            np.repeat(
+                [Part.STRAIGHT, Part.STRAIGHT, Part.CURVED, Part.GAPS], [len(each) for each in predictors]
+            ),
+            cosines,
+        )
 
-    @property
-    def pairable(self) -> int:
-        return self.functions.shape[1]
 
-    def read(self, column: pd.Series) -> Floats:
-        return self.functions[locate_categories(column, self.labels)]
-
-    def grid(self, points: int, *, evenly: bool) -> tuple[Grid, Floats]:
-        return self.labels, self.functions[:-1]
-
-
-Basis = NumberBasis | CategoryBasis
-
-
-def learn_basis(column: pd.Series, cosines: int) -> Basis | None:
-    """None where the column does not vary."""
-    if holds_numbers(column):
-        return _number_basis(as_numbers(column), cosines)
-    return _category_basis(as_categories(column))
+def _contrasts(shares: Floats) -> Floats:
+    """The eigenfunctions of the centred indicator kernel. An unknown category gets the average effect."""
+    shares = shares / shares.sum()
+    vectors = np.linalg.eigh(np.diag(shares) - shares[:, None] * shares)[1][:, :0:-1]
+    tables = np.zeros((len(shares) - 1, WIDTH))
+    tables[:, : len(shares)] = INDICATOR_SIZE / np.sqrt(2) * (vectors - shares @ vectors).T
+    return tables
 
 
 def _line_and_cosines(u: Floats, count: int) -> Floats:
     """u, cos(2 pi u), cos(3 pi u), ...: the line stands in for cos(pi u), which nearly is one."""
-    functions = np.polynomial.chebyshev.chebvander(np.cos(np.pi * u), count)[:, 1:]
-    functions[:, 0] = u
+    k = np.arange(1, count + 1)[:, None]
+    functions = np.cos(np.pi * k * u) * (k / 2) ** -DECAY
+    functions[0] = u
     return functions
 
 
-def _number_basis(values: Floats, cosines: int) -> NumberBasis | None:
-    seen = np.sort(values[~np.isnan(values)])
-    if len(seen) == 0 or seen[0] == seen[-1]:
-        return None
-    span = seen[-1] - seen[0]
-    quantiles = np.interp(_LEVELS * (len(seen) - 1), np.arange(len(seen)), (seen - seen[0]) / span)
-    # Rounding makes tied quantiles equal again after the running mean.
-    places, tie = np.unique((_SMOOTHER @ quantiles).round(12), return_inverse=True)
-    ranks = np.bincount(tie, _LEVELS) / np.bincount(tie)
-    scale = (1 - RANK_WEIGHT) * places + RANK_WEIGHT * (ranks - ranks[0]) / (ranks[-1] - ranks[0])
-    knots = np.append(seen[0] + span * places[:-1], seen[-1])
-
-    distinct = 1 + int(np.count_nonzero(np.diff(seen)))
-    if distinct <= FEW_VALUES:
-        # Nothing is known between the values of a count or a grade, so they are joined directly.
-        knots, scale = np.unique(seen), np.interp(np.unique(seen), knots, scale)
-    count = min(cosines + 1, distinct - 1)
-    functions = _line_and_cosines(np.interp(seen, knots, scale), count)
-    sizes = (np.arange(1, count + 1) / 2) ** -DECAY
-    sizes[0] = 1 / functions[:, 0].std() if distinct > 2 else INDICATOR_SIZE
-    gaps = len(values) - len(seen)
-    gap_share = gaps / len(values) if gaps >= FEWEST_GAPS else 0.0
-    return NumberBasis(knots, scale, functions.mean(axis=0), sizes, gap_share)
-
-
-def _category_basis(categories: Categories) -> CategoryBasis | None:
-    labels = (*categories.labels, MISSING)
-    counts = np.bincount(categories.codes % len(labels), minlength=len(labels))
-    if counts[-1] < FEWEST_GAPS:
-        counts[-1] = 0
-    kept = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_CATEGORIES)])
-    if len(kept) < 2:
-        return None
-    shares = counts[kept] / counts[kept].sum()
-    vectors = np.linalg.eigh(np.diag(shares) - np.outer(shares, shares))[1][:, :0:-1]
-    functions = INDICATOR_SIZE / np.sqrt(2) * (vectors - shares @ vectors)
-    return CategoryBasis(tuple(labels[i] for i in kept), np.vstack([functions, np.zeros(len(kept) - 1)]))
+_EVEN_STEPS = _line_and_cosines(np.arange(WIDTH) / STEPS, MOST_COSINES + 1)

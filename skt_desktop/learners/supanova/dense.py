@@ -1,117 +1,135 @@
-"""Step S1: all terms fitted together, with each part's prior variance c set by the evidence."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Newton's method for the scores f = b'X, with the prior variances of b either given or learned."""
 
 import numpy as np
 
-from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.supanova.basis import Part
-from skt_desktop.learners.supanova.evidence import update_variances
-from skt_desktop.learners.supanova.likelihood import Likelihood
-from skt_desktop.learners.supanova.ridge import Ridge
+from skt_desktop.core.arrays import Floats
+from skt_desktop.learners.supanova.design import Design
+from skt_desktop.learners.supanova.evidence import Parts
+from skt_desktop.learners.supanova.likelihood import Outcome
+from skt_desktop.learners.supanova.ridge import Ridge, make_ridge
 
 INTERCEPT_VARIANCE = 100.0
-UPDATES_PER_STEP = 3
+UPDATES_PER_STEP = 2
 CURVATURE_DRIFT = 0.1
+SETTLED = 0.05
+SETTLED_PER_ROW = 1e-4
+LEAST_NOISE = 1e-6
+LEAST_SCORE_VARIANCE = 0.04
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """`weights` is how much each row counts."""
+class Newton:
+    """The posterior mode under b_k ~ N(0, noise v_k). Function 0 of the design is the intercept.
 
-    y: Floats
-    weights: Floats
-    likelihood: Likelihood
+    The likelihood is given `moderation * f`, where `moderation` has an entry of at most 1 for each row.
+    """
 
-
-@dataclass(frozen=True)
-class Candidate:
-    """A term on offer. `functions` is (rows, k); `parts` and the starting `variances` are (k,)."""
-
-    predictors: tuple[int, ...]
-    functions: Floats
-    parts: Integers
-    variances: Floats
-
-
-class DenseFit:
-    """The posterior mode of f = X b under b_k ~ N(0, noise variances_k). Column 0 of X is the intercept."""
-
-    def __init__(self, outcome: Outcome, candidates: Sequence[Candidate], monitor: Monitor) -> None:
-        self.outcome = outcome
-        self._monitor = monitor
-        start = outcome.likelihood.start(float(np.average(outcome.y, weights=outcome.weights)))
-        self.X = np.ones((len(outcome.y), 1))
-        self.coefficients = np.array([start])
-        self.variances = np.array([INTERCEPT_VARIANCE])
-        self.f = np.full(len(outcome.y), start)
+    def __init__(self, outcome: Outcome, design: Design, coefficients: Floats) -> None:
+        self.outcome, self.design, self.coefficients = outcome, design, coefficients
+        self.f = design.combine(coefficients.T)
+        self.moderation = np.ones(len(outcome.weights))
         self.noise = 1.0
-        self.blocks: dict[tuple[int, ...], slice] = {}
-        self._keys = np.empty(0, dtype=np.intp)
-        self.add(candidates)
+        self._expanded_at: Floats | None = None
+        self._settled = max(SETTLED, SETTLED_PER_ROW * outcome.rows)
 
-    def add(self, candidates: Sequence[Candidate]) -> None:
-        end = len(self.coefficients)
-        keys = [self._keys]
-        for candidate in candidates:
-            keys.append(len(self.blocks) * len(Part) + candidate.parts)
-            self.blocks[candidate.predictors] = slice(end, end := end + len(candidate.parts))
-        self._keys = np.concatenate(keys)
-        self._curvature: Floats | None = None
-        # Stored column by column, since terms are added and read as blocks of columns.
-        self.X = np.vstack([self.X.T, *(candidate.functions.T for candidate in candidates)]).T
-        self.variances = np.concatenate([self.variances, *(each.variances for each in candidates)])
-        self.coefficients = np.pad(self.coefficients, (0, end - len(self.coefficients)))
-
-    def fit(self, steps: int, *, learn_variances: bool = True) -> None:
-        """Take Newton steps, updating the variances a few times on each step's quadratic."""
-        for _ in range(steps):
+    def converge(self, variances: Floats, most_steps: int) -> None:
+        for _ in range(most_steps):
             self._approximate()
-            for _ in range(UPDATES_PER_STEP if learn_variances else 1):
-                self._monitor.check()
-                self.solution = self.ridge.solve(self.variances)
-                if learn_variances:
-                    self._update_variances()
-            self._move_towards(self.solution.coefficients)
+            self.solution = self.ridge.solve(variances)
+            if self._move()[1]:
+                return
 
-    @property
-    def precision(self) -> Floats:
-        """How much each row knows about its score: the loss's curvature over the noise."""
-        return self.outcome.weights * self.outcome.likelihood.curvature(self.f) / self.noise
-
-    def contribution(self, predictors: tuple[int, ...]) -> Floats:
-        block = self.blocks[predictors]
-        return self.X[:, block] @ self.coefficients[block]
+    def derivatives(self) -> tuple[Floats, Floats]:
+        """The rows' weighted residuals and curvatures, with respect to f."""
+        residuals, W = self.outcome.likelihood.derivatives(self.outcome.y, self.moderation * self.f)
+        return residuals * self.outcome.weights, W * (self.outcome.weights * self.moderation)
 
     def _approximate(self) -> None:
         """Set up the quadratic about f. Its slope is exact; its costly curvature is kept until it drifts."""
-        likelihood = self.outcome.likelihood
-        curvature = likelihood.curvature(self.f)
-        if self._curvature is None or np.abs(curvature / self._curvature - 1).mean() > CURVATURE_DRIFT:
-            self._curvature = curvature
-            self.ridge = Ridge(self.X, self.outcome.weights * curvature)
-        self.ridge.aim_at(self.f + (self.outcome.y - likelihood.mean(self.f)) / self._curvature)
+        residuals, W = self.derivatives()
+        at = np.log(W.trace())
+        if self._expanded_at is None or np.abs(at - self._expanded_at).mean() > CURVATURE_DRIFT:
+            self._expanded_at = at
+            self.ridge: Ridge = make_ridge(self.design, W)
+        elif self.ridge.size < len(self.design):
+            self.ridge = make_ridge(self.design, self.ridge.W, self.ridge)
+        self.ridge.aim_from(self.f, residuals)
 
-    def _update_variances(self) -> None:
-        keys, first, part = np.unique(self._keys, return_index=True, return_inverse=True)
-        weight = float(self.ridge.root_weights @ self.ridge.root_weights)
-        updated = update_variances(self.solution, first + 1, keys % len(Part), weight, self.noise)
-        self.variances[1:] = updated[part]
-        residuals = self.ridge.residuals(self.solution)
-        spare = self.outcome.weights.sum() - self.solution.freedom.sum()
-        self.noise = self.outcome.likelihood.noise(float(residuals @ residuals), float(spare))
-
-    def _move_towards(self, target: Floats) -> None:
-        """Halve the step until it helps: a full one can overshoot where the classes nearly separate."""
-        step, f_step = target - self.coefficients, self.X @ target - self.f
-        before = self._cost(self.coefficients, self.f)
-        for length in 0.5 ** np.arange(10):
-            if self._cost(self.coefficients + length * step, self.f + length * f_step) <= before:
-                self.coefficients, self.f = self.coefficients + length * step, self.f + length * f_step
-                return
+    def _move(self) -> tuple[float, bool]:
+        """Halve the step until it helps. Gives its length, and whether f is settled."""
+        self._optimum = self.design.combine(self.solution.coefficients.T)
+        step, f_step = self.solution.coefficients - self.coefficients, self._optimum - self.f
+        is_settled = np.vdot(self.ridge.weigh(f_step), f_step) < self._settled * self.noise
+        length = 1.0
+        if not (is_settled or self.outcome.likelihood.is_quadratic):
+            before = self._cost(self.coefficients, self.f)
+            while (
+                length > 1e-4
+                and self._cost(self.coefficients + length * step, self.f + length * f_step) > before
+            ):
+                length /= 2
+                self._expanded_at = None
+        self.coefficients, self.f = self.coefficients + length * step, self.f + length * f_step
+        return length, bool(is_settled)
 
     def _cost(self, coefficients: Floats, f: Floats) -> float:
-        loss = self.outcome.weights @ self.outcome.likelihood.loss(self.outcome.y, f)
-        return float(loss + np.sum((coefficients / self.solution.prior_sd) ** 2) / 2)
+        loss = self.outcome.likelihood.loss(self.outcome.y, self.moderation * f)
+        prior = np.vdot(coefficients / self.solution.variances[:, None], coefficients) / 2
+        return float(loss @ (self.outcome.weights / self.moderation) + prior)
+
+
+class DenseFit(Newton):
+    """All terms fitted together, with each part's prior variance set by the evidence."""
+
+    def __init__(self, outcome: Outcome, design: Design, parts: Parts) -> None:
+        start = outcome.likelihood.start(outcome.y @ outcome.weights / outcome.rows)
+        coefficients = np.zeros((len(design), len(start)))
+        coefficients[0] = start
+        super().__init__(outcome, design, coefficients)
+        self.parts = parts
+
+    @property
+    def variances(self) -> Floats:
+        return np.concatenate([[INTERCEPT_VARIANCE], self.parts.variances.repeat(self.parts.sizes)])
+
+    def learn(self, most_steps: int) -> None:
+        """Alternate Newton steps with updates of the variances. The design may have grown since last time."""
+        if new := len(self.design) - len(self.coefficients):
+            self.coefficients = np.vstack([self.coefficients, np.zeros((new, len(self.f)))])
+        for _ in range(most_steps):
+            self._approximate()
+            before = self.parts.variances
+            for _ in range(UPDATES_PER_STEP):
+                self.design.monitor.check()
+                self.solution = self.ridge.solve(self.variances)
+                self._estimate_noise()
+                self.parts.update(self.solution, self.ridge.weight, self.noise)
+            length, is_settled = self._move()
+            if length < 1:
+                # The quadratic that proposed the variances was as far out as the step was.
+                self.parts.variances = before ** (1 - length) * self.parts.variances**length
+            if is_settled:
+                return
+            self._moderate()
+
+    def residuals(self) -> Floats:
+        """Of the last quadratic at its own optimum, in units of the noise: (scores, rows)."""
+        return (self.ridge.target - self.ridge.weigh(self._optimum)) / np.sqrt(self.noise)
+
+    def _estimate_noise(self) -> None:
+        if self.outcome.likelihood.is_quadratic:
+            spare = max(self.ridge.weight - self.solution.freedom.sum(), 1.0)
+            # The floor keeps the equations well conditioned where the fit is exact.
+            self.noise = max(self.ridge.squared_error(self.solution) / spare, LEAST_NOISE)
+
+    def _moderate(self) -> None:
+        """Average each row's risk over the uncertainty in its score, by MacKay's probit approximation.
+
+        That turns the mode into a variational posterior mean. The mode alone understates effects, and so
+        their variances, where classes nearly separate.
+        """
+        if self.outcome.likelihood.is_quadratic:
+            return
+        mean_variance = np.einsum("kss", self.solution.freedom).sum() / (len(self.f) * self.ridge.weight)
+        if mean_variance > LEAST_SCORE_VARIANCE:
+            variances = np.maximum(self.ridge.score_variances(self.solution), 0)
+            self.moderation = 1 / np.sqrt(1 + np.pi / 8 * variances)

@@ -1,18 +1,19 @@
 """SUPANOVA as scikit-learn estimators."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
-from skt_desktop.core.errors import DataError
+from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.settings import Choice, WholeNumber
+from skt_desktop.core.settings import Choice, Predictors, WholeNumber
 from skt_desktop.learners.additive import Additive, AdditiveClassifier, AdditiveRegressor, Training
-from skt_desktop.learners.repeats import row_weights
-from skt_desktop.learners.supanova.dense import Outcome
+from skt_desktop.learners.inputs import find_columns
+from skt_desktop.learners.supanova.basis import MOST_COSINES
 from skt_desktop.learners.supanova.fitting import fit_supanova
-from skt_desktop.learners.supanova.likelihood import Gaussian, Logistic
 from skt_desktop.learners.supanova.model import Model
+
+INTERACTIONS = ("none", "pairs", "triples")
 
 
 @dataclass(eq=False, repr=False)
@@ -22,8 +23,9 @@ class _Supanova(Additive):
         Choice(
             "Interactions",
             "With pairs, one predictor's effect may depend on another, as when a dose matters more "
-            "under chemotherapy. A pair is kept only where the data support it.",
-            options=("none", "pairs"),
+            "under chemotherapy. With triples, that may depend on a third. "
+            "Either is kept only where the data support it.",
+            options=INTERACTIONS,
         ),
     ] = "pairs"
     max_terms: Annotated[
@@ -44,28 +46,35 @@ class _Supanova(Additive):
             "The most bends that one predictor's curve may have. The data decide how many are used. "
             "At 0 each effect only rises or only falls.",
             low=0,
-            high=30,
+            high=MOST_COSINES,
             advanced=True,
         ),
-    ] = 11
+    ] = 15
+    always_include: Annotated[
+        Sequence[str | int],
+        Predictors(
+            "Always include",
+            "Predictors that stay in the model whether or not they help, such as the dose or a known "
+            "confounder. Their effects are hardly shrunk towards zero.",
+            advanced=True,
+        ),
+    ] = ()
 
     def _fit_terms(self, training: Training, monitor: Monitor) -> Model:
-        if training.kind is OutcomeKind.CLASSES:
-            raise DataError("Only binary classification is supported. Give the outcome two classes.")
-        y = training.y[:, 0]
-        is_binary = training.kind is OutcomeKind.BINARY
-        centre, spread = (0.0, 1.0) if is_binary else (y.mean(), y.std() or 1.0)
-        outcome = Outcome(
-            (y - centre) / spread, row_weights(y, training.groups), Logistic() if is_binary else Gaussian()
-        )
+        forced = find_columns(self.always_include, training.names)
+        if len(forced) > self.max_terms:
+            raise SettingError(
+                f"{len(forced)} predictors are always included, but 'max_terms' is {self.max_terms}. "
+                "Include fewer, or allow more terms."
+            )
         return fit_supanova(
-            training.frame,
-            outcome,
-            pairs=self.interactions == "pairs",
-            cosines=self.curve_detail,
+            training,
+            order=1 + INTERACTIONS.index(self.interactions),
+            most_cosines=self.curve_detail,
             most_terms=self.max_terms,
+            forced=forced,
             monitor=monitor,
-        ).rescaled(centre, spread)
+        )
 
 
 class SupanovaClassifier(AdditiveClassifier, _Supanova):
@@ -74,11 +83,6 @@ class SupanovaClassifier(AdditiveClassifier, _Supanova):
     `X` may hold numbers, text categories and gaps. After `fit`, `terms_` names each term's predictors,
     strongest first, and `term_shares_` gives each term's share of the terms' summed variance.
     """
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 class SupanovaRegressor(AdditiveRegressor, _Supanova):

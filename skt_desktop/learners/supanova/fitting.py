@@ -1,122 +1,86 @@
-"""The default SUPANOVA's steps, in order: bases, S1, pairs, S2 and S3."""
+"""The default SUPANOVA's steps, in order."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.supanova.basis import Basis, Part, learn_basis
-from skt_desktop.learners.supanova.dense import Candidate, DenseFit, Outcome
-from skt_desktop.learners.supanova.model import Model, Term
-from skt_desktop.learners.supanova.pairs import admit_pairs, leading_functions
-from skt_desktop.learners.supanova.selection import select_terms
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.additive import Training
+from skt_desktop.learners.repeats import row_weights
+from skt_desktop.learners.supanova.basis import Basis
+from skt_desktop.learners.supanova.growth import Growth
+from skt_desktop.learners.supanova.likelihood import Gaussian, Logistic, Outcome, Softmax
+from skt_desktop.learners.supanova.model import Model
+from skt_desktop.learners.supanova.scales import learn_scales
+from skt_desktop.learners.supanova.sparse import shorten
 
-WIDE_TABLE = 40
-WIDE_TABLE_COSINES = 4
-MOST_VALUES = 150_000_000
-MAIN_STEPS = 5
-PAIR_ROUNDS = 3
-REFIT_STEPS = 7
-LEAST_GAIN = 0.25
-FEW_TERMS = 12
-LEAST_GAIN_PER_ROW = 2e-4
-LOOSENING = 10.0
+MOST_ROUNDS = 8
+MOST_VALUES = 250_000_000
+LARGEST_MATRIX = 8_000
+COSINES = ((40, 6), (200, 3), (np.inf, 2))
+"""Up to each number of predictors times scores, the cosines that every curve starts with."""
 
 
 def fit_supanova(
-    frame: pd.DataFrame, outcome: Outcome, *, pairs: bool, cosines: int, most_terms: int, monitor: Monitor
+    training: Training,
+    *,
+    order: int,
+    most_cosines: int,
+    most_terms: int,
+    forced: Collection[int],
+    monitor: Monitor,
 ) -> Model:
     monitor.report(0, "preparing the predictors")
-    bases = _learn_bases(frame, cosines, monitor)
-    dense = DenseFit(outcome, [_main_effect(p, bases, frame, monitor) for p in bases], monitor)
-    if not bases:
-        return Model(dense.coefficients, (), {})
+    outcome, offset, units = _outcome(training)
+    scales, places = learn_scales(training.frame, monitor)
+    if not scales:
+        mean = np.average(outcome.y, axis=1, weights=outcome.weights)
+        return Model(offset + outcome.likelihood.start(mean) @ units, (), {}, frozenset())
+    positions = list(scales)
+    forced = [j for j, p in enumerate(positions) if p in forced]
+    basis = Basis(list(scales.values()), places)
 
     monitor.report(0.1, "fitting each predictor's curve")
-    dense.fit(MAIN_STEPS)
-
-    for done in range(PAIR_ROUNDS if pairs else 0):
-        monitor.report(0.6 + 0.3 * done / PAIR_ROUNDS, "looking for interactions")
-        leading = {p: leading_functions(basis, dense.X[:, dense.blocks[p,]]) for p, basis in bases.items()}
-        admitted = admit_pairs(dense, leading, monitor)
-        if not admitted:
+    cosines = min(most_cosines, next(count for width, count in COSINES if basis.count * len(units) <= width))
+    curves = basis.main_effects(cosines)
+    _check_size(len(curves.tables), basis.rows, len(units))
+    growth = Growth(basis, outcome, curves, most_cosines, forced, monitor)
+    for done in range(MOST_ROUNDS):
+        monitor.report(0.9 - 0.4 * 0.6**done, "looking for interactions and steps")
+        if not growth.grow(order):
             break
-        dense.add(admitted)
-        dense.fit(2)
 
     monitor.report(0.9, "selecting terms")
-    return _refit(dense, _select(dense, most_terms), bases, monitor)
+    intercept, terms = shorten(growth, most_terms, forced, units)
+    used = sorted({p for term in terms for p in term.predictors})
+    return Model(
+        offset + intercept,
+        tuple(replace(term, predictors=tuple(positions[p] for p in term.predictors)) for term in terms),
+        {positions[p]: scales[positions[p]] for p in used},
+        frozenset(positions[p] for p in np.flatnonzero(basis.has_gaps)),
+    )
 
 
-def _learn_bases(frame: pd.DataFrame, cosines: int, monitor: Monitor) -> dict[int, Basis]:
-    if frame.shape[1] > WIDE_TABLE:
-        cosines = min(cosines, WIDE_TABLE_COSINES)
-    bases = {}
-    values = 0
-    for p, (_, column) in enumerate(frame.items()):
-        monitor.check()
-        if basis := learn_basis(column, cosines):
-            bases[p] = basis
-            values += len(basis.parts) * len(frame)
-        if values > MOST_VALUES:
-            raise DataError(
-                f"{len(frame):,} rows of {frame.shape[1]:,} predictors need more memory than SUPANOVA allows "
-                "itself. Use fewer predictors or rows, or lower the curve detail."
-            )
-    return bases
-
-
-def _main_effect(p: int, bases: dict[int, Basis], frame: pd.DataFrame, monitor: Monitor) -> Candidate:
-    """All predictors start with a variance of about 1 between them, a tenth as much of it for curves."""
-    monitor.check()
-    parts = bases[p].parts
-    variances = np.where(parts == Part.CURVED, 0.1, 1.0) / len(bases)
-    return Candidate((p,), bases[p].read(frame.iloc[:, p]), parts, variances)
-
-
-def _select(dense: DenseFit, most_terms: int) -> dict[tuple[int, ...], float]:
-    """S2. Weighting rows by their precision puts the squared error in units of deviance."""
-    offered = list(dense.blocks)
-    precision = dense.precision
-    columns = np.column_stack([dense.contribution(predictors) for predictors in offered])
-    columns = (columns - precision @ columns / precision.sum()) * np.sqrt(precision)[:, None]
-    # The more terms there are to choose from, the more the best of the false ones gains by chance.
-    chance = LEAST_GAIN * max(len(offered) / FEW_TERMS, 1) ** (1 / 3)
-    least_gain = max(chance, LEAST_GAIN_PER_ROW * float(dense.outcome.weights.sum()))
-    return {offered[j]: weight for j, weight in select_terms(columns, least_gain, most_terms).items()}
-
-
-def _refit(
-    dense: DenseFit, chosen: dict[tuple[int, ...], float], bases: dict[int, Basis], monitor: Monitor
-) -> Model:
-    """S3: fit the chosen terms to the dense fit's predictions.
-
-    Those are shrunk already, so the prior is loosened. The covariances come from the prior as it was.
-    """
-    candidates = []
-    for predictors, weight in chosen.items():
-        block = dense.blocks[predictors]
-        variances = dense.variances[block] * max(weight, 1) ** 2 * LOOSENING
-        parts = np.full(len(variances), Part.STRAIGHT)
-        candidates.append(Candidate(predictors, dense.X[:, block], parts, variances))
-    likelihood = dense.outcome.likelihood
-    sparse = DenseFit(replace(dense.outcome, y=likelihood.mean(dense.f)), candidates, monitor)
-    sparse.fit(REFIT_STEPS, learn_variances=False)
-    posterior = sparse.ridge.solve(sparse.variances / LOOSENING)
-
-    centres = sparse.X.mean(axis=0)
-    terms = [
-        Term(
-            predictors,
-            centres[block],
-            sparse.coefficients[block],
-            dense.noise * sparse.ridge.covariance(posterior, block),
-            float(sparse.contribution(predictors).var()),
+def _check_size(functions: int, rows: int, scores: int) -> None:
+    if functions * rows > MOST_VALUES or min(functions, rows) * scores > LARGEST_MATRIX:
+        fewer = "predictors, rows or classes" if scores > 1 else "predictors or rows"
+        raise DataError(
+            f"{rows:,} rows of these predictors need more memory than SUPANOVA allows itself. "
+            f"Use fewer {fewer}, or set the curve detail to 0."
         )
-        for predictors, block in sparse.blocks.items()
-    ]
-    terms.sort(key=lambda term: -term.variance)
-    used = {p: bases[p] for term in terms for p in term.predictors}
-    return Model(np.array([centres @ sparse.coefficients]), tuple(terms), used)
+
+
+def _outcome(training: Training) -> tuple[Outcome, float, Floats]:
+    """With the offset and the matrix that turn the fit's scores into the model's."""
+    y, weights = np.ascontiguousarray(training.y.T), row_weights(training.y, training.groups)
+    if training.kind is OutcomeKind.CONTINUOUS:
+        centre, spread = y.mean(), y.std() or 1.0
+        return Outcome((y - centre) / spread, weights, Gaussian()), centre, np.array([[spread]])
+    if training.kind is OutcomeKind.BINARY:
+        return Outcome(y, weights, Logistic()), 0.0, np.ones((1, 1))
+    softmax = Softmax.of(len(y))
+    return Outcome(y, weights, softmax), 0.0, softmax.contrasts.T

@@ -1,86 +1,80 @@
-"""A fitted SUPANOVA: knots and coefficients, with no patient's row."""
+"""A fitted SUPANOVA: knots, tables and coefficients, with no patient's row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.learners.explanation import Effect
-from skt_desktop.learners.supanova.basis import Basis, NumberBasis
-from skt_desktop.learners.supanova.pairs import leading_functions, products
+from skt_desktop.learners.supanova.functions import Block, Places
+from skt_desktop.learners.supanova.scales import GAP, Scale, locate_rows
 
-CURVE_POINTS = 201
-SURFACE_POINTS = 31
+GRID_POINTS = {1: 201, 2: 31, 3: 21}
 
 
 @dataclass(frozen=True)
 class Term:
-    """Contributes (functions - centres) @ coefficients; `variance` is that over the training rows."""
+    """It contributes coefficients' (functions - centres), where the functions are those of its `blocks`.
+
+    `coefficients` is (functions, outputs), and `covariances` is (outputs, functions, functions).
+    """
 
     predictors: tuple[int, ...]
+    blocks: tuple[Block, ...]
     centres: Floats
     coefficients: Floats
-    covariance: Floats
+    covariances: Floats
     variance: float
+
+    def functions(self, places: Floats) -> Floats:
+        """`places` has a row for each of the term's own predictors."""
+        own = tuple(range(len(places)))
+        return (
+            np.concatenate([Block(own, each.tables).values(Places(places)) for each in self.blocks])
+            - self.centres[:, None]
+        )
+
+    def evaluate(self, places: Floats) -> tuple[Floats, Floats]:
+        """The contributions and their posterior standard deviations, each (rows, outputs)."""
+        functions = self.functions(places)
+        variances = np.sum(self.covariances @ functions * functions, axis=1)
+        return functions.T @ self.coefficients, np.sqrt(np.maximum(variances.T, 0))
 
 
 @dataclass(frozen=True)
 class Model:
-    """The score is the intercept plus the terms, strongest first. `bases` is keyed by column position."""
+    """The score is the intercept plus the terms, strongest first. Predictors are column positions."""
 
     intercept: Floats
     terms: tuple[Term, ...]
-    bases: dict[int, Basis]
+    scales: dict[int, Scale]
+    with_gaps: frozenset[int]
 
     def contributions(self, frame: pd.DataFrame) -> Floats:
-        expanded = {p: basis.read(frame.iloc[:, p]) for p, basis in self.bases.items()}
-        parts = np.empty((len(frame), len(self.terms), 1))
+        places = dict(zip(self.scales, locate_rows(frame, self.scales), strict=True))
+        values = np.empty((len(frame), len(self.terms), len(self.intercept)))
         for j, term in enumerate(self.terms):
-            parts[:, j, 0] = self._functions(term, [expanded[p] for p in term.predictors]) @ term.coefficients
-        return parts
-
-    def rescaled(self, centre: float, spread: float) -> "Model":
-        """The model whose score is centre + spread * this one's."""
-        terms = tuple(
-            replace(
-                term,
-                coefficients=term.coefficients * spread,
-                covariance=term.covariance * spread**2,
-                variance=term.variance * spread**2,
+            values[:, j] = (
+                term.functions(np.array([places[p] for p in term.predictors])).T @ term.coefficients
             )
-            for term in self.terms
-        )
-        return Model(centre + spread * self.intercept, terms, self.bases)
+        return values
 
     def effects(self, names: Sequence[str]) -> list[Effect]:
         return [self._effect(term, names) for term in self.terms]
 
     def _effect(self, term: Term, names: Sequence[str]) -> Effect:
-        bases = [self.bases[p] for p in term.predictors]
-        points = CURVE_POINTS if len(bases) == 1 else SURFACE_POINTS
-        grids, expanded = zip(*(basis.grid(points, evenly=len(bases) > 1) for basis in bases), strict=True)
-        shape = tuple(len(grid) for grid in grids)
-        cells = np.indices(shape).reshape(len(shape), -1)
-        values, sd = self._evaluate(term, [each[index] for each, index in zip(expanded, cells, strict=True)])
+        order = len(term.predictors)
+        grids, places = zip(
+            *(self.scales[p].grid(GRID_POINTS[order], evenly=order > 1) for p in term.predictors), strict=True
+        )
+        values, sd = term.evaluate(np.reshape(np.meshgrid(*places, indexing="ij"), (order, -1)))
         missing = None
-        if len(bases) == 1 and isinstance(bases[0], NumberBasis) and bases[0].gap_share:
-            gap_value, gap_sd = self._evaluate(term, [bases[0].expand(np.array([np.nan]))])
-            missing = gap_value, gap_sd
-        predictors = tuple(names[p] for p in term.predictors)
-        return Effect(predictors, grids, values.reshape(*shape, 1), sd.reshape(*shape, 1), missing)
-
-    def _evaluate(self, term: Term, expanded: Sequence[Floats]) -> tuple[Floats, Floats]:
-        """The term's contributions, and their posterior standard deviations."""
-        functions = self._functions(term, expanded)
-        variances = np.sum((functions @ term.covariance) * functions, axis=1)
-        return functions @ term.coefficients, np.sqrt(np.maximum(variances, 0))
-
-    def _functions(self, term: Term, expanded: Sequence[Floats]) -> Floats:
-        if len(expanded) == 1:
-            return expanded[0] - term.centres
-        pairs = zip(term.predictors, expanded, strict=True)
-        return (
-            products([leading_functions(self.bases[p], functions) for p, functions in pairs]) - term.centres
+        if order == 1 and term.predictors[0] in self.with_gaps:
+            gap_value, gap_sd = term.evaluate(np.array([[float(GAP)]]))
+            missing = gap_value[0], gap_sd[0]
+        shape = (*map(len, grids), -1)
+        return Effect(
+            tuple(names[p] for p in term.predictors), grids, values.reshape(shape), sd.reshape(shape), missing
         )

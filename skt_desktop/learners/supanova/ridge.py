@@ -1,87 +1,187 @@
 """Weighted ridge regression, solved many times over for different priors.
 
-Only `numpy.linalg` is used: SciPy's solvers hold the GIL, and would freeze the window.
+With X (p, n), S scores and curvatures W (S, S, n), it minimises over the coefficients b (p, S)
+
+    sum_i (z_i - b'x_i)' W_i (z_i - b'x_i) + sum_k |b_k|^2 / v_k.
+
+The target is held as W_i z_i. Only `numpy.linalg` is used: SciPy's solvers hold the GIL, and would
+freeze the window.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.learners.supanova.design import Design, weighted_products
 
-PINNED = 0.02
+SMALL_MATRIX = 80
 
 
 @dataclass(frozen=True)
 class Solution:
-    """`freedom` is each coefficient's effective degrees of freedom, from 0 (the prior rules) to 1."""
+    """`freedom[k]` is (S, S). Its eigenvalues run from 0, where the prior rules, to 1, where the data do."""
 
+    variances: Floats
     coefficients: Floats
     freedom: Floats
-    prior_sd: Floats
     inverse: Floats
 
 
-class Ridge:
-    """Minimises sum_i w_i (z_i - X_i b)^2 + sum_k b_k^2 / v_k, for X of shape (n, p).
+class Ridge(ABC):
+    def __init__(self, design: Design, W: Floats) -> None:
+        self.design, self.W, self.size = design, W, len(design)
+        self.row_weights = W.trace() / len(W)
+        self.weight = float(self.row_weights.sum())
 
-    With A = sqrt(w) X sqrt(v), it inverts the smaller of I + A'A (the primal) and I + AA' (the dual).
-    """
+    def weigh(self, f: Floats) -> Floats:
+        """W_i f_i for each row."""
+        return (self.W * f).sum(axis=1)
 
-    def __init__(self, X: Floats, w: Floats) -> None:
-        self.root_weights = np.sqrt(w)
-        self._X = X * self.root_weights[:, None]
-        self._is_dual = X.shape[1] > X.shape[0]
-        if not self._is_dual:
-            self._gram = self._X.T @ self._X
+    def aim_from(self, f: Floats, residuals: Floats) -> None:
+        """Set the target to Newton's, W f + residuals, which is cheap beside a change of W."""
+        self.target = self.weigh(f) + residuals
+        self._moments = self.design.project(self.target)
 
-    def aim_at(self, z: Floats) -> None:
-        """Set the target, which is cheap beside a change of weights."""
-        self._z = z * self.root_weights
-        self._moment = self._z @ self._X
+    def squared_error(self, solution: Solution) -> float:
+        """The weighted residual sum of squares, where there is one score."""
+        b = solution.coefficients[:, 0]
+        explained = b @ (self._moments[:, 0] + b / solution.variances)
+        return float(self.target[0] @ (self.target[0] / self.row_weights) - explained)
 
-    def solve(self, v: Floats) -> Solution:
-        sd = np.sqrt(v)
-        if self._is_dual:
-            A = self._X * sd
-            inverse = _inverse_plus_identity(A @ A.T)
-            influence = inverse @ A
-            return Solution(sd * (self._z @ influence), np.einsum("ik,ik->k", A, influence), sd, inverse)
-        inverse = _inverse_plus_identity(self._gram * np.outer(sd, sd))
-        return Solution(sd * (inverse @ (sd * self._moment)), 1 - inverse.diagonal(), sd, inverse)
+    @abstractmethod
+    def solve(self, variances: Floats) -> Solution: ...
 
-    def residuals(self, solution: Solution) -> Floats:
-        """sqrt(w) (z - X b)."""
-        return self._z - self._X @ solution.coefficients
+    @abstractmethod
+    def score_variances(self, solution: Solution) -> Floats:
+        """The posterior variance of each row's score, averaging several scores by their curvature."""
 
-    def information(self, solution: Solution) -> Callable[[Floats], Floats]:
-        """Z to Z'(I + AA')^-1 Z: the Gram matrix of new, weighted columns, less what the model can absorb.
+    @abstractmethod
+    def information(self, solution: Solution, values: list[Floats]) -> Floats:
+        """The weighted Gram matrices of blocks of new functions, less what the model can absorb.
 
-        Columns that the prior pins to zero absorb nothing, and leaving them out saves most of the work.
+        `values` are (blocks, k, rows) in chunks, and the result is (blocks, k S, k S).
         """
-        if self._is_dual:
-            return lambda Z: Z.T @ solution.inverse @ Z
-        free = self._gram.diagonal() * solution.prior_sd**2 > PINNED
-        sd = solution.prior_sd[free]
-        A = self._X[:, free] * sd
-        inverse = _inverse_plus_identity(self._gram[np.ix_(free, free)] * np.outer(sd, sd))
 
-        def of(Z: Floats) -> Floats:
-            overlap = Z.T @ A
-            return Z.T @ Z - overlap @ inverse @ overlap.T
-
-        return of
-
-    def covariance(self, solution: Solution, block: slice) -> Floats:
-        """One diagonal block of (X'WX + 1/v)^-1."""
-        sd = solution.prior_sd[block]
-        if self._is_dual:
-            A = self._X[:, block] * sd
-            return (np.eye(len(sd)) - A.T @ solution.inverse @ A) * np.outer(sd, sd)
-        return solution.inverse[block, block] * np.outer(sd, sd)
+    @abstractmethod
+    def covariance(self, solution: Solution, functions: slice) -> Floats:
+        """The posterior covariance of some coefficients, as (k S, k S)."""
 
 
-def _inverse_plus_identity(matrix: Floats) -> Floats:
-    matrix[np.diag_indices_from(matrix)] += 1
-    return np.linalg.inv(matrix)
+def make_ridge(design: Design, W: Floats, earlier: Ridge | None = None) -> Ridge:
+    """`earlier` has the same W and fewer functions, and saves the work on those."""
+    if len(design) > W.shape[-1]:
+        return Dual(design, W)
+    return Primal(design, W, earlier.gram if isinstance(earlier, Primal) else np.empty((0, 0)))
+
+
+class Primal(Ridge):
+    """Inverts X W X' + 1 / v."""
+
+    def __init__(self, design: Design, W: Floats, known: Floats) -> None:
+        super().__init__(design, W)
+        self.gram = np.zeros((len(design) * len(W),) * 2)
+        k = len(known)
+        for rows, X in design.pieces():
+            design.monitor.check()
+            self.gram[k:] += weighted_products(X[k // len(W) :] if k else X, X, W[..., rows])
+        self.gram[:k, :k], self.gram[:k, k:] = known, self.gram[k:, :k].T
+
+    def solve(self, variances: Floats) -> Solution:
+        p, S = self._moments.shape
+        matrix = self.gram.copy()
+        matrix.ravel()[:: p * S + 1] += 1 / variances.repeat(S)
+        inverse = _inverse(matrix)
+        freedom = np.eye(S) - _diagonal_blocks(inverse, S) / variances[:, None, None]
+        return Solution(variances, (inverse @ self._moments.ravel()).reshape(p, S), freedom, inverse)
+
+    def score_variances(self, solution: Solution) -> Floats:
+        p, S = self._moments.shape
+        mean_curvature = self.W.sum(axis=2) / (S * self.weight)
+        covariance = np.einsum("isjt,st->ij", solution.inverse.reshape(p, S, p, S), mean_curvature)
+        return np.concatenate([np.einsum("ki,ki->i", covariance @ X, X) for X in self.design.chunks])
+
+    def information(self, solution: Solution, values: list[Floats]) -> Floats:
+        blocks, k, _ = values[0].shape
+        size = k * len(self.W)
+        own, overlap = np.zeros((blocks, size, size)), np.zeros((blocks * size, len(self.gram)))
+        for (rows, X), Z in zip(self.design.pieces(), values, strict=True):
+            self.design.monitor.check()
+            own += weighted_products(Z, Z, self.W[..., rows])
+            overlap += weighted_products(Z.reshape(blocks * k, -1), X, self.W[..., rows])
+        absorbed = (overlap @ solution.inverse).reshape(blocks, size, -1)
+        return own - absorbed @ overlap.reshape(blocks, size, -1).mT
+
+    def covariance(self, solution: Solution, functions: slice) -> Floats:
+        block = slice(functions.start * len(self.W), functions.stop * len(self.W))
+        return solution.inverse[block, block]
+
+
+class Dual(Ridge):
+    """For more functions than rows: inverts X' v X + 1 / W."""
+
+    def __init__(self, design: Design, W: Floats) -> None:
+        super().__init__(design, W)
+        self._X = np.concatenate(design.chunks, axis=1) if len(design.chunks) > 1 else design.chunks[0]
+        self._noise = np.linalg.inv(W.T)
+
+    def solve(self, variances: Floats) -> Solution:
+        S, n = self.target.shape
+        A = self._X * np.sqrt(variances)[:, None]
+        matrix = np.kron(A.T @ A, np.eye(S))
+        _diagonal_blocks(matrix, S)[:] += self._noise
+        inverse = _inverse(matrix)
+        weights = inverse @ (self._noise @ self.target.T[:, :, None]).ravel()
+        coefficients = variances[:, None] * (self._X @ weights.reshape(n, S))
+        return Solution(variances, coefficients, self._sandwich(inverse, A[:, None]), inverse)
+
+    def score_variances(self, solution: Solution) -> Floats:
+        S = len(self.W)
+        covariances = self._noise - self._noise @ _diagonal_blocks(solution.inverse, S) @ self._noise
+        return np.einsum("ist,st->i", covariances, self.W.sum(axis=2) / (S * self.weight))
+
+    def information(self, solution: Solution, values: list[Floats]) -> Floats:
+        return self._sandwich(solution.inverse, np.concatenate(values, axis=2))
+
+    def covariance(self, solution: Solution, functions: slice) -> Floats:
+        variances = solution.variances[functions]
+        explained = self._sandwich(solution.inverse, (self._X[functions] * variances[:, None])[None])[0]
+        return np.diag(variances.repeat(len(self.W))) - explained
+
+    def _sandwich(self, inverse: Floats, Z: Floats) -> Floats:
+        """kron(z, I) inverse kron(z, I)' for each block z of Z, which is (blocks, k, rows)."""
+        (blocks, k, n), S = Z.shape, len(self.W)
+        result = np.empty((blocks, k, S, k, S))
+        for s in range(S):
+            self.design.monitor.check()
+            for t in range(s + 1):
+                left = Z.reshape(-1, n) @ np.ascontiguousarray(inverse[s::S, t::S])
+                result[:, :, s, :, t] = left.reshape(Z.shape) @ Z.mT
+                result[:, :, t, :, s] = result[:, :, s, :, t].mT
+        return result.reshape(blocks, k * S, k * S)
+
+
+def _diagonal_blocks(matrix: Floats, size: int) -> Floats:
+    """A writable view, as (blocks, size, size)."""
+    count = len(matrix) // size
+    return np.einsum("isit->ist", matrix.reshape(count, size, count, size))
+
+
+def _inverse(matrix: Floats) -> Floats:
+    """Of a positive definite matrix, in about half the time that NumPy's general inverse takes."""
+    if len(matrix) <= SMALL_MATRIX:
+        return np.linalg.inv(matrix)
+    root = _invert_lower(np.linalg.cholesky(matrix))
+    return root.T @ root
+
+
+def _invert_lower(matrix: Floats) -> Floats:
+    """Overwrites a lower triangular matrix with its inverse."""
+    half = len(matrix) // 2
+    if len(matrix) <= SMALL_MATRIX // 2:
+        matrix[:] = np.linalg.inv(matrix)
+    else:
+        first, second = _invert_lower(matrix[:half, :half]), _invert_lower(matrix[half:, half:])
+        matrix[half:, :half] = -second @ matrix[half:, :half] @ first
+    return matrix

@@ -1,0 +1,91 @@
+"""Steps S2 and S3: the short model that stands for the dense fit."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.learners.supanova.dense import INTERCEPT_VARIANCE, DenseFit, Newton
+from skt_desktop.learners.supanova.design import Design
+from skt_desktop.learners.supanova.growth import Growth
+from skt_desktop.learners.supanova.model import Term
+from skt_desktop.learners.supanova.ridge import Solution
+from skt_desktop.learners.supanova.selection import select_terms
+from skt_desktop.learners.supanova.terms import DenseTerms, Piece
+
+TERM_PRICE = 0.1
+IDLE_PRICE = 2.0
+TERM_PRICE_PER_ROW = 2e-4
+LOOSENING = 50.0
+REFIT_STEPS = 15
+MODERATION_POWER = 0.7
+"""Below 1, because leaving out terms moderates the risks too."""
+BAND_VARIANCE = 5.0
+"""Bands allow every function at least this prior variance, on the evidence's grid."""
+
+
+def shorten(
+    growth: Growth, most_terms: int, forced: Collection[int], units: Floats
+) -> tuple[Floats, list[Term]]:
+    """The intercept and the terms. `units` (scores, outputs) turns the fit's scores into the model's."""
+    dense, all_terms = growth.dense, DenseTerms(growth)
+    weights = _select(dense, all_terms.contributions(), most_terms, forced)
+    # The dense design is the largest array, and S3 is about to build another.
+    dense.design.chunks.clear()
+    chosen = [[piece.scaled(c) for piece in all_terms.pieces(all_terms.terms[j])] for j, c in weights.items()]
+    pieces = [piece for term in chosen for piece in term]
+    variances = np.concatenate([[INTERCEPT_VARIANCE], *(piece.variances for piece in pieces)])
+    sparse = _refit(dense, pieces, variances)
+    cautious = _cautious_fit(sparse, dense, variances)
+
+    rows = growth.basis.rows
+    centres = sparse.design.project(np.ones((1, rows)))[:, 0] / rows
+    b = sparse.coefficients @ units
+    terms, end = [], 1
+    for term in chosen:
+        blocks = tuple(piece.block for piece in term)
+        own = slice(end, end := end + sum(block.size for block in blocks))
+        bias = (cautious.coefficients - sparse.coefficients)[own]
+        errors = dense.noise * sparse.ridge.covariance(cautious, own) + np.outer(bias, bias)
+        covariances = np.einsum("isjt,so,to->oij", errors.reshape(bias.shape * 2), units, units)
+        squares = sum(np.sum((b[own].T @ (X[own] - centres[own, None])) ** 2) for X in sparse.design.chunks)
+        terms.append(
+            Term(blocks[0].predictors, blocks, centres[own], b[own], covariances, float(squares) / rows)
+        )
+    return centres @ b, sorted(terms, key=lambda term: -term.variance)
+
+
+def _select(dense: DenseFit, contributions: Floats, most: int, forced: Collection[int]) -> dict[int, float]:
+    """S2, with the rows weighted by their curvature so that a squared error is a deviance.
+
+    Where most predictors have no effect, a weak term is likelier to be chance, and must gain more.
+    """
+    count, S, _ = contributions.shape
+    W = dense.derivatives()[1] / dense.noise
+    totals = contributions.reshape(count, -1) @ W.reshape(S, -1).T
+    contributions -= np.linalg.solve(W.sum(axis=2), totals.T).T[:, :, None]
+    columns = np.einsum("ist,jsi->jti", np.linalg.cholesky(W.T), contributions).reshape(count, -1)
+    price = max(TERM_PRICE + IDLE_PRICE * dense.parts.idle_share**2, TERM_PRICE_PER_ROW * dense.outcome.rows)
+    return select_terms(columns, price, most, list(forced))
+
+
+def _refit(dense: DenseFit, pieces: list[Piece], variances: Floats) -> Newton:
+    """S3: fit the chosen terms to the dense fit's predictions, with a loose prior as those are shrunk."""
+    design = Design.constant(dense.design.places, len(dense.outcome.weights), dense.design.monitor)
+    design.extend(lambda places: [piece.block.values(places) for piece in pieces])
+    target = dense.outcome.likelihood.mean(dense.f * dense.moderation**MODERATION_POWER)
+    start = np.vstack([dense.coefficients[:1], *(piece.coefficients for piece in pieces)])
+    sparse = Newton(replace(dense.outcome, y=target), design, start * dense.moderation.min())
+    sparse.converge(LOOSENING * variances, REFIT_STEPS)
+    return sparse
+
+
+def _cautious_fit(sparse: Newton, dense: DenseFit, variances: Floats) -> Solution:
+    """The chosen terms fitted to the outcome itself, with a prior that rules out no part.
+
+    A band from the fit's own prior would be too narrow wherever a faint curve was shrunk away.
+    """
+    residuals = dense.outcome.likelihood.derivatives(dense.outcome.y, sparse.f)[0]
+    sparse.ridge.aim_from(sparse.f, residuals * dense.outcome.weights)
+    return sparse.ridge.solve(variances + BAND_VARIANCE / sparse.ridge.weight)
