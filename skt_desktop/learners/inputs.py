@@ -88,7 +88,8 @@ def as_categories(column: pd.Series) -> Categories:
     # pandas turns 2 into 2.0 as soon as the column has a gap; it is still the same category.
     spellings = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
     labels = {category_key(spelling): spelling.strip() for spelling in reversed(spellings)}
-    labels.pop("", None)
+    for gap in ("", category_key(MISSING)):
+        labels.pop(gap, None)
     ordered = tuple(labels[key] for key in sorted(labels))
     # Code -1, a gap, picks the last entry.
     return Categories(np.append(_positions(spellings, ordered), -1)[codes], ordered)

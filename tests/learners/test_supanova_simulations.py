@@ -95,3 +95,21 @@ def test_an_outlier_buys_no_interactions():
     score = X[:, :4].sum(axis=1)
     score[np.argmax(X[:, 0] * X[:, 1])] += 20
     assert max(map(len, fitted(X, score, random, binary=False).terms_)) == 1
+
+
+def test_a_triple_with_no_pairs_or_main_effects_is_found():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(600, 15))
+    model = fitted(X, X[:, 0] + X[:, 5:8].prod(axis=1), random, binary=False, interactions="triples")
+    assert set(model.terms_[:2]) == {("x0",), ("x5", "x6", "x7")}
+
+
+def test_a_wild_value_does_not_flatten_the_rest_of_a_curve():
+    random = np.random.default_rng(0)
+    X = random.lognormal(size=(700, 1))
+    score = 3 * np.log(X[:, 0])
+    X[0] = 9999
+    at = np.array([0.3, 1, 4, 12])
+    assert fitted(X, score, random, binary=False).predict(at[:, None]) == pytest.approx(
+        3 * np.log(at), abs=0.6
+    )

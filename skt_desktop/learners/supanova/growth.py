@@ -1,6 +1,5 @@
 """Step S1: fit all main effects, then add interactions and detail for as long as the evidence asks."""
 
-from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -20,7 +19,6 @@ from skt_desktop.learners.supanova.shapes import Shapes, learn_shapes
 
 MAIN_STEPS = 15
 ROUND_STEPS = 6
-MOST_BLOCKS_PER_PREDICTOR = 3
 LEAST_SHARE_OF_BEST = 0.1
 
 
@@ -67,7 +65,7 @@ class Growth:
         offers = []
         if order >= 2:
             offers.append(offer_pairs(self.dense, shapes, sum(len(term) > 1 for term in terms)))
-        if order >= 3 and len(pairs):
+        if order >= 3 and self.basis.count >= 3:
             offers.append(offer_triples(self.dense, shapes, pairs))
         if self.most_cosines:
             offers += offer_detail(
@@ -99,14 +97,10 @@ def _first_parts(curves: Curves, count: int, forced: Collection[int]) -> Parts:
 
 
 def _without_rivals(accepted: list[Accepted]) -> list[Accepted]:
-    """Blocks were tested one at a time, so those that may explain the same residuals wait for a retest."""
+    """Blocks were tested singly, so a term's second best, and any far behind the best, wait for a retest."""
     accepted = sorted(accepted, key=lambda each: -each.profit)
     chosen: dict[tuple[int, ...], Accepted] = {}
-    uses: Counter[int] = Counter()
     for each in accepted:
-        term = each.block.predictors
-        is_free = term not in chosen and max(uses[p] for p in term) < MOST_BLOCKS_PER_PREDICTOR
-        if is_free and each.profit >= LEAST_SHARE_OF_BEST * accepted[0].profit:
-            chosen[term] = each
-            uses.update(term)
+        if each.profit >= LEAST_SHARE_OF_BEST * accepted[0].profit:
+            chosen.setdefault(each.block.predictors, each)
     return list(chosen.values())

@@ -1,4 +1,4 @@
-"""Screening every pair of predictors, and the triples that extend a pair."""
+"""Screening every pair of predictors, and the likeliest triples."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,8 @@ from skt_desktop.learners.supanova.offers import Offers, shortlist
 from skt_desktop.learners.supanova.shapes import Shapes
 
 PAIR_PRICE = 1.5
-TRIPLE_PRICE = 2.0
+TRIPLE_PRICE = 1.5
+STRONG_PREDICTORS = 20
 SHORTLIST = 16
 TRIPLE_FUNCTIONS = 2
 TYPICAL_VARIANCES = (4.0, 60.0)
@@ -29,14 +30,20 @@ def offer_pairs(dense: DenseFit, shapes: Shapes, found: int) -> Offers:
 
 
 def offer_triples(dense: DenseFit, shapes: Shapes, pairs: Integers) -> Offers:
-    """`pairs` are those in the model, as ranks."""
-    tables = shapes.tables[:, :TRIPLE_FUNCTIONS]
-    gains = _rough_gains(dense, shapes.predictors, tables, lambda values: products(list(values[pairs.T])))
-    pair, third = np.nonzero((pairs[:, :, None] != np.arange(len(tables))).all(axis=1))
-    prices = TRIPLE_PRICE + np.log(len(pairs)) + shapes.log_ranks[third]
-    best = shortlist(gains[pair, third], prices, SHORTLIST, dense)
-    ranks = np.vstack([pairs[pair[best]].T, third[best]])
-    return Offers(shapes.predictors[ranks.T], tuple(tables[ranks]), prices[best])
+    """Those that extend one of `pairs`, given as ranks, and at a higher price those on two strong predictors."""
+    tables, log_ranks = shapes.tables[:, :TRIPLE_FUNCTIONS], shapes.log_ranks
+    strong = np.transpose(np.triu_indices(min(len(tables), STRONG_PREDICTORS), 1))
+    stems = np.vstack([pairs, strong])
+    gains = _rough_gains(dense, shapes.predictors, tables, lambda values: products(list(values[stems.T])))
+    ranks = np.arange(len(tables))
+    stem, third = np.vstack([(pairs[:, :, None] != ranks).all(axis=1), strong[:, 1:] < ranks]).nonzero()
+    stem_prices = np.append(
+        np.full(len(pairs), np.log1p(len(pairs))), PAIR_PRICE + log_ranks[strong].sum(axis=1)
+    )
+    prices = TRIPLE_PRICE + stem_prices[stem] + log_ranks[third]
+    best = shortlist(gains[stem, third], prices, SHORTLIST, dense)
+    triples = np.vstack([stems[stem[best]].T, third[best]])
+    return Offers(shapes.predictors[triples.T], tuple(tables[triples]), prices[best])
 
 
 def _rough_gains(

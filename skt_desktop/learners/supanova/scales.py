@@ -29,6 +29,7 @@ MOST_CATEGORIES = STEPS
 QUANTILES = 65
 FEW_VALUES = 10
 RANK_WEIGHT = 0.4
+LONGEST_TAIL = 2.0
 BATCH_VALUES = 500_000
 
 
@@ -128,8 +129,8 @@ def _number_scales(values: Floats) -> list[NumberScale | None]:
     least, most = quantiles[:, :1], quantiles[:, -1:]
     span = np.where(most > least, most - least, 1)
     # Rounding makes tied quantiles equal again after the running mean.
-    shares = ((quantiles - least) / span @ _SMOOTHER.T).round(12)
-    places = STEPS * ((1 - RANK_WEIGHT) * shares + RANK_WEIGHT * _middle_ranks(shares))
+    shares = _smoothed((quantiles - least) / span).round(12)
+    places = STEPS * ((1 - RANK_WEIGHT) * _tails_shortened(shares) + RANK_WEIGHT * _middle_ranks(shares))
     knots = np.where(shares == 1, most, least + span * shares)
 
     scales: list[NumberScale | None] = []
@@ -156,6 +157,23 @@ def _quantiles(ordered: Floats) -> Floats:
     return low + (position - below) * (high - low)
 
 
+def _smoothed(quantiles: Floats) -> Floats:
+    """Each stays within two of its own place, and the extremes take no part, so outliers cannot drag them."""
+    low, high = (quantiles[:, (_INDEX + step).clip(1, QUANTILES - 2)] for step in (-2, 2))
+    smooth = (quantiles @ _SMOOTHER.T).clip(low, high)
+    smooth[:, :: QUANTILES - 1] = quantiles[:, :: QUANTILES - 1]
+    return smooth
+
+
+def _tails_shortened(ordered: Floats) -> Floats:
+    """From 0 to 1 along each row, with no gap longer than LONGEST_TAIL times the span of the middle."""
+    middle = ordered[:, -4:-3] - ordered[:, 3:4]
+    gaps = np.minimum(np.diff(ordered, prepend=0), np.where(middle > 0, LONGEST_TAIL * middle, 1)).cumsum(
+        axis=1
+    )
+    return gaps / np.maximum(gaps[:, -1:], 1e-300)
+
+
 def _middle_ranks(ordered: Floats) -> Floats:
     """From 0 to 1 along each row, with ties sharing their middle rank."""
     is_tie = ordered[:, 1:] == ordered[:, :-1]
@@ -167,7 +185,7 @@ def _middle_ranks(ordered: Floats) -> Floats:
 
 def _quantile_smoother() -> Floats:
     """A running mean that narrows towards both ends, so it keeps the quantiles' order and range."""
-    reach = np.minimum(np.minimum(_INDEX, _INDEX[::-1]), 6)
+    reach = (np.minimum(_INDEX, _INDEX[::-1]) - 1).clip(0, 6)
     window = np.abs(_INDEX[:, None] - _INDEX) <= reach[:, None]
     return window / window.sum(axis=1, keepdims=True)
 
