@@ -9,6 +9,11 @@ Grid = Floats | tuple[str, ...]
 MISSING = "(missing)"
 
 
+def number_label(value: float) -> str:
+    """A number as the name of a category, with enough digits to tell it from its neighbours."""
+    return f"{value:.15g}"
+
+
 @dataclass(frozen=True)
 class Effect:
     """One term's contribution to the prediction, in log-odds or in the outcome's units.

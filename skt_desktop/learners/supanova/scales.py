@@ -12,7 +12,7 @@ import pandas as pd
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.explanation import MISSING, Grid
+from skt_desktop.learners.explanation import MISSING, Grid, number_label
 from skt_desktop.learners.inputs import (
     Categories,
     as_categories,
@@ -52,7 +52,7 @@ class NumberScale:
     def grid(self, points: int, *, evenly: bool) -> tuple[Grid, Floats]:
         """Where to draw this predictor, and the places there. Two values are shown as categories."""
         if self.distinct == 2:
-            return tuple(f"{value:.10g}" for value in self.knots), self.places
+            return tuple(map(number_label, self.knots)), self.places
         values = np.linspace(self.knots[0], self.knots[-1], points)
         if not evenly:
             # The knots follow the data, so a curve keeps its detail where an outlier stretches the range.
