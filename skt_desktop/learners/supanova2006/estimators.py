@@ -40,8 +40,8 @@ class _Supanova2006(Additive):
         str,
         Choice(
             "Curve shape",
-            "First-order curves may have corners, so they can follow a sudden change. "
-            "Cubic curves are smoother and nearer to straight.",
+            "With 'first-order', a predictor's curve may have corners, so it can follow a threshold, such as "
+            "a dose above which risk climbs. With 'cubic', curves are smoother and nearer to straight.",
             options=("first-order", "cubic"),
             advanced=True,
         ),
@@ -49,9 +49,11 @@ class _Supanova2006(Additive):
     selection: Annotated[
         str,
         Choice(
-            "Choosing terms",
-            "Terms are added one at a time. Adjusted reweighs the earlier terms after each; unadjusted "
-            "leaves them as they were. Lasso, the method of 2002, lets terms in gradually.",
+            "How terms are added",
+            "A term is the effect of one predictor, or of a few together. Terms are added one at a time, as "
+            "in stepwise regression. 'adjusted' estimates the earlier ones again after each, and suits most "
+            "studies; it does not mean adjusted for confounders. 'unadjusted' leaves them as they were. "
+            "'lasso' lets each in gradually.",
             options=("adjusted", "unadjusted", "lasso"),
             advanced=True,
         ),
@@ -59,9 +61,10 @@ class _Supanova2006(Additive):
     term_price: Annotated[
         str,
         Choice(
-            "Price of a term",
-            "With the published price, a term must improve the fit by a set amount to be added. "
-            "That gives a shorter model, at some cost in accuracy.",
+            "Least gain to add a term",
+            "With 'published', an effect is left out unless it improves the fit by the amount that the 2006 "
+            "paper asks for. The model may be shorter, and a little less accurate. With 'none', any gain "
+            "will do, up to the most terms allowed.",
             options=("none", "published"),
             advanced=True,
         ),
