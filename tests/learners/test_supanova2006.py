@@ -1,6 +1,7 @@
 """The 2006 SUPANOVA as its users meet it."""
 
 import json
+import re
 import threading
 import tracemalloc
 
@@ -19,6 +20,8 @@ from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Cancelled, Monitor
 from skt_desktop.learners.explanation import MISSING
 from skt_desktop.learners.supanova2006 import ridge, steps
+from skt_desktop.learners.supanova2006.cost import check_cost
+from skt_desktop.learners.supanova2006.scales import learn_scales
 
 
 @pytest.fixture
@@ -109,6 +112,90 @@ def test_the_units_of_outcome_and_predictors_have_no_say(X, clinic, unit):
     np.testing.assert_allclose(predicted / unit - 1000, expected, rtol=1e-6)
 
 
+@pytest.mark.parametrize("has_groups", [False, True])
+@pytest.mark.parametrize("kind", ["numbers", "words", "balanced"])
+@pytest.mark.parametrize("outcome", ["binary", "classes", "grades"])
+def test_the_order_of_rows_and_columns_has_no_say_whatever_the_names(outcome, kind, has_groups):
+    random = np.random.default_rng(1)
+    x = random.normal(size=(72, 4))
+    if kind != "numbers":
+        x = np.sign(x) if kind == "words" else np.indices((3, 3, 2, 4)).reshape(4, -1).T
+    score = x[:, 0] + x[:, 1] + random.normal(0, 0.7 * (kind != "balanced"), 72)
+    y = np.digitize(score, np.quantile(score, [0.5] if outcome == "binary" else [0.35, 0.75]))
+    frame, other = pd.DataFrame(x), pd.DataFrame(3 * x[:, ::-1] + 1).assign(one=1).rename(columns=str)
+    if kind != "numbers":
+        frame, other = frame.astype(str), (-other).astype(str)
+    groups, order = np.arange(72) % 31 if has_groups else np.arange(72), random.permutation(72)
+    learner = Supanova2006Regressor if outcome == "grades" else Supanova2006Classifier
+    first = learner("none").fit(frame, y, groups)
+    second = learner("none").fit(other.iloc[order], -y[order], -groups[order])
+    assert len(first.terms_) == len(second.terms_) > 0
+    if outcome == "grades":
+        np.testing.assert_allclose(-second.predict(other), first.predict(frame), atol=1e-5)
+    else:
+        np.testing.assert_allclose(
+            second.predict_proba(other)[:, ::-1], first.predict_proba(frame), atol=1e-5
+        )
+
+
+def test_rows_that_differ_only_in_name_and_outcome_have_an_order_too():
+    frame, y = pd.DataFrame({"id": list("abcdef")}), np.array([3, 1, 4, 1.5, 9, 2.6])
+    first = Supanova2006Regressor(max_terms=2).fit(frame, y)
+    second = Supanova2006Regressor(max_terms=2).fit(frame[::-1], y[::-1])
+    np.testing.assert_array_equal(first.predict(frame), second.predict(frame))
+
+
+@pytest.mark.parametrize("wild", [[999], [-1e13], [999] * 30, [-999, 99, 99_999]])
+def test_wild_values_do_not_erase_an_effect(wild):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(600, 3))
+    y = 2 * x[:, 0] + random.normal(0, 0.5, 600)
+    x[: len(wild), 0] = wild
+    model = Supanova2006Regressor().fit(x[:300], y[:300])
+    assert root_mean_squared_error(y[300:], model.predict(x[300:])) < 0.75
+
+
+def test_a_wild_value_in_a_new_combination_gets_a_sane_prediction():
+    for random in map(np.random.default_rng, range(8)):
+        x = np.column_stack([random.normal(size=(40, 2)), random.integers(2, size=40)])
+        x[0, 1] = 999
+        y = x[:, 0] + x[:, 1].clip(-3, 3) * x[:, 2] + random.normal(0, 0.5, 40)
+        predicted = Supanova2006Regressor().fit(x, y).predict([[0, 999, 0], [0, 999, 1]])
+        assert np.abs(predicted).max() < 2 * np.abs(y).max()
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (np.geomspace(0.006, 89, 50), (0.006, 89)),
+        ([0] * 90 + [0.1, 5, 6, 7, 9], (0, 9)),
+        ([0] * 99 + [999], (0, 999)),
+        ([0] * 20 + [*range(60, 71)] * 4, (0, 70)),
+        ([0] * 5 + [1] * 90 + [999], (0, 1.25)),
+        ([-999, *range(40, 81), np.nan, 999], (30, 90)),
+    ],
+)
+def test_only_wild_values_are_drawn_in(values, expected):
+    scale, _ = learn_scales(pd.DataFrame(values))[0]
+    assert (scale.low, scale.high) == pytest.approx(expected)
+
+
+def test_two_large_values_have_different_labels():
+    x = np.arange(40)[:, None] % 2 / 4 + 1e9
+    [effect] = Supanova2006Regressor().fit(x, np.arange(40) % 2).effects()
+    assert effect.grids == (("1000000000", "1000000000.25"),)
+
+
+@pytest.mark.parametrize("seed", [14, 21, 32])
+def test_a_column_of_identifiers_does_not_make_risks_overconfident(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"a": random.normal(size=540), "sex": random.integers(2, size=540)})
+    frame["id"] = [f"p{i}" for i in range(540)]
+    y = frame["a"] + random.normal(0, 0.3, 540) > 0
+    model = Supanova2006Classifier().fit(frame[:40], y[:40])
+    assert log_loss(y[40:], model.predict_proba(frame[40:])) < np.log(2)
+
+
 def test_risks_are_calibrated_for_new_patients():
     random = np.random.default_rng(0)
     x = random.normal(size=(2400, 6))
@@ -141,7 +228,9 @@ def test_no_split_divides_a_patient_and_each_patient_is_held_out_once(X, clinic,
     monkeypatch.setattr(steps, "solve_ridge", watched)
     patients = np.arange(160) % 50
     Supanova2006Classifier().fit(X, clinic["status"], groups=[f"P{each}" for each in patients])
-    shares = np.array(seen) / np.bincount(patients)
+    whole = np.max(seen, axis=0)
+    assert sorted(whole) == sorted(np.bincount(patients))
+    shares = np.array(seen) / whole
     assert set(shares.ravel()) == {0, 1}
     # Each patient sits out S1 and S3 of one split.
     np.testing.assert_array_equal(np.sum(shares == 0, axis=0), 2)
@@ -199,6 +288,16 @@ def test_too_large_a_fit_is_refused_before_it_allocates(shape, interactions, pat
         assert tracemalloc.get_traced_memory()[1] < 20 * x.nbytes + 10**6
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("predictors", "scores", "copies"), [(2, 1, 1), (60, 3, 1), (5, 1, 100)])
+def test_a_refusal_names_about_the_most_rows_that_are_accepted(predictors, scores, copies):
+    with pytest.raises(DataError) as refusal:
+        check_cost(np.arange(50_000) // copies, predictors, 2, scores)
+    most = int(re.search(r"about ([\d,]+) rows", str(refusal.value))[1].replace(",", ""))
+    check_cost(np.arange(most) // copies, predictors, 2, scores)
+    with pytest.raises(DataError):
+        check_cost(np.arange(most + 100) // copies, predictors, 2, scores)
 
 
 def test_stop_does_not_wait_for_a_long_decomposition(X, clinic, monkeypatch):

@@ -13,6 +13,7 @@ from sklearn.linear_model import lars_path
 
 from skt_desktop import Supanova2006Classifier, Supanova2006Regressor
 from skt_desktop.core.monitor import UNWATCHED
+from skt_desktop.learners.supanova2006 import calibration
 from skt_desktop.learners.supanova2006 import kernels as kernels_module
 from skt_desktop.learners.supanova2006.calibration import calibrate
 from skt_desktop.learners.supanova2006.candidates import Candidates, count_candidates
@@ -140,7 +141,9 @@ def test_it_chooses_the_literal_terms_and_weights(small, interactions, spline, m
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_classes_are_coded_minus_and_plus_one_and_share_their_weights(small, classes):
+def test_classes_are_coded_minus_and_plus_one_and_share_their_weights(small, classes, monkeypatch):
+    # On so few rows, calibration may rightly silence the scores that are compared here.
+    monkeypatch.setattr(calibration, "CHANCE_VARIANCE", 0)
     frame, y, patients = small
     labels = pd.qcut(y, classes, labels=False)
     model = Supanova2006Classifier(max_terms=6).fit(frame, labels, patients)
@@ -157,7 +160,7 @@ def test_classes_are_coded_minus_and_plus_one_and_share_their_weights(small, cla
 def test_the_limit_is_the_one_that_literal_splits_validate(small):
     frame, y, patients = small
     kernels = every_kernel(frame, "first-order", 2)
-    split = (pd.Series(y).groupby(patients).mean().rank().to_numpy()[patients] - 1) % 3
+    split = (pd.Series(y).rank().groupby(patients).mean().rank().to_numpy()[patients] - 1) % 3
     observed, predicted = [], []
     for out in (split == each for each in range(3)):
         own = {term: K[~out][:, ~out] for term, K in kernels.items()}
@@ -283,3 +286,10 @@ def test_calibration_trusts_neither_perfect_nor_backward_scores():
     assert 1 < calibrate(2 * y - 1, y, np.arange(40))[0] < 5
     slope, intercept = calibrate(1 - 2 * y, y, np.arange(40))
     assert (slope, *intercept) == pytest.approx((0, np.log(1 / 3)))
+
+
+def test_calibration_does_not_magnify_scores_that_hardly_vary():
+    y = (np.arange(40.0) < 10).astype(float)[:, None]
+    slope, intercept = calibrate((2 * y - 1) / 500, y, np.arange(40))
+    assert 0 < slope < 0.1
+    assert intercept == pytest.approx(np.log(1 / 3), abs=0.02)

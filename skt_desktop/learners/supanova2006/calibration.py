@@ -8,6 +8,12 @@ from skt_desktop.core.arrays import Floats, Integers
 
 CHANCE_VARIANCE = 2.0
 """Of `evidence` on pure noise. It is not 1, as each split's held-out patients train the other splits."""
+STEEPEST_SLOPE = 6.0
+"""In log-odds for each standard deviation of the training scores: already a risk of 0.25% against 50%."""
+LEAST_SPREAD = 0.2
+"""Held-out scores that vary less than this, as when a model has learned its rows by heart, ask for a huge
+slope. That would magnify any difference between the splits' models and the final one, so the cap falls too.
+"""
 
 
 def spread(scores: Floats) -> float:
@@ -30,15 +36,16 @@ def calibrate(scores: Floats, y: Floats, patients: Integers) -> tuple[float, Flo
 
     `scores` and the 0/1 `y` are (rows, scores). As in Platt's method the targets are drawn in a little,
     here towards the base rates by one patient for each class, so perfect scores get a finite slope.
-    The slope then loses the share that chance would explain, by the James-Stein rule.
+    The slope then loses the share that chance would explain, by the James-Stein rule, and is capped.
     """
     z = evidence(scores, y, patients)
     trust = 1 - CHANCE_VARIANCE / z**2 if z > np.sqrt(CHANCE_VARIANCE) else 0.0
+    steepest = STEEPEST_SLOPE * min(spread(scores) / LEAST_SPREAD, 1)
     if is_binary := y.shape[1] == 1:
         scores, y = np.hstack([-scores, scores]) / 2, np.hstack([1 - y, y])
     doubt = y.shape[1] / (patients.max() + 1 + y.shape[1])
     targets = (1 - doubt) * y + doubt * y.mean(axis=0)
-    slope = trust * _fit_line(scores, targets, (0, None))[0]
+    slope = min(trust * _fit_line(scores, targets, (0, None))[0], steepest)
     intercepts = _fit_line(scores, targets, (slope, slope))[1:]
     return float(slope), np.diff(intercepts) if is_binary else intercepts - intercepts.mean()
 

@@ -15,8 +15,9 @@ from skt_desktop.learners.supanova2006.candidates import Candidates
 from skt_desktop.learners.supanova2006.cost import check_cost
 from skt_desktop.learners.supanova2006.kernels import Kernels, Predictors
 from skt_desktop.learners.supanova2006.model import Model, Term
+from skt_desktop.learners.supanova2006.ordering import order_rows
 from skt_desktop.learners.supanova2006.record import Selection
-from skt_desktop.learners.supanova2006.scales import CategoryScale, Scale, learn_scale
+from skt_desktop.learners.supanova2006.scales import CategoryScale, Scale, learn_scales
 from skt_desktop.learners.supanova2006.splits import Split, best_limit, deal_patients
 from skt_desktop.learners.supanova2006.steps import Rows, Search, choose_terms, solve_again
 from skt_desktop.learners.supanova2006.terms import term_values
@@ -39,6 +40,7 @@ def fit_2006(
     scales, rows = _read(training, spline)
     order = len(scales) if order is None else min(order, len(scales))
     check_cost(rows.patients, len(scales), order, rows.y.shape[1])
+    rows = _in_own_order(rows, monitor)
     candidates = Candidates.up_to(max(order, 1), len(scales))
     summed = candidates.summed_kernel(rows.kernels, monitor)
 
@@ -61,7 +63,7 @@ def fit_2006(
     values = term_values(rows.kernels, terms, a, rows.kernels.places, monitor)
     if has_classes:
         monitor.report(0.85, "Calibrating the risks")
-        slope, intercept = _calibrate(splits, training.y, limit if terms else 0, monitor)
+        slope, intercept = _calibrate(splits, (rows.y + 1) / 2, limit if terms else 0, monitor)
         slope /= spread(step.c @ values)
     else:
         slope, intercept = 1.0, rows.y.mean(axis=0) + step.c @ values.mean(axis=0)
@@ -88,14 +90,18 @@ def _read(training: Training, spline: str) -> tuple[dict[int, Scale], Rows]:
     patients = np.arange(count) if training.groups is None else number_groups(training.groups)
     if patients.max() == 0:
         raise DataError("All rows are of one patient, and one sample cannot be validated. Add more patients.")
-    learned = {
-        p: found for p, (_, column) in enumerate(training.frame.items()) if (found := learn_scale(column))
-    }
+    learned = learn_scales(training.frame)
     scales = {p: scale for p, (scale, _) in learned.items()}
     places = np.array([each for _, each in learned.values()]).reshape(len(scales), count)
     is_category = np.array([isinstance(scale, CategoryScale) for scale in scales.values()], dtype=bool)
     y = training.y if training.kind is OutcomeKind.CONTINUOUS else 2 * training.y - 1
     return scales, Rows(Kernels.learn(spline, places, is_category), y, patients)
+
+
+def _in_own_order(rows: Rows, monitor: Monitor) -> Rows:
+    """The same rows however the table was sorted, so that the splits, and even the rounding, are the same."""
+    order = order_rows(rows.kernels.places, rows.kernels.is_category, rows.outcome, rows.patients, monitor)
+    return Rows(rows.kernels.of_rows(order), rows.y[order], number_groups(rows.patients[order]))
 
 
 def _calibrate(splits: Sequence[Split], y: Floats, limit: int, monitor: Monitor) -> tuple[float, Floats]:

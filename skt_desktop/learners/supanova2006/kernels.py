@@ -45,8 +45,10 @@ class Kernels:
     def rows(self) -> int:
         return self.places.shape[1]
 
-    def of_rows(self, rows: Booleans) -> "Kernels":
-        return Kernels(self.spline, self.places[:, rows], self.medians, self.is_category)
+    def of_rows(self, rows: Booleans | Integers) -> "Kernels":
+        return Kernels(
+            self.spline, np.ascontiguousarray(self.places[:, rows]), self.medians, self.is_category
+        )
 
     def in_single_precision(self) -> "Kernels":
         return Kernels(self.spline, self.places.astype(np.float32), self.medians, self.is_category)

@@ -21,11 +21,12 @@ LEAST_EVIDENCE = 2.0
 def deal_patients(rows: Rows, *, by_class: bool) -> list[Booleans]:
     """Each split's held-out rows. Patients are put in order of their outcome, and dealt like cards.
 
-    Classes are numbered as they first appear, so their names have no say.
+    Classes are numbered as they first appear, and numbers are ranked in the direction of their first change,
+    so names and signs have no say. Ties go by position, which `order_rows` has settled.
     """
-    outcome = rows.y @ np.arange(1, rows.y.shape[1] + 1)
-    sums = np.bincount(rows.patients, number_groups(outcome) if by_class else outcome)
-    means = sums / np.bincount(rows.patients)
+    ranks = number_groups(rows.outcome) if by_class else np.unique(rows.outcome, return_inverse=True)[1]
+    ranks *= np.sign(ranks[np.argmax(ranks != ranks[0])] - ranks[0])
+    means = np.bincount(rows.patients, ranks) / np.bincount(rows.patients)
     split: Integers = np.argsort(np.argsort(means, kind="stable")) % SPLITS
     return [split[rows.patients] == each for each in range(split.max() + 1)]
 

@@ -34,6 +34,11 @@ class Rows:
     def centred(self) -> Floats:
         return self.y - self.y.mean(axis=0)
 
+    @property
+    def outcome(self) -> Floats:
+        """One number for each row, which differs between classes."""
+        return self.y @ np.arange(1, self.y.shape[1] + 1)
+
     def among(self, rows: Booleans) -> "Rows":
         return Rows(self.kernels.of_rows(rows), self.y[rows], self.patients[rows])
 
