@@ -103,4 +103,6 @@ def locate_categories(column: pd.Series, among: Sequence[str]) -> Integers:
 
 def _positions(labels: Sequence[str], among: Sequence[str]) -> Integers:
     index = {category_key(label): position for position, label in enumerate(among)}
+    # A Boolean column often comes back as 0 and 1.
+    index = {digit: index[word] for digit, word in [("0", "false"), ("1", "true")] if word in index} | index
     return np.array([index.get(category_key(label), -1) for label in labels], dtype=np.intp)

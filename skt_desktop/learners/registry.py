@@ -47,7 +47,8 @@ LEARNERS = {
             "finer curves and interactions were added where the evidence supported them. The few terms "
             "that reproduce that fit were then chosen and refitted. A curve is flat outside the training "
             f"range. A predictor with {FEWEST_GAPS} or more missing values has its own effect for missing; "
-            f"with fewer, or beyond its {MOST_CATEGORIES} commonest categories, the average effect applies.",
+            f"with fewer, for a category with one row, or beyond its {MOST_CATEGORIES} commonest categories, "
+            "the average effect applies.",
             {
                 OutcomeKind.BINARY: SupanovaClassifier,
                 OutcomeKind.CLASSES: SupanovaClassifier,

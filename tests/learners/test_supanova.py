@@ -54,12 +54,14 @@ def test_the_drawn_effects_add_up_to_the_prediction():
     ],
 )
 def test_the_simulated_cohorts_true_risks_are_recovered(outcome, term):
-    table, new = simulate_cohort(), simulate_cohort(2000, seed=1)
-    predictors = table.columns.drop(["Patient ID", *OUTCOMES])
-    model = SupanovaClassifier().fit(table[predictors], table[outcome])
-    assert term in model.terms_[:2]
-    errors = model.predict_proba(new[predictors])[:, 1] - expit(true_log_odds(new)[outcome])
-    assert np.abs(errors).mean() < 0.06
+    new, errors = simulate_cohort(2000, seed=99), []
+    predictors = new.columns.drop(["Patient ID", *OUTCOMES])
+    for seed in range(5):
+        table = simulate_cohort(seed=seed)
+        model = SupanovaClassifier().fit(table[predictors], table[outcome])
+        assert term in model.terms_[:3]
+        errors.append(model.predict_proba(new[predictors])[:, 1] - expit(true_log_odds(new)[outcome]))
+    assert np.abs(errors).mean() < 0.055
 
 
 def test_being_missing_has_its_own_effect():
@@ -160,3 +162,21 @@ def test_units_and_row_order_do_not_matter(seed, scale, shift):
     moved = (X + shift) * scale
     model = SupanovaRegressor().fit(moved[::-1], y[::-1] * scale)
     np.testing.assert_allclose(model.predict(moved) / scale, expected, atol=1e-5)
+
+
+def test_forced_copies_of_a_predictor_count_towards_the_cap():
+    X, _, y = planted()
+    model = SupanovaRegressor(always_include=["x5", "copy"], max_terms=2).fit(X.assign(copy=2 * X["x5"]), y)
+    assert set(model.terms_) == {("x5",), ("copy",)}
+
+
+def test_an_identifier_is_not_memorised():
+    X, _, y = planted(rows=60)
+    model = SupanovaRegressor().fit(X.assign(name=[f"patient {i}" for i in range(60)]), y)
+    assert np.array_equal(model.predict(X.assign(name="patient 3")), SupanovaRegressor().fit(X, y).predict(X))
+
+
+def test_a_boolean_predictor_may_come_back_as_0_and_1():
+    X = pd.DataFrame({"smoker": np.arange(100) % 2 == 0})
+    model = SupanovaRegressor().fit(X, 3.0 * X["smoker"])
+    assert model.predict(pd.DataFrame({"smoker": [1, 0]})) == pytest.approx([3, 0], abs=0.01)

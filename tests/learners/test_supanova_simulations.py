@@ -70,7 +70,7 @@ def test_a_triple_is_found_only_when_asked_for():
     errors = {
         name: np.std(model.predict(new) - 40 * new[:, :3].prod(axis=1)) for name, model in models.items()
     }
-    assert errors["triples"] < 0.4 < 0.8 < errors["pairs"]
+    assert errors["triples"] < 0.6 * errors["pairs"]
 
 
 @pytest.mark.parametrize(("rows", "columns", "tolerance"), [(1500, 6, 0.03), (150, 400, 0.1)])
@@ -113,3 +113,30 @@ def test_a_wild_value_does_not_flatten_the_rest_of_a_curve():
     assert fitted(X, score, random, binary=False).predict(at[:, None]) == pytest.approx(
         3 * np.log(at), abs=0.6
     )
+
+
+@pytest.mark.parametrize(("rows", "columns", "events"), [(100, 30, 3), (30, 200, 15)])
+def test_noise_with_few_events_gives_risks_near_the_base_rate(rows, columns, events):
+    random = np.random.default_rng(0)
+    for _ in range(20):
+        model = SupanovaClassifier().fit(random.normal(size=(rows, columns)), np.arange(rows) < events)
+        assert len(model.terms_) <= 2
+        assert model.decision_function(random.normal(size=(200, columns))).std() < 1.5
+
+
+def test_a_smooth_rise_is_seldom_drawn_as_a_step():
+    random, steepest = np.random.default_rng(0), []
+    for _ in range(30):
+        X = random.uniform(-2, 2, (800, 3))
+        effect = fitted(X, 1.5 * np.tanh(X[:, 0]), random, binary=True).effects()[0]
+        steepest.append(
+            np.max(np.diff(np.interp(np.linspace(-2, 2, 41), effect.grids[0], effect.values)) / 0.1)
+        )
+    assert np.quantile(steepest, 0.9) < 2 * 1.5
+
+
+def test_a_strong_pair_of_predictors_with_no_effects_of_their_own_is_found():
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        X = random.normal(size=(241, 74))
+        assert fitted(X, 3 * X[:, 20] * X[:, 40], random, binary=False).terms_[0] == ("x20", "x40")

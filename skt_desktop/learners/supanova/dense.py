@@ -15,6 +15,7 @@ SETTLED = 0.05
 SETTLED_PER_ROW = 1e-4
 LEAST_NOISE = 1e-6
 LEAST_SCORE_VARIANCE = 0.04
+MOST_SCORE_VARIANCE = 8.0
 
 
 class Newton:
@@ -125,11 +126,13 @@ class DenseFit(Newton):
         """Average each row's risk over the uncertainty in its score, by MacKay's probit approximation.
 
         That turns the mode into a variational posterior mean. The mode alone understates effects, and so
-        their variances, where classes nearly separate.
+        their variances, where classes nearly separate. Uncertainty and variances feed each other, so the
+        uncertainty counts only up to half the scores' own spread; otherwise noise could run away.
         """
         if self.outcome.likelihood.is_quadratic:
             return
         mean_variance = np.einsum("kss", self.solution.freedom).sum() / (len(self.f) * self.ridge.weight)
         if mean_variance > LEAST_SCORE_VARIANCE:
-            variances = np.maximum(self.ridge.score_variances(self.solution), 0)
+            most = min(self.f.var(axis=1).mean() / 2, MOST_SCORE_VARIANCE)
+            variances = self.ridge.score_variances(self.solution).clip(0, most)
             self.moderation = 1 / np.sqrt(1 + np.pi / 8 * variances)

@@ -12,7 +12,7 @@ from skt_desktop.learners.supanova.scales import FEW_VALUES, GAP, STEPS, WIDTH
 from skt_desktop.learners.supanova.shapes import SMOOTH_FUNCTIONS, Shapes
 
 WAVE_PRICE = 1.5
-STEP_PRICE = 3.5
+STEP_PRICE = 5.0
 SIDE_PRICE = 1.5
 MOST_CURVES = 40
 SHORTLIST = 8
@@ -20,6 +20,8 @@ WAVE_SIZE = 3.0
 TYPICAL_VARIANCE = 50.0
 RAMPS = ((1, 1), (5, 2), (15, 4))
 """The widths of the steps on offer, and how far apart they are, in places."""
+TEMPERING = 0.5
+"""A real edge need not be any one of the steps on offer, so their evidence is softened."""
 
 
 def offer_detail(
@@ -42,10 +44,10 @@ def offer_detail(
     variance = TYPICAL_VARIANCE / dense.ridge.weight
 
     waves = basis.leading(predictors[:, 0], most_cosines + 1)
-    step_gains = _step_gains(waves[:, : cosines + 1], weights, residuals, variance)
+    steps, step_gains = _likely_steps(waves[:, : cosines + 1], weights, residuals, variance)
     step_gains[~is_rich[predictors[:, 0]]] = 0
-    best = shortlist(step_gains.max(axis=1), prices + STEP_PRICE, SHORTLIST, dense)
-    steps = centred(_STEPS[step_gains[best].round(6).argmax(axis=1), None], weights[best, 0])
+    best = shortlist(step_gains, prices + STEP_PRICE, SHORTLIST, dense)
+    steps = centred(steps[best], weights[best, 0])
     offers = [Offers(predictors[best], (steps, partners[best]), prices[best] + STEP_PRICE)]
 
     waves[: len(alone), : cosines + 1] = waves[:, :SMOOTH_FUNCTIONS] = 0
@@ -67,8 +69,14 @@ def _totals(dense: DenseFit, predictors: Integers, partners: Floats) -> tuple[Fl
     return totals[:, :1], totals[:, 1:]
 
 
-def _step_gains(smooth: Floats, weights: Floats, residuals: Floats, variance: float) -> Floats:
-    """Each step's gain given the smooth curve, which can imitate most of it: (predictors, steps)."""
+def _likely_steps(
+    smooth: Floats, weights: Floats, residuals: Floats, variance: float
+) -> tuple[Floats, Floats]:
+    """A step for each predictor, as (predictors, 1, WIDTH), and its gain given the smooth curve.
+
+    It is the average of all steps in one direction, weighted by their evidence. So it is sharp only where
+    the data fix its place, and a slope where they do not.
+    """
     known = np.broadcast_to(np.arange(WIDTH) < GAP, (len(smooth), 1, WIDTH))
     smooth = np.concatenate([known, smooth], axis=1)
     weighted = smooth * weights
@@ -76,7 +84,10 @@ def _step_gains(smooth: Floats, weights: Floats, residuals: Floats, variance: fl
     imitation = np.linalg.inv(weighted @ smooth.mT + np.eye(smooth.shape[1]) / variance) @ overlaps
     information = np.maximum(weights @ _STEPS.T**2 - np.sum(overlaps * imitation, axis=1, keepdims=True), 0)
     scores = residuals @ _STEPS.T - residuals @ smooth.mT @ imitation
-    return log_gain(information, scores**2, 4 * variance).sum(axis=1)
+    gains = log_gain(information, scores**2, 4 * variance).sum(axis=1, keepdims=True)
+    best = np.take_along_axis(scores, gains.round(6).argmax(axis=2, keepdims=True), axis=2)
+    belief = np.exp(TEMPERING * (gains - gains.max(axis=2, keepdims=True))) * (best.mT @ scores >= 0)
+    return belief @ _STEPS / belief.sum(axis=2, keepdims=True), gains.max(axis=(1, 2))
 
 
 def _steps() -> Floats:

@@ -127,7 +127,7 @@ def _distributions() -> tuple[Floats, Floats]:
         # A few faint effects cannot be told from none.
         for centre in centres if share == 1 else centres[centres > 1]:
             distributions.append(share * _bell(centre, spread) + (1 - share) * nothing)
-            beliefs.append(belief * np.exp(min(centre - 2, 0) / 4) / len(centres))
+            beliefs.append(belief * np.exp(0.4 * min(centre - 2, 0)) / len(centres))
     return np.array(distributions).T, np.log(beliefs)
 
 

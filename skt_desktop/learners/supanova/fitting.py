@@ -20,7 +20,7 @@ from skt_desktop.learners.supanova.sparse import shorten
 
 MOST_ROUNDS = 8
 MOST_VALUES = 250_000_000
-LARGEST_MATRIX = 8_000
+LARGEST_MATRIX = 6_000
 COSINES = ((40, 6), (200, 3), (np.inf, 2))
 """Up to each number of predictors times scores, the cosines that every curve starts with."""
 

@@ -30,7 +30,7 @@ def offer_pairs(dense: DenseFit, shapes: Shapes, found: int) -> Offers:
 
 
 def offer_triples(dense: DenseFit, shapes: Shapes, pairs: Integers) -> Offers:
-    """Those that extend one of `pairs`, given as ranks, and at a higher price those on two strong predictors."""
+    """Those that extend one of `pairs`, given as ranks, and, at a higher price, any on two strong ones."""
     tables, log_ranks = shapes.tables[:, :TRIPLE_FUNCTIONS], shapes.log_ranks
     strong = np.transpose(np.triu_indices(min(len(tables), STRONG_PREDICTORS), 1))
     stems = np.vstack([pairs, strong])

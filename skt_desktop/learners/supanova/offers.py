@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from skt_desktop.learners.supanova.dense import DenseFit
 from skt_desktop.learners.supanova.evidence import GRID, added_gain, log_gain
 from skt_desktop.learners.supanova.functions import Block, Places, products
 
+LOOSE_VARIANCE = 100.0
 OPTIMISM = 10.0
 """A screen's rough gain can understate the true one, so it need only reach the price over this."""
 LEAST_GAIN_PER_ROW = 5e-5
@@ -60,28 +62,38 @@ def shortlist(rough_gains: Floats, prices: Floats, most: int, dense: DenseFit) -
 
 
 def appraise(offers: Offers, dense: DenseFit) -> Iterator[Accepted]:
-    """The blocks whose exact gain in log evidence, given the model, beats their price.
-
-    A block's score is discounted where the residuals that it rests on are larger than the likelihood
-    expects, as in a sandwich estimate. Otherwise one outlier, or uneven noise, would buy many blocks.
-    """
-    count = len(offers.prices)
-    if not count:
+    """The blocks whose exact gain in log evidence, given the model, beats their price."""
+    if not len(offers.prices):
         return
-    ridge, residuals = dense.ridge, dense.residuals()
-    noises = np.array([np.mean(residuals**2, axis=0), ridge.row_weights]).T
-    values = []
-    scores, spreads = np.zeros((1, 1, 1)), np.zeros((count, 2))
-    for rows, places in dense.design.places.chunks:
-        values.append(Z := np.ascontiguousarray(offers.values(places)))
-        scores = scores + Z @ residuals[:, rows].T
-        spreads += np.einsum("jki,jki->ji", Z, Z) @ noises[rows]
-    dispersion = np.maximum(spreads[:, :1] / (spreads[:, 1:] + 1e-300), 1)
-
+    ridge, residuals, chunks = dense.ridge, dense.residuals(), dense.design.places.chunks
+    values = [np.ascontiguousarray(offers.values(places)) for _, places in chunks]
+    scores = reduce(np.add, (Z @ residuals[:, rows].T for Z, (rows, _) in zip(values, chunks, strict=True)))
     information, axes = np.linalg.eigh(ridge.information(dense.solution, values))
-    squared_scores = (scores.reshape(count, 1, -1) @ axes)[:, 0] ** 2 / dispersion
+    information = np.maximum(information, 0)[..., None]
+    squared_scores = (axes.mT @ scores.reshape(len(scores), -1, 1)) ** 2
     variances = GRID / ridge.weight
-    gains = log_gain(np.maximum(information, 0)[..., None], squared_scores[..., None], variances).sum(axis=1)
-    profits = added_gain(gains) - offers.prices
-    for j in np.flatnonzero(profits > 0).tolist():
-        yield Accepted(offers.block(j), offers.prices[j], round(profits[j], 6), variances[gains[j].argmax()])
+
+    hopeful = added_gain(log_gain(information, squared_scores, variances).sum(axis=1)) > offers.prices
+    for j in np.flatnonzero(hopeful).tolist():
+        dense.design.monitor.check()
+        Z = np.concatenate([each[j] for each in values], axis=1)
+        discounted = squared_scores[j] / _dispersion(Z, residuals, ridge.row_weights)
+        gains = log_gain(information[j], discounted, variances).sum(axis=0, keepdims=True)
+        if (profit := added_gain(gains).item() - offers.prices[j]) > 0:
+            yield Accepted(offers.block(j), offers.prices[j], round(profit, 6), variances[gains.argmax()])
+
+
+def _dispersion(Z: Floats, residuals: Floats, weights: Floats) -> float:
+    """How much larger than expected the residuals are where the functions Z (k, rows) are large.
+
+    Discounting by it, as a sandwich estimate does, stops an outlier or uneven noise from buying blocks.
+    The residuals as they are would take a real effect for noise, and those left by fitting Z to the other
+    rows would let two outliers vouch for each other. This is the geometric mean of both.
+    """
+    weighted = Z * weights
+    influence = np.linalg.solve(weighted @ Z.T + np.eye(len(Z)) * weights.sum() / LOOSE_VARIANCE, Z)
+    leverage = np.sum(influence * weighted, axis=0)
+    left_out = (residuals - residuals @ influence.T @ weighted) / (1 - leverage)
+    sizes = np.sum(Z**2, axis=0)
+    before, after = (sizes @ np.mean(each**2, axis=0) for each in (residuals, left_out))
+    return max(float(np.sqrt(before * after) / (sizes @ weights)), 1.0)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.supanova.design import Design, weighted_products
 
 SMALL_MATRIX = 80
@@ -92,7 +93,7 @@ class Primal(Ridge):
         p, S = self._moments.shape
         matrix = self.gram.copy()
         matrix.ravel()[:: p * S + 1] += 1 / variances.repeat(S)
-        inverse = _inverse(matrix)
+        inverse = _inverse(matrix, self.design.monitor)
         freedom = np.eye(S) - _diagonal_blocks(inverse, S) / variances[:, None, None]
         return Solution(variances, (inverse @ self._moments.ravel()).reshape(p, S), freedom, inverse)
 
@@ -131,7 +132,7 @@ class Dual(Ridge):
         A = self._X * np.sqrt(variances)[:, None]
         matrix = np.kron(A.T @ A, np.eye(S))
         _diagonal_blocks(matrix, S)[:] += self._noise
-        inverse = _inverse(matrix)
+        inverse = _inverse(matrix, self.design.monitor)
         weights = inverse @ (self._noise @ self.target.T[:, :, None]).ravel()
         coefficients = variances[:, None] * (self._X @ weights.reshape(n, S))
         return Solution(variances, coefficients, self._sandwich(inverse, A[:, None]), inverse)
@@ -168,20 +169,25 @@ def _diagonal_blocks(matrix: Floats, size: int) -> Floats:
     return np.einsum("isit->ist", matrix.reshape(count, size, count, size))
 
 
-def _inverse(matrix: Floats) -> Floats:
+def _inverse(matrix: Floats, monitor: Monitor) -> Floats:
     """Of a positive definite matrix, in about half the time that NumPy's general inverse takes."""
     if len(matrix) <= SMALL_MATRIX:
         return np.linalg.inv(matrix)
-    root = _invert_lower(np.linalg.cholesky(matrix))
+    root = _invert_lower(np.linalg.cholesky(matrix), monitor)
+    monitor.check()
     return root.T @ root
 
 
-def _invert_lower(matrix: Floats) -> Floats:
+def _invert_lower(matrix: Floats, monitor: Monitor) -> Floats:
     """Overwrites a lower triangular matrix with its inverse."""
     half = len(matrix) // 2
     if len(matrix) <= SMALL_MATRIX // 2:
         matrix[:] = np.linalg.inv(matrix)
     else:
-        first, second = _invert_lower(matrix[:half, :half]), _invert_lower(matrix[half:, half:])
+        first, second = (
+            _invert_lower(matrix[:half, :half], monitor),
+            _invert_lower(matrix[half:, half:], monitor),
+        )
+        monitor.check()
         matrix[half:, :half] = -second @ matrix[half:, :half] @ first
     return matrix

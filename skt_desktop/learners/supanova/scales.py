@@ -109,11 +109,12 @@ def locate_rows(frame: pd.DataFrame, scales: Mapping[int, Scale]) -> Floats:
 
 
 def _category_scale(categories: Categories) -> tuple[CategoryScale, Floats] | None:
+    """A category with one row counts as unknown: it could only memorise that patient."""
     labels = (*categories.labels, MISSING)
     counts = np.bincount(categories.codes % len(labels), minlength=len(labels))
     if counts[-1] < FEWEST_GAPS:
         counts[-1] = 0
-    kept = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_CATEGORIES)])
+    kept = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts > 1), MOST_CATEGORIES)])
     if len(kept) < 2:
         return None
     places = np.full(len(labels), float(GAP))

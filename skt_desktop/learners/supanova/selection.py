@@ -29,6 +29,7 @@ def select_terms(columns: Floats, price: float, most: int, forced: Sequence[int]
         is_new = novelty > 1e-8 * squares
         if waiting:
             if not is_new[j := waiting.pop()]:
+                most -= 1
                 continue
             least_cost = np.inf
         else:

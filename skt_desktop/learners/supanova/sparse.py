@@ -15,6 +15,7 @@ from skt_desktop.learners.supanova.selection import select_terms
 from skt_desktop.learners.supanova.terms import DenseTerms, Piece
 
 TERM_PRICE = 0.1
+FEW_TERMS = 15
 IDLE_PRICE = 2.0
 TERM_PRICE_PER_ROW = 2e-4
 LOOSENING = 50.0
@@ -30,13 +31,14 @@ def shorten(
 ) -> tuple[Floats, list[Term]]:
     """The intercept and the terms. `units` (scores, outputs) turns the fit's scores into the model's."""
     dense, all_terms = growth.dense, DenseTerms(growth)
-    weights = _select(dense, all_terms.contributions(), most_terms, forced)
+    weights, lost = _select(dense, all_terms.contributions(), most_terms, forced)
     # The dense design is the largest array, and S3 is about to build another.
     dense.design.chunks.clear()
     chosen = [[piece.scaled(c) for piece in all_terms.pieces(all_terms.terms[j])] for j, c in weights.items()]
     pieces = [piece for term in chosen for piece in term]
     variances = np.concatenate([[INTERCEPT_VARIANCE], *(piece.variances for piece in pieces)])
-    sparse = _refit(dense, pieces, variances)
+    # The only noise in the dense fit's predictions is what the chosen terms lose, so the prior is loosened.
+    sparse = _refit(dense, pieces, variances / np.clip(lost, 1 / LOOSENING, 1))
     cautious = _cautious_fit(sparse, dense, variances)
 
     rows = growth.basis.rows
@@ -56,28 +58,34 @@ def shorten(
     return centres @ b, sorted(terms, key=lambda term: -term.variance)
 
 
-def _select(dense: DenseFit, contributions: Floats, most: int, forced: Collection[int]) -> dict[int, float]:
-    """S2, with the rows weighted by their curvature so that a squared error is a deviance.
+def _select(
+    dense: DenseFit, contributions: Floats, most: int, forced: Collection[int]
+) -> tuple[dict[int, float], float]:
+    """S2: the chosen terms' weights, and the deviance that they lose for each row and score.
 
-    Where most predictors have no effect, a weak term is likelier to be chance, and must gain more.
+    Rows are weighted by their curvature, so that a squared error is a deviance. Where the candidates are
+    many, or most have no effect, a weak term is likelier to be chance, and must gain more.
     """
     count, S, _ = contributions.shape
     W = dense.derivatives()[1] / dense.noise
     totals = contributions.reshape(count, -1) @ W.reshape(S, -1).T
     contributions -= np.linalg.solve(W.sum(axis=2), totals.T).T[:, :, None]
     columns = np.einsum("ist,jsi->jti", np.linalg.cholesky(W.T), contributions).reshape(count, -1)
-    price = max(TERM_PRICE + IDLE_PRICE * dense.parts.idle_share**2, TERM_PRICE_PER_ROW * dense.outcome.rows)
-    return select_terms(columns, price, most, list(forced))
+    price = TERM_PRICE * max(count / FEW_TERMS, 1) ** 0.75 + IDLE_PRICE * dense.parts.idle_share**2
+    price = max(price, TERM_PRICE_PER_ROW * dense.outcome.rows)
+    weights = select_terms(columns, price, most, list(forced))
+    lost = (1 - np.array([weights.get(j, 0) for j in range(count)])) @ columns
+    return weights, float(lost @ lost) / (S * dense.outcome.rows)
 
 
 def _refit(dense: DenseFit, pieces: list[Piece], variances: Floats) -> Newton:
-    """S3: fit the chosen terms to the dense fit's predictions, with a loose prior as those are shrunk."""
+    """S3: fit the chosen terms to the dense fit's predictions."""
     design = Design.constant(dense.design.places, len(dense.outcome.weights), dense.design.monitor)
     design.extend(lambda places: [piece.block.values(places) for piece in pieces])
     target = dense.outcome.likelihood.mean(dense.f * dense.moderation**MODERATION_POWER)
     start = np.vstack([dense.coefficients[:1], *(piece.coefficients for piece in pieces)])
     sparse = Newton(replace(dense.outcome, y=target), design, start * dense.moderation.min())
-    sparse.converge(LOOSENING * variances, REFIT_STEPS)
+    sparse.converge(variances, REFIT_STEPS)
     return sparse
 
 
