@@ -38,7 +38,10 @@ MOST_TICK_LETTERS = 48
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Mark:
-    """`key` identifies the mark from one live figure to the next. A `label` puts it in the legend."""
+    """`key` identifies the mark from one live figure to the next. A `label` puts it in the legend.
+
+    Marks with the same label share one entry there.
+    """
 
     key: str
     label: str = ""
@@ -66,7 +69,7 @@ class Points(_Mark):
     y: Floats
     rows: Integers | None = None
     margins: Floats | None = None
-    shape: Literal["dot", "marker", "tick"] = "dot"
+    shape: Literal["dot", "marker", "tick", "whisker"] = "dot"
 
     def columns(self) -> Columns:
         columns: Columns = {"x": self.x, "y": self.y} | _interval(self.y, self.margins)
@@ -185,7 +188,8 @@ def matrix_axes(names: tuple[str, ...], across: str, up: str) -> tuple[Axis, Axi
 class Figure:
     """`subtitle` names the outcome and the event, so that a figure still does when copied alone.
 
-    `caption` tells apart figures of one title, such as the slices of a surface.
+    `caption` tells apart figures of one title, such as the slices of a surface. `note` is a sentence or
+    two that the figure would be misread without.
     """
 
     title: str
@@ -195,6 +199,7 @@ class Figure:
     marks: tuple[Mark, ...]
     empty_text: str = ""
     caption: str = ""
+    note: str = ""
 
     @property
     def full_title(self) -> str:

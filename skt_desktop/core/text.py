@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 DISCLAIMER = "SKT is a research tool, not a certified medical device."
+TIMES = " × "
 
 
 def category_key(text: object) -> str:
@@ -16,9 +17,9 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(names: Sequence[str], most: int = 6) -> str:
+def listed(names: Sequence[str], most: int = 6, quote: str = "'") -> str:
     """Quote names in a phrase that stays short: 'a', 'b' and 3 more."""
-    parts = [f"'{name}'" for name in names[:most]]
+    parts = [f"{quote}{name}{quote}" for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
     return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"

@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from skt_desktop.core.figures import MISSING_TICK, Axis, Bars, Cells, Figure
 from skt_desktop.render.marks import cell_size
+from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font
 
 PADDING = 0.04
@@ -100,11 +101,7 @@ class PlainAxis(pg.AxisItem):
         if self._categories:
             across = self.width() * spacing / (abs(self.range[1] - self.range[0]) or 1)
             room = self.width() - 6 if self.orientation == "left" else across - 4
-            metrics = QFontMetricsF(font(11))
-            return [
-                metrics.elidedText(self._categories[round(v)], Qt.TextElideMode.ElideMiddle, room)
-                for v in values
-            ]
+            return [shortened(self._categories[round(v)], font(11), room) for v in values]
         decimals = max(-math.floor(math.log10(spacing) + 1e-9), 0)
         style = f",.{decimals}f" if 1e-5 <= spacing < 1e7 else ".4g"
         last = self._missing[0] if self._missing else math.inf

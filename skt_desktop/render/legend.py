@@ -1,13 +1,21 @@
 """A legend laid out in lines above the plot, where it can hide no data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Band, Bars, Cells, Figure, Line, Mark, Points, Rule
+from skt_desktop.core.figures import Band, Bars, Cells, Colour, Figure, Line, Mark, Points, Rule
 from skt_desktop.core.text import significant
-from skt_desktop.render.marks import BAND_OPACITY, MOST_DRAWN, bar_colour, cell_colour, line_pen
+from skt_desktop.render.marks import (
+    BAND_OPACITY,
+    MOST_DRAWN,
+    bar_colour,
+    cell_colour,
+    line_pen,
+    whisker_colour,
+)
+from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font
 
 LINE_HEIGHT = 16
@@ -35,17 +43,24 @@ def _text(mark: Mark) -> str:
     return mark.label
 
 
+def _listed(figure: Figure) -> list[Mark]:
+    """A mark for each label. It is grey if it stands for several."""
+    marks: dict[str, Mark] = {}
+    for mark in figure.marks:
+        if mark.label:
+            marks[mark.label] = replace(mark, colour=Colour.GUIDE) if mark.label in marks else mark
+    return list(marks.values())
+
+
 def lay_out(figure: Figure, width: float) -> list[Entry]:
     metrics = QFontMetricsF(font(11))
     entries = []
     # Long names are shortened before the legend takes the plot's room.
-    count = sum(bool(mark.label) for mark in figure.marks)
-    room = width if count <= 4 else width / (2 if count <= 8 else 3) - GAP
+    marks = _listed(figure)
+    room = width if len(marks) <= 5 else width / (2 if len(marks) <= 8 else 3) - GAP
     x = y = 0.0
-    for mark in figure.marks:
-        if not mark.label:
-            continue
-        text = metrics.elidedText(_text(mark), Qt.TextElideMode.ElideMiddle, room - _swatch_width(mark) - 5)
+    for mark in marks:
+        text = shortened(_text(mark), font(11), room - _swatch_width(mark) - 5)
         needed = _swatch_width(mark) + 5 + metrics.horizontalAdvance(text)
         if x and x + needed > width:
             x, y = 0, y + LINE_HEIGHT
@@ -77,12 +92,17 @@ def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> N
             painter.drawLine(QPointF(box.left(), box.center().y()), QPointF(box.right(), box.center().y()))
         case Points(shape="tick"):
             painter.drawRect(box.adjusted(2, -1, -2, 1))
+        case Points(shape="whisker"):
+            painter.drawRect(box.adjusted(2.25, -3, -2.25, 3))
+            painter.drawEllipse(box.center(), 2.5, 2.5)
         case Points():
             painter.drawEllipse(box.center(), 3.5, 3.5)
         case Band():
             painter.drawRect(box)
         case Bars():
             painter.fillRect(box, bar_colour(mark, theme))
+            if mark.margins is not None:
+                painter.fillRect(box.adjusted(0, 3.25, 0, -3.25), whisker_colour(mark, theme))
         case Cells():
             for step in range(SCALE_STEPS):
                 share = step / (SCALE_STEPS - 1)

@@ -18,7 +18,12 @@ BAND_OPACITY = 0.2
 
 _TICK = QPainterPath()
 _TICK.addRect(-0.06, -0.5, 0.12, 1)
-_SHAPES = {"dot": ("o", 5.5, 0.55), "marker": ("o", 9, 1.0), "tick": (_TICK, 10, 0.75)}
+_SHAPES = {
+    "dot": ("o", 5.5, 0.55),
+    "marker": ("o", 9, 1.0),
+    "tick": (_TICK, 10, 0.75),
+    "whisker": ("o", 5, 1.0),
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,13 @@ def _paint_for(value: float, mark: Bars | Cells) -> Paint:
 
 def bar_colour(bars: Bars, theme: Theme, value: float = 1.0) -> QColor:
     """Paler under whiskers, so that they stay visible."""
-    return theme.shade(_paint_for(value, bars), 1 if bars.margins is None else 0.7)
+    under_whiskers = 0.45 if isinstance(bars.colour, ClassColour) else 0.7
+    return theme.shade(_paint_for(value, bars), 1 if bars.margins is None else under_whiskers)
+
+
+def whisker_colour(bars: Bars, theme: Theme) -> QColor:
+    """A class's whiskers have its colour, since its bar may be too short to see."""
+    return theme.colour(bars.colour if isinstance(bars.colour, ClassColour) else Colour.INK)
 
 
 def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
@@ -101,7 +112,7 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
             item.setBrush(theme.colour(mark.colour, BAND_OPACITY))
         case Bars():
             _update_bars(item, mark, theme)
-            _update_whiskers(items[1], mark, theme.pen(theme.text, 1.3 if mark.lanes == 1 else 1))
+            _update_whiskers(items[1], mark, theme.pen(whisker_colour(mark, theme), 1.5))
         case Cells():
             _update_cells(item, mark, theme)
         case Rule():

@@ -21,6 +21,7 @@ BODY = PAGE.adjusted(56, 56, -56, -68)
 GAP = 10
 COVER_FIGURE_HEIGHT = 350
 FIGURE_HEIGHT = 218
+NOTE_HEIGHT = 46
 LONE_FIGURE_HEIGHT = 280
 TILE_HEIGHT = 76
 
@@ -99,6 +100,7 @@ def _pieces(block: Block, view: PlotView, *, on_cover: bool) -> Iterator[_Piece]
                 pair = block.figures[start : start + 2]
                 # A lone figure fills the cover's width, but keeps its neighbours' size in a gallery.
                 slots, height = (len(pair), COVER_FIGURE_HEIGHT) if on_cover else (2, FIGURE_HEIGHT)
+                height += NOTE_HEIGHT * any(figure.note for figure in pair)
                 yield _Piece(height + GAP, partial(_paint_figures, view, pair, slots), shrinks=True)
         case Bullets():
             yield from (_text(block_html(Bullets((item,)), LIGHT), below=3) for item in block.items)

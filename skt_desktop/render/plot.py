@@ -15,6 +15,7 @@ from skt_desktop.core.figures import Axis, Band, Figure
 from skt_desktop.render import legend
 from skt_desktop.render.axes import PlainAxis, full_range
 from skt_desktop.render.marks import Label, create_items, labels_of, update_items
+from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import LIGHT, Theme, font
 
 BLANK = Figure("", "", Axis(""), Axis(""), ())
@@ -23,8 +24,10 @@ TITLE_HEIGHT = 20
 LINE_HEIGHT = 16
 TICK_HEIGHT = 20
 CORNER = 36
+MOST_NOTE_LINES = 4
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -121,10 +124,14 @@ class Plot(pg.GraphicsWidget):
             write_line(painter, figure.subtitle, font(11), theme.muted, top.translated(0, LINE_HEIGHT + 1))
         caption = QRectF(MARGIN, self._heading_bottom() - LINE_HEIGHT, width, LINE_HEIGHT)
         write_line(painter, figure.caption, font(11, strong=True), theme.text, caption)
+        note = self._note_box()
+        painter.setFont(font(11))
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(note, _WRAPPED, figure.note)
         if not figure.marks:
             write_line(painter, figure.empty_text, font(12), theme.muted, self.rect(), _CENTRE)
             return
-        legend.paint_legend(painter, self._legend, QPointF(MARGIN, self._heading_bottom()), theme)
+        legend.paint_legend(painter, self._legend, note.bottomLeft(), theme)
         below = QRectF(area.left(), area.bottom() + TICK_HEIGHT, area.width(), LINE_HEIGHT)
         if QFontMetricsF(font(11)).horizontalAdvance(figure.x.label) > area.width():
             below.setLeft(CORNER)
@@ -153,9 +160,17 @@ class Plot(pg.GraphicsWidget):
         lines = (not self._subtitle_fits_beside()) + bool(self.figure.caption)
         return MARGIN - 3 + TITLE_HEIGHT + lines * LINE_HEIGHT
 
+    def _note_box(self) -> QRectF:
+        metrics = QFontMetricsF(font(11))
+        box = QRectF(MARGIN, self._heading_bottom(), self.width() - 2 * MARGIN, 0)
+        if self.figure.note:
+            needed = metrics.boundingRect(box, _WRAPPED, self.figure.note).height()
+            box.setHeight(min(needed, MOST_NOTE_LINES * metrics.lineSpacing()) + 2)
+        return box
+
     def _arrange(self, *_: object) -> None:
         self._legend = legend.lay_out(self.figure, self.width() - 2 * MARGIN)
-        top = self._heading_bottom() + legend.height_of(self._legend) + 5
+        top = self._note_box().bottom() + legend.height_of(self._legend) + 5
         height = max(self.height() - top - TICK_HEIGHT - LINE_HEIGHT - 7, 1)
         self.box.resize(self.box.width(), height)
         share = 0.25 if self.figure.x.categories else 0.45
@@ -177,9 +192,7 @@ def write_line(
     """Plain text on one line, shortened in the middle if it must be."""
     painter.setFont(text_font)
     painter.setPen(QColor(colour))
-    painter.drawText(
-        box, align, QFontMetricsF(text_font).elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
-    )
+    painter.drawText(box, align, shortened(text, text_font, box.width()))
 
 
 class PlotView(pg.GraphicsView):

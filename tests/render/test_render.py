@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -6,15 +7,18 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
-from skt_desktop.core.figures import Axis, Band, Bars, Cells, Colour, Figure, Line, Points, Rule
+from skt_desktop.core.figures import Axis, Band, Bars, Cells, ClassColour, Colour, Figure, Line, Points, Rule
 from skt_desktop.core.report import Figures, Report, Section, Table
 from skt_desktop.core.text import DISCLAIMER
 from skt_desktop.render.application import start_qt
 from skt_desktop.render.images import figure_image, hidden_view, pdf_bytes, svg_bytes
+from skt_desktop.render.legend import lay_out
+from skt_desktop.render.marks import whisker_colour
 from skt_desktop.render.pdf import report_pdf
-from skt_desktop.render.theme import LIGHT
+from skt_desktop.render.shortening import shortened
+from skt_desktop.render.theme import LIGHT, font
 from skt_desktop.workflows.fit import run_fit
 
 UNIT = np.array([0.0, 1.0])
@@ -126,3 +130,26 @@ def test_long_names_keep_the_cover_to_one_page(clinic, request_for):
     run = run_fit(request_for(clinic.rename(columns={"status": name}), outcome=name, event="Sick"))
     first = PdfReader(io.BytesIO(report_pdf(run.results.report()))).pages[0]
     assert DISCLAIMER in " ".join(first.extract_text().split())
+
+
+@pytest.mark.parametrize("width", [70, 120, 200])
+def test_a_shortened_interaction_keeps_its_signs(width):
+    text = shortened("Chemotherapy × Sex × Oesophagus mean dose (Gy)", font(11), width)
+    assert text.count(" × ") == 2
+    assert QFontMetricsF(font(11)).horizontalAdvance(text) <= width + 1
+
+
+def test_a_note_is_wrapped_whole_and_stays_text(pdf_text):
+    note = "V20<b is in several terms. " * 5 + "End."
+    assert note in pdf_text(io.BytesIO(pdf_bytes(replace(figure_of(MARKS[0]), note=note))))
+
+
+def test_marks_with_one_label_share_a_grey_legend_entry():
+    bands = [replace(MARKS[2], key=str(k), label="95% band", colour=k) for k in range(3)]
+    (entry,) = lay_out(figure_of(*bands), 400)
+    assert (entry.text, entry.mark.colour) == ("95% band", Colour.GUIDE)
+
+
+def test_a_classs_whiskers_have_its_colour():
+    bars = Bars(key="m", values=UNIT, margins=UNIT, colour=ClassColour(2))
+    assert whisker_colour(bars, LIGHT) == LIGHT.colour(ClassColour(2))
