@@ -2,14 +2,16 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, softmax
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import Axis, Bars, Figure
-from skt_desktop.core.text import counted, percent, signed, significant
+from skt_desktop.core.text import TIMES, counted, listed, percent, signed, significant
 from skt_desktop.learners.explanation import MISSING
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.scores import contributions_by_score, scale_name, scores_of
 from skt_desktop.reporting.terms import term_name
+from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.columns import cell_text
 from skt_desktop.validation.cross_validation import predict
 from skt_desktop.validation.measures import class_from_risks
@@ -43,7 +45,7 @@ def contributions_table(findings: Findings) -> pd.DataFrame:
 
 
 def patient_figure(findings: Findings, row: int) -> Figure:
-    """`row` is a position in the table. Of several classes, the predicted one is explained."""
+    """`row` is a position in the table. Of several classes, the likeliest is explained."""
     model, cohort, target = findings.model, findings.cohort, findings.cohort.target
     subtitle = f"{SOURCE} · {target.label}"
     patient = findings.frame.iloc[np.flatnonzero(cohort.rows == row)]
@@ -52,17 +54,27 @@ def patient_figure(findings: Findings, row: int) -> Figure:
         return Figure(f"Row {row + 1}", subtitle, Axis(""), Axis(""), (), empty_text=text)
 
     predicted = np.ravel(predict(model, patient, target.kind))
-    k = int(class_from_risks(predicted, cohort.class_shares)) if target.classes else 0
+    k = int(predicted.argmax())
     score, parts = scores_of(target)[k], contributions_by_score(model, patient)[0, :, k]
-    if target.levels:
-        title = f"Row {row + 1}: risk of {score.name or 'the event'} {percent(predicted[k])}"
+    baselines = np.ravel(model.intercept_)
+    start, end, notes = signed(baselines[k]), signed(baselines[k] + parts.sum()), []
+    if target.classes:
+        title = f"Row {row + 1}: {score.name} is likeliest, with a risk of {percent(predicted[k])}"
+        notes.append(_other_classes(predicted, cohort))
+    elif target.levels:
+        title = f"Row {row + 1}: risk of the event is {percent(predicted[k])}"
     else:
         title = f"Row {row + 1}: predicted {significant(predicted[k])}"
-    baseline = float(np.ravel(model.intercept_)[k])
-    total = (
-        f"baseline {signed(baseline)}, terms {signed(parts.sum())}, total {signed(baseline + parts.sum())}"
-    )
+    if target.levels:
+        start += f" (risk {percent((softmax if target.classes else expit)(baselines)[k])})"
+        end += f" (risk {percent(predicted[k])})"
     labels, values = _largest(model.terms_, parts, patient)
+    if any(TIMES in label for label in labels):
+        notes.append(
+            "A bar with × is the extra on top of any bars of its predictors; their sum is the joint effect."
+        )
+    scale = f"the score of {score.name}" if target.classes else scale_name(target)
+    total = f"baseline {start}, terms {signed(parts.sum())}, total {end}"
     bars = Bars(
         key="contribution", values=values, texts=tuple(map(signed, values)), signed=True, colour=score.colour
     )
@@ -70,11 +82,23 @@ def patient_figure(findings: Findings, row: int) -> Figure:
     return Figure(
         title,
         subtitle,
-        Axis(f"Change in {scale_name(target)} ({total})", covers=(0, high + 0.12 * (high - low))),
+        Axis(f"Change in {scale}: {total}", covers=(0, high + 0.12 * (high - low))),
         Axis("", categories=labels),
         (bars,) if labels else (),
         empty_text="The model has no terms, so every patient gets this prediction.",
+        note=" ".join(notes),
     )
+
+
+def _other_classes(risks: Floats, cohort: Cohort) -> str:
+    names = [score.name for score in scores_of(cohort.target)]
+    likeliest, *others = np.argsort(-risks, kind="stable")
+    phrases = [f"{percent(risks[k])} for {names[k]}" for k in others]
+    text = f"Other risks: {listed(phrases, most=len(phrases), quote='')}."
+    if (k := int(class_from_risks(risks, cohort.class_shares))) != likeliest:
+        times = risks[k] / cohort.class_shares[k]
+        text += f" Performance would count this as {names[k]}, at {times:.1f} times its usual risk."
+    return text
 
 
 def _largest(
@@ -84,7 +108,7 @@ def _largest(
     order = np.argsort(-np.abs(parts), kind="stable")
     shown = order if len(order) <= MOST_BARS else order[: MOST_BARS - 1]
     labels = tuple(
-        " and ".join(f"{name} = {cell_text(patient[name].iloc[0]) or MISSING}" for name in terms[j])
+        term_name([f"{name} = {cell_text(patient[name].iloc[0]) or MISSING}" for name in terms[j]])
         for j in shown
     )
     if rest := order[len(shown) :].tolist():

@@ -1,6 +1,7 @@
 """Results and plots as CSV, unrounded, and safe to open in a spreadsheet."""
 
 from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from skt_desktop.reporting.effects import drawable_effects
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
-from skt_desktop.reporting.terms import term_name, times_chosen
+from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
 from skt_desktop.tables.numbers import is_number
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -47,7 +48,11 @@ def _as_text(cell: Any) -> Any:
 
 def figure_table(figure: Figure) -> pd.DataFrame:
     """A line for each point, bar or cell."""
-    parts = [pd.DataFrame({"series": mark.label or mark.key, **mark.columns()}) for mark in figure.marks]
+    labels = Counter(mark.label for mark in figure.marks if mark.label)
+    parts = [
+        pd.DataFrame({"series": mark.label if labels[mark.label] == 1 else mark.key, **mark.columns()})
+        for mark in figure.marks
+    ]
     table = pd.concat(parts).convert_dtypes() if parts else pd.DataFrame(columns=["series", "x", "y"])
     for key, axis in [("x", figure.x), ("y", figure.y)]:
         if axis.categories or axis.missing:
@@ -93,10 +98,14 @@ def _predictions(findings: Findings) -> pd.DataFrame:
 def _terms(findings: Findings) -> pd.DataFrame:
     rows = []
     if findings.is_readable:
-        chosen = times_chosen(findings.held_out.models)
+        chosen, forced = times_chosen(findings.held_out.models), forced_terms(findings.model)
         ranked = enumerate(zip(findings.model.terms_, findings.model.term_shares_, strict=True), start=1)
-        rows = [(rank, term_name(term), share, chosen[term]) for rank, (term, share) in ranked]
-    return _labelled(pd.DataFrame(rows, columns=["rank", "term", "share", "chosen_in_folds"]), findings)
+        rows = [
+            (rank, term_name(term), share, chosen[term], "yes" if term in forced else "no")
+            for rank, (term, share) in ranked
+        ]
+    columns = ["rank", "term", "share", "chosen_in_folds", "always_included"]
+    return _labelled(pd.DataFrame(rows, columns=columns), findings)
 
 
 def _effects(findings: Findings) -> pd.DataFrame:

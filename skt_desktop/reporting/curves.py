@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Band, Bars, Colour, Line, Mark, Points, Rule
+from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.core.figures import Axis, Bars, Colour, Line, Mark, Points, Rule
 from skt_desktop.learners.explanation import MISSING, Effect
-from skt_desktop.reporting.grids import count_outliers, counts_on, usual_range
+from skt_desktop.reporting.grids import counts_on, usual_range
+from skt_desktop.reporting.intervals import with_intervals
 from skt_desktop.reporting.scores import Score, margins_of
 
 MOST_CATEGORIES = 10
@@ -30,7 +31,7 @@ def draw_single(effect: Effect, column: pd.Series, scale: Axis, scores: Sequence
     if effect.missing is not None:
         across = replace(across, missing=(grid[-1], grid[-1] + MISSING_WIDTH * np.ptp(grid)))
         marks += _missing(*effect.missing, grid, int(column.isna().sum()), scores)
-    return across, scale, (ZERO, *marks, _spread(column, marks, scale))
+    return across, scale, (ZERO, *marks, data_ticks(column, marks, scale))
 
 
 def _key(name: str, score: Score) -> str:
@@ -38,23 +39,11 @@ def _key(name: str, score: Score) -> str:
 
 
 def _curves(effect: Effect, grid: Floats, scores: Sequence[Score]) -> list[Mark]:
-    marks: list[Mark] = [
+    lines = [
         Line(key=_key("effect", score), label=score.name or "Effect", x=grid, y=values, colour=score.colour)
         for score, values in zip(scores, effect.values.T, strict=True)
     ]
-    if (margins := margins_of(effect.sd)) is not None:
-        marks += [
-            Band(
-                key=_key("95% band", score),
-                label="95% band" if score is scores[-1] else "",
-                x=grid,
-                low=values - margin,
-                high=values + margin,
-                colour=score.colour,
-            )
-            for score, values, margin in zip(scores, effect.values.T, margins.T, strict=True)
-        ]
-    return marks
+    return with_intervals(lines, effect.sd)
 
 
 def _missing(values: Floats, sd: Floats, grid: Floats, count: int, scores: Sequence[Score]) -> list[Mark]:
@@ -63,7 +52,7 @@ def _missing(values: Floats, sd: Floats, grid: Floats, count: int, scores: Seque
     return [
         Points(
             key=_key("missing", score),
-            label=f"Missing (n = {count:,})" if score is scores[-1] else "",
+            label=f"Missing (n = {count:,})",
             x=places[[k]],
             y=values[[k]],
             margins=margins_of(sd[[k]]),
@@ -74,13 +63,17 @@ def _missing(values: Floats, sd: Floats, grid: Floats, count: int, scores: Seque
     ]
 
 
-def _spread(column: pd.Series, marks: Sequence[Mark], scale: Axis) -> Points:
-    """A tick for each patient, or for each percentile if there are more, under everything else."""
+def data_ticks(
+    column: pd.Series, marks: Sequence[Mark], scale: Axis, among: Booleans | None = None
+) -> Points:
+    """A tick for each patient `among` the rows, or for each percentile if there are more, under the marks."""
     heights = [values for mark in marks for name, values in mark.columns().items() if name != "x"]
     extent = np.concatenate([*heights, scale.covers])
-    usual = column[column.between(*usual_range(column))]
-    ticks = np.quantile(usual, np.linspace(0, 1, min(len(usual), RUG_TICKS)), method="nearest")
-    beyond = count_outliers(column)
+    extent = extent[~np.isnan(extent)]
+    values = (column if among is None else column[among]).dropna()
+    usual = values[values.between(*usual_range(column))].to_numpy()
+    ticks = np.sort(usual)[np.linspace(0, len(usual) - 1, min(len(usual), RUG_TICKS)).round().astype(np.intp)]
+    beyond = len(values) - len(usual)
     return Points(
         key="spread",
         label=f"Data ({beyond:,} off the axis)" if beyond else "Data",

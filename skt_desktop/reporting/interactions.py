@@ -7,8 +7,9 @@ import numpy as np
 
 from skt_desktop.core.figures import Cells, Figure, matrix_axes
 from skt_desktop.core.report import Figures, Paragraph, Section
-from skt_desktop.core.text import percent
+from skt_desktop.core.text import listed, percent
 from skt_desktop.learners.explanation import HasTerms
+from skt_desktop.reporting.terms import is_at_limit
 from skt_desktop.tables.target import Target
 
 MOST_MAPPED = 10
@@ -20,13 +21,28 @@ def interactions_section(model: HasTerms, target: Target) -> Section:
         for pair in permutations(term, 2):
             together[pair] += share
     if not together:
-        text = "The model has none: each predictor’s effect is the same whatever the others’ values."
+        return Section("Interactions", (Paragraph(_why_none(model)),))
+    text = "Two predictors interact where the effect of one depends on the other."
+    if len(together) == 2:
+        pair, share = together.popitem()
+        text += f" The model has one such pair, {listed(pair[::-1])}, with {percent(share)} of its variation."
         return Section("Interactions", (Paragraph(text),))
-    text = (
-        "Two predictors interact where the effect of one depends on the other. Each cell is the share of the "
-        "model’s variation in the terms that hold both; a term of three counts in each of its pairs."
+    text += (
+        " Each cell is the share of the model’s variation in the terms that hold both; a term of three "
+        "counts in each of its pairs."
     )
     return Section("Interactions", (Paragraph(text), Figures((_map(together, target),))))
+
+
+def _why_none(model: HasTerms) -> str:
+    if getattr(model, "interactions", None) == "none":
+        return "None were looked for, because interactions were switched off."
+    if is_at_limit(model):
+        return "The model has none, but it reached its limit on terms. Allow more terms to look for them."
+    return (
+        "The model kept none, so it treats each predictor’s effect as the same whatever the others’ values. "
+        "An interaction too weak to show in this many patients may still exist."
+    )
 
 
 def _map(together: dict[tuple[str, str], float], target: Target) -> Figure:

@@ -38,7 +38,8 @@ def live_overview(held_out: HeldOut) -> Overview:
 
 def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: Any) -> Overview:
     cohort = held_out.cohort
-    if isinstance(model, HasTerms) and not model.terms_:
+    is_empty = isinstance(model, HasTerms) and not model.terms_
+    if is_empty:
         text = f"{no_terms_text(cohort.target)} The table has {_population(cohort)}."
     else:
         terms = f" from {counted(len(model.terms_), 'term')}" if isinstance(model, HasTerms) else ""
@@ -47,6 +48,9 @@ def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: An
         f" Performance is by {held_out.validation.folds}-fold cross-validation, on patients that the model "
         "had not seen."
     )
+    if is_empty:
+        kept = ", and some kept a term" if any(each.terms_ for each in held_out.models) else ""
+        text += f" Their predictions vary only because each fold’s model has its own average{kept}."
     text += _caution(cohort, {each.measure.key: each for each in estimates})
     return _overview(held_out, estimates, text, [model])
 

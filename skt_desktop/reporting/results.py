@@ -16,7 +16,7 @@ from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.overview import Overview, final_overview
 from skt_desktop.reporting.performance import folds_table, measures_table, shown_threshold
 from skt_desktop.reporting.selection import selection_section
-from skt_desktop.reporting.terms import no_terms_text, terms_table
+from skt_desktop.reporting.terms import forced_terms, is_at_limit, no_terms_text, terms_table
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,10 @@ def _terms(findings: Findings) -> tuple[Section, ...]:
         "variance over the patients, as a part of all the terms’ variances. Be wary of a term that few "
         "folds chose: it may be chance, or may stand in for a similar predictor."
     )
+    if forced_terms(model):
+        text += " A term that is always included was your choice: being here is no sign that it helps."
+    if is_at_limit(model):
+        text += " The model reached the limit that you set on its terms, so others that help may be missing."
     return (
         Section("Terms", (Paragraph(text), terms_table(model, findings.held_out.models))),
         interactions_section(model, target),

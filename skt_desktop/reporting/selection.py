@@ -11,7 +11,7 @@ from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.target import Target
 
 CONSTANT = "(constant)"
-METHODS = {"adjusted": "With adjustment", "unadjusted": "Without adjustment", "lasso": "Lasso"}
+METHODS = {"adjusted": "Adjusted", "unadjusted": "Unadjusted", "lasso": "Lasso"}
 
 
 def selection_section(model: object, target: Target) -> tuple[Section, ...]:
@@ -24,6 +24,7 @@ def selection_section(model: object, target: Target) -> tuple[Section, ...]:
     )
     if rows:
         blocks.append(Table(("Term, in the order chosen", "Weight c"), rows, numeric=(1,)))
+    blocks.append(Paragraph(_error_guide(model.selection_)))
     blocks.append(Figures((selection_figure(model.selection_, target),)))
     return (Section("How the terms were chosen", tuple(blocks)),)
 
@@ -52,7 +53,7 @@ def selection_figure(selection: Selection, target: Target) -> Figure:
     marks.append(
         Points(
             key="limit",
-            label=f"{'Limit' if is_reached else 'Stopped'}: {counted(len(errors) - 1, 'term')}",
+            label=f"{'Limit' if is_reached else 'Stopped'}: {len(errors) - 1:,}",
             x=np.array([len(errors) - 1.0]),
             y=100 * errors[-1:],
             colour=Colour.INK,
@@ -61,8 +62,8 @@ def selection_figure(selection: Selection, target: Target) -> Figure:
     )
     return Figure(
         "Error as terms are added",
-        f"Final model, step S2, training rows · {target.label}",
-        Axis("Number of terms", covers=(0, 5)),
+        f"Final model, training rows · {target.label}",
+        Axis("Number of terms, counting any constant", covers=(0, 5)),
         Axis("Squared error left (%)", covers=(0, 100)),
         tuple(marks),
     )
@@ -71,16 +72,27 @@ def selection_figure(selection: Selection, target: Target) -> Figure:
 def _summary(model: HasSelection) -> str:
     selection = model.selection_
     source = "chosen by validation" if selection.is_limit_validated else "as set"
+    kept = counted(sum(map(bool, selection.terms)), "term")
+    if () in selection.terms:
+        kept += " and the constant, which is the same for every patient and counts towards the limit"
     sentences = [
-        f"The model kept {len(selection.terms):,} of {counted(selection.candidates, 'candidate term')}, "
-        f"under a limit of {selection.limit:,}, {source}."
+        f"The model kept {kept}. It had {counted(selection.candidates, 'candidate')} and a limit of "
+        f"{selection.limit:,}, {source}."
     ]
     if any(selection.terms) and not model.terms_:
         sentences.append("Such terms did not predict held-out patients, so the risks make no use of them.")
     if selection.terms:
         sentences.append(
-            "Every other term has a weight c of zero. A weight scales a term's kernel, and is not the size "
-            "of its effect."
+            "The weight c sets how freely a term may follow the data, and is not the size of its effect. "
+            "Every other candidate has a weight of zero."
         )
-    sentences.append("The error is on the training rows, so it falls even where a term only fits chance.")
     return " ".join(sentences)
+
+
+def _error_guide(selection: Selection) -> str:
+    lasso = " Lasso lets terms in gradually." if "lasso" in selection.errors else ""
+    return (
+        "Terms were added one at a time. Adjusted works out the earlier weights again after each; unadjusted "
+        f"leaves them as they were.{lasso} The solid line is the way that this model used. The error is on "
+        "the training rows, so it falls even where a term only fits chance."
+    )

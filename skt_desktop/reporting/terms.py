@@ -7,15 +7,31 @@ import numpy as np
 
 from skt_desktop.core.figures import Axis, Bars, Figure
 from skt_desktop.core.report import Table
-from skt_desktop.core.text import percent
+from skt_desktop.core.settings import predictor_settings
+from skt_desktop.core.text import TIMES, listed, percent
 from skt_desktop.learners.explanation import HasTerms
+from skt_desktop.learners.supanova2006.record import HasSelection
 from skt_desktop.tables.target import Target
 
 MOST_BARS = 10
+FORCED = "always included"
 
 
 def term_name(predictors: Sequence[str]) -> str:
-    return " × ".join(predictors)
+    return TIMES.join(predictors)
+
+
+def forced_terms(model: HasTerms) -> set[tuple[str, ...]]:
+    """The terms that a setting names, so that the data had no say in their being kept."""
+    declaration: type = type(model)
+    return {(name,) for setting in predictor_settings(declaration) for name in getattr(model, setting.name)}
+
+
+def is_at_limit(model: HasTerms) -> bool:
+    """Whether the model has as many terms as the user allowed."""
+    limit = getattr(model, "max_terms", None)
+    kept = model.selection_.terms if isinstance(model, HasSelection) else model.terms_
+    return limit is not None and len(kept) >= limit
 
 
 def no_terms_text(target: Target) -> str:
@@ -34,6 +50,7 @@ def terms_figure(models: Sequence[HasTerms], target: Target) -> Figure:
             shares[term] += share / len(models)
     strongest = sorted(shares, key=lambda term: -shares[term])[:MOST_BARS]
     values = np.array([shares[term] for term in strongest])
+    forced = sorted(map(term_name, forced_terms(models[0])))
     return Figure(
         "Terms" if len(strongest) == len(shares) else f"Strongest {MOST_BARS} of {len(shares)} terms",
         f"Final model · {target.label}",
@@ -41,6 +58,7 @@ def terms_figure(models: Sequence[HasTerms], target: Target) -> Figure:
         Axis("", categories=tuple(map(term_name, strongest))),
         (Bars(key="share", values=100 * values, texts=tuple(map(percent, values))),) if shares else (),
         empty_text="No predictor helped, so the model has no terms.",
+        note=f"{FORCED.capitalize()}: {listed(forced, most=3)}." if forced else "",
     )
 
 
@@ -49,9 +67,13 @@ def times_chosen(models: Sequence[HasTerms]) -> Counter[tuple[str, ...]]:
 
 
 def terms_table(model: HasTerms, fold_models: Sequence[HasTerms]) -> Table:
-    chosen = times_chosen(fold_models)
+    chosen, forced = times_chosen(fold_models), forced_terms(model)
     rows = tuple(
-        (f"{rank}. {term_name(term)}", percent(share), f"{chosen[term]} of {len(fold_models)}")
+        (
+            f"{rank}. {term_name(term)}",
+            percent(share),
+            FORCED if term in forced else f"{chosen[term]} of {len(fold_models)}",
+        )
         for rank, (term, share) in enumerate(zip(model.terms_, model.term_shares_, strict=True), start=1)
     )
     return Table(("Term", "Share of variation", "Chosen in folds"), rows, numeric=(1, 2))

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, softmax
 
+from skt_desktop.core.text import percent
 from skt_desktop.reporting import csv_files
 from skt_desktop.reporting.contributions import patient_figure
 from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes
@@ -40,15 +41,41 @@ def test_contributions_add_up_to_a_value_and_skip_rows_without_an_outcome(clinic
     assert patient_figure(run.findings, 2).title == f"Row 3: predicted {found['prediction'][1]:.1f}"
 
 
-def test_class_scores_give_the_risks_and_the_chart_explains_the_predicted_class(classes_run):
+def test_class_scores_give_the_risks_and_the_chart_explains_the_likeliest_class(classes_run):
     table = contributions_of(classes_run)
     scores, risks = (table.pivot_table(name, "row", "class") for name in ("score", "prediction"))
     np.testing.assert_allclose(softmax(scores, axis=1), risks)
     row = risks["severe"].idxmax()
     figure = patient_figure(classes_run.findings, row - 1)
-    assert "risk of severe" in figure.title
+    assert "severe is likeliest" in figure.title
     baseline = classes_run.findings.model.intercept_[2]
     assert figure.marks[0].values.sum() + baseline == pytest.approx(scores["severe"][row])
+
+
+def test_the_chart_gives_every_risk_and_says_when_another_class_is_the_predicted_one(classes_run):
+    findings = classes_run.findings
+    risks, names = findings.model.predict_proba(findings.frame), findings.cohort.target.classes
+    predicted = (risks / findings.cohort.class_shares).argmax(axis=1)
+    differs = predicted != risks.argmax(axis=1)
+    row = int(differs.argmax())
+    figure, (first, *others) = patient_figure(findings, row), np.argsort(-risks[row])
+    assert figure.title.endswith(f"{names[first]} is likeliest, with a risk of {percent(risks[row, first])}")
+    assert all(f"{percent(risks[row, k])} for {names[k]}" in figure.note for k in others)
+    assert f"count this as {names[predicted[row]]}" in figure.note
+    assert "count this as" not in patient_figure(findings, int(differs.argmin())).note
+    assert f"(risk {percent(softmax(findings.model.intercept_)[first])}), terms" in figure.x.label
+
+
+def test_the_chart_explains_an_interactions_bar_and_gives_its_ends_as_risks(request_for):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.normal(size=(400, 2)).round(2), columns=["a", "b"])
+    y = 3 * X["a"] * X["b"] + X["a"] + random.logistic(size=400) > 1
+    findings = run_fit(request_for(X.assign(y=y.astype(int)), outcome="y")).findings
+    figure, model = patient_figure(findings, 0), findings.model
+    assert f"a = {X['a'][0]:g} × b = {X['b'][0]:g}" in figure.y.categories
+    assert "extra on top of" in figure.note
+    assert f"(risk {percent(expit(model.intercept_))}), terms" in figure.x.label
+    assert figure.x.label.endswith(f"(risk {percent(model.predict_proba(X)[0, 1])})")
 
 
 def test_the_chart_gathers_small_terms_so_that_it_still_adds_up(request_for):

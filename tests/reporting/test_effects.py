@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skt_desktop.core.figures import Band, Cells, ClassColour
+from skt_desktop import SupanovaRegressor
+from skt_desktop.core.figures import Band, Cells, ClassColour, Line
 from skt_desktop.learners.explanation import MISSING, Effect
 from skt_desktop.reporting.csv_files import CSV_FILES, figure_table
 from skt_desktop.reporting.effects import effect_gallery
 from skt_desktop.reporting.grids import counts_on
 from skt_desktop.reporting.interactions import interactions_section
+from skt_desktop.reporting.scores import by_score
+from skt_desktop.reporting.surfaces import joint_effect
 from skt_desktop.workflows.fit import run_fit
 
 SITES = {"larynx": 1.0, "tongue": -2.0, MISSING: 0.5}
@@ -126,13 +129,14 @@ def test_an_outlier_squashes_neither_a_curve_nor_a_map_and_is_counted(findings_f
 
 def test_a_number_and_a_category_give_a_line_for_each_category(findings_for):
     figure = effect_gallery(findings_for("site wild", "site")).figures[0]
-    for line in figure.marks[1:]:
+    lines = [mark for mark in figure.marks if isinstance(mark, Line)]
+    for line in lines:
         shown = ~np.isnan(line.y)
         np.testing.assert_allclose(line.y[shown], SITES[line.label] * (line.x[shown] + 1))
-    assert [line.label for line in figure.marks[1:]] == list(SITES)
+    assert [line.label for line in lines] == list(SITES)
 
 
-def test_a_triple_is_sliced_on_one_scale_with_its_smaller_terms(findings_for):
+def test_a_triple_is_sliced_on_one_scale_with_its_predictors_own_terms(findings_for):
     slices = effect_gallery(findings_for("a b c", "a c", "b")).figures[:3]
     levels = [float(figure.caption.removeprefix("c = ")) for figure in slices]
     assert levels == pytest.approx([-2 / 3, 0, 2 / 3], abs=0.15)
@@ -166,12 +170,17 @@ def test_each_class_has_its_own_effect_and_keeps_its_colour(findings_for):
     findings = findings_for("gappy", "site", "a b", "c site", weights=weights)
     curve, bars, *others = effect_gallery(findings).figures
     maps, by_site = others[:3], others[3:]
-    assert sum(isinstance(mark, Band) for mark in curve.marks) == 3
+    assert not any(isinstance(mark, Band) for figure in (curve, *by_site) for mark in figure.marks)
     for k, (name, weight) in enumerate(zip(CLASSES, weights, strict=True)):
         line, bar, cells = marks_of(curve)[f"effect: {name}"], bars.marks[k], maps[k].marks[0]
         assert {line.colour, bar.colour, cells.colour, marks_of(by_site[0])[name].colour} == {ClassColour(k)}
         assert (line.label, bar.label, maps[k].caption) == (name, name, name)
         np.testing.assert_allclose(line.y, weight * line.x)
+        whiskers = figure_table(curve).set_index("series").loc[f"95% interval: {name}"]
+        np.testing.assert_allclose(
+            whiskers["high"].astype(float), weight * whiskers["x: gappy"].astype(float) + 0.196
+        )
+        assert marks_of(curve)[f"95% interval: {name}"].colour == ClassColour(k)
         np.testing.assert_allclose(bar.values, weight * np.array([*SITES.values()]))
         assert_shows(cells, lambda a, b, weight=weight: weight * a * b)
     assert [figure.caption for figure in by_site] == [f"site = {name}" for name in SITES]
@@ -190,8 +199,12 @@ def test_the_map_adds_up_the_terms_that_hold_both_predictors(findings_for):
     (figure,) = interactions_section(findings.model, findings.cohort.target).blocks[1].figures
     assert figure.x.categories == ("a", "b", "site")
     np.testing.assert_allclose(figure.marks[0].values, [[np.nan, 50, 25], [50, np.nan, 25], [25, 25, np.nan]])
-    (paragraph,) = interactions_section(findings_for("a").model, findings.cohort.target).blocks
-    assert "has none" in paragraph.text
+
+
+def test_an_only_pair_is_named_and_not_mapped(findings_for):
+    findings = findings_for("c", "a b")
+    (paragraph,) = interactions_section(findings.model, findings.cohort.target).blocks
+    assert "one such pair, 'a' and 'b', with 50%" in paragraph.text
 
 
 def test_a_fitted_triple_is_drawn_with_its_sign(request_for, using):
@@ -202,3 +215,62 @@ def test_a_fitted_triple_is_drawn_with_its_sign(request_for, using):
     low, _, high = [figure.marks[0] for figure in run.results.effects if "a × b × c" in figure.title]
     assert isinstance(high, Cells)
     assert np.nanmax(high.values) > np.nanmax(low.values) + 3
+
+
+def test_a_pairs_lines_have_joint_bands_and_data_ticks(findings_for):
+    marks = marks_of(effect_gallery(findings_for("a site", "a", "site")).figures[0])
+    for name in SITES:
+        band = marks[f"95% band: {name}"]
+        np.testing.assert_allclose(band.high - band.low, 2 * 0.196 * np.sqrt(3))
+        assert marks["spread"].y[0] < band.low.min()
+    (figure,) = effect_gallery(findings_for("a site", sd=np.nan)).figures
+    assert "spread" in marks_of(figure)
+    assert not any("low" in mark.columns() for mark in figure.marks)
+
+
+def test_joint_bands_cover_the_truth_about_95_percent_of_the_time():
+    def truth(x, group):
+        return np.sin(4 * x) + 3 * x**2 * (group == "a")
+
+    covered = []
+    for random in map(np.random.default_rng, range(40)):
+        X = pd.DataFrame({"x": random.uniform(0, 1, 400), "group": random.choice([*"abc"], 400)})
+        signal = truth(X["x"], X["group"])
+        model = SupanovaRegressor().fit(X, signal + random.normal(size=400))
+        pair, *own = sorted(map(by_score, model.effects()), key=lambda effect: -len(effect.grids))
+        joint = joint_effect(pair, own)
+        expected = truth(joint.grids[0][:, None], np.array(joint.grids[1])) - signal.mean()
+        covered.append(np.mean(np.abs(joint.values[..., 0] - expected) < 1.96 * joint.sd[..., 0]))
+    assert 0.9 < np.mean(covered) < 0.99
+
+
+def test_neither_lines_nor_maps_break_between_the_values_of_a_count(findings_for):
+    findings = findings_for("a site", "a b")
+    findings.frame["a"] = np.arange(400) % 4.0
+    findings.frame.loc[findings.frame["site"].eq("tongue") & findings.frame["a"].eq(1), "a"] = 0.0
+    lines, heat_map = effect_gallery(findings).figures
+    assert not any(np.isnan(mark.y).any() for mark in lines.marks if isinstance(mark, Line))
+    assert not np.isnan(heat_map.marks[0].values).any()
+
+
+def test_a_slight_interaction_is_drawn_alone_on_the_scale_of_a_strong_one(findings_for):
+    findings = findings_for("a", "a b", "a c")
+    findings.model.term_shares_ = np.array([0.7, 0.295, 0.005])
+    _, strong, slight = effect_gallery(findings).figures
+    assert_shows(strong.marks[0], lambda a, b: a * b + a)
+    assert_shows(slight.marks[0], lambda a, c: a * c)
+    assert slight.marks[0].reach == strong.marks[0].reach > 1.5
+    assert strong.note.startswith("Joint effect with term 1.")
+    assert slight.note.startswith("A slight interaction, drawn alone.")
+
+
+def test_a_plot_names_the_other_terms_that_hold_its_predictors(findings_for):
+    gallery = effect_gallery(findings_for("a", "a b", "b c", "gappy"))
+    assert [figure.note.partition("Not the whole effect: ")[2] for figure in gallery.figures] == [
+        "see also term 2.",
+        "see also term 3.",
+        "see also term 2.",
+        "",
+    ]
+    assert "read their plots together" in gallery.guide
+    assert "together" not in effect_gallery(findings_for("a", "b")).guide

@@ -91,7 +91,7 @@ def test_each_kind_of_pair_gets_its_kind_of_plot(request_for):
     surface = mark(effect_of(run, "a × b"), "effect")
     assert np.isnan(surface.values[0, 0])
     assert surface.values[20, 20] > 0 > surface.values[20, 10]
-    assert [type(each) for each in effect_of(run, "arm × a").marks] == [Rule, Line, Line]
+    assert [type(each) for each in effect_of(run, "arm × a").marks][:3] == [Rule, Line, Line]
     assert isinstance(mark(effect_of(run, "arm × flag"), "effect"), Cells)
     assert isinstance(mark(effect_of(run, "flag"), "effect"), Bars)
 
@@ -126,8 +126,8 @@ def test_a_spreadsheet_runs_no_cell_and_reads_accents():
 def test_a_pair_is_drawn_as_each_groups_whole_dose_response():
     request = open_source("example:radiotherapy")
     run = run_fit(replace(request, roles=request.roles.with_outcome("Oesophagitis")))
-    lines = effect_of(run, "Chemotherapy × Oesophagus mean dose (Gy)").marks[1:]
-    rises = {line.label: line.y[22] - line.y[8] for line in lines}
+    lines = effect_of(run, "Chemotherapy × Oesophagus mean dose (Gy)").marks
+    rises = {line.label: line.y[22] - line.y[8] for line in lines if isinstance(line, Line)}
     assert 0 < rises["none"] < rises["concurrent"] / 2
 
 

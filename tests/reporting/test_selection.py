@@ -38,8 +38,9 @@ def test_the_table_gives_c_in_the_order_chosen(fit):
     table = selection_table(model)
     np.testing.assert_array_equal(table["c"], model.selection_.c)
     assert set(table["term"]) == {CONSTANT, *(" × ".join(term) for term in model.terms_)}
-    paragraph, shown, _ = blocks(model)
-    assert f"kept {len(table)} of 7 candidate terms" in paragraph.text
+    paragraph, shown, *_ = blocks(model)
+    assert f"kept {len(model.terms_)} terms and the constant" in paragraph.text
+    assert "7 candidates" in paragraph.text
     assert "by validation" in paragraph.text
     assert [name for name, _ in shown.rows] == [f"{i + 1}. {name}" for i, name in enumerate(table["term"])]
     np.testing.assert_allclose([float(c) for _, c in shown.rows], table["c"], rtol=0.005)
@@ -53,7 +54,7 @@ def test_the_figure_has_both_errors_and_marks_the_limit(fit):
         np.testing.assert_array_equal(drawn[method].x, [0, 1, 2, 3])
         np.testing.assert_allclose(drawn[method].y, 100 * model.selection_.errors[method])
     assert (*drawn["limit"].x, *drawn["limit"].y) == (3, drawn["adjusted"].y[3])
-    assert drawn["limit"].label == "Limit: 3 terms"
+    assert drawn["limit"].label == "Limit: 3"
 
 
 def test_a_lasso_that_stops_short_of_its_limit_is_marked_where_it_stopped(fit):
@@ -65,6 +66,6 @@ def test_a_lasso_that_stops_short_of_its_limit_is_marked_where_it_stopped(fit):
 
 def test_noise_is_reported_as_such():
     x, y = np.random.default_rng(0).normal(size=(80, 5)), np.arange(80) % 2
-    paragraph, _ = blocks(Supanova2006Classifier().fit(x, y))
-    assert "kept 0 of 16" in paragraph.text
+    paragraph, *_ = blocks(Supanova2006Classifier().fit(x, y))
+    assert "kept 0 terms." in paragraph.text
     assert "risks make no use of them" in blocks(Supanova2006Classifier(max_terms=4).fit(x, y))[0].text
