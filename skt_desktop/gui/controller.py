@@ -29,7 +29,10 @@ class Activity:
 
 
 class Controller(QObject):
-    """`problem` is what would stop the next run; `failure` is what last went wrong, until dismissed."""
+    """`problem` is what would stop the next run; `failure` is what last went wrong, until dismissed.
+
+    `has_run_failed` holds until the request changes or is run again.
+    """
 
     opened = Signal()
     request_changed = Signal()
@@ -46,6 +49,7 @@ class Controller(QObject):
         self.live: Overview | None = None
         self.problem: SktError | None = None
         self.failure: SktError | None = None
+        self.has_run_failed = False
         self.selected_row: int | None = None
         self.undoable: list[Request] = []
         self.redoable: list[Request] = []
@@ -91,6 +95,7 @@ class Controller(QObject):
             self.announced.emit(str(self.problem))
             self.run_refused.emit()
         else:
+            self.has_run_failed = False
             self._start("Running", ThreadJob(partial(run_fit, self.request)), self._keep)
 
     def export(self, target: Path, *, with_csv: bool) -> None:
@@ -159,19 +164,21 @@ class Controller(QObject):
             with RIGHT_OF_WAY:
                 self.progressed.emit()
             return
+        was_running = self.is_doing("Running")
         self._finish()
         self.announced.emit("")
         if isinstance(ending, Done):
             on_done(ending.result)
         else:
             self.failure = ending.error
+            self.has_run_failed |= was_running
         self.changed.emit()
 
     def _adopt(self, source: str, request: Request) -> None:
         self.undoable.clear()
         self.redoable.clear()
         self.selected_row = None
-        self.project = Project(request)
+        self.project = Project(request.with_method_of(self.request) if self.project else request)
         self.opened.emit()
         self._set_project(self.project)
         if source.startswith(PREFIX):
@@ -183,6 +190,8 @@ class Controller(QObject):
 
     def _set_project(self, project: Project) -> None:
         self.project = project
+        if self.has_run_failed:
+            self.has_run_failed, self.failure = False, None
         try:
             prepare(project.request)
             self.problem = None

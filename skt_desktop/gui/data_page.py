@@ -11,7 +11,7 @@ from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.reporting.contributions import patient_figure
 from skt_desktop.reporting.findings import Findings
 
-CHART_HEIGHT = 264
+CHART_HEIGHT = 288
 
 
 class DataPage(QWidget):

@@ -12,7 +12,7 @@ from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.reporting.overview import Overview
 from skt_desktop.reporting.results import Results
 
-EFFECT_HEIGHT = 256
+EFFECT_HEIGHT = 288
 
 
 class TileView(QFrame):

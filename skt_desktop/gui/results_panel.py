@@ -65,18 +65,19 @@ class ResultsPanel(QWidget):
 
         is_stale = controller.project.is_out_of_date and not is_running
         restyle(self.state, "stale", is_stale)
+        step = "Press Run" if controller.problem is None else "Settle what is highlighted, then press Run"
         if is_running:
             self.state.setText(
                 "Running." + (" Until it ends, the other tabs show the earlier result." if results else "")
             )
         elif is_stale and results:
-            self.state.setText(
-                f"Out of date: {results.title} was made before your last change. Press Run to update it."
-            )
+            remedy = "The new run failed." if controller.has_run_failed else f"{step} to update it."
+            self.state.setText(f"Out of date: {results.title} was made before your last change. {remedy}")
         elif results:
             self.state.setText(f"Current result: {results.title}")
+        elif controller.has_run_failed:
+            self.state.setText("The run failed, so there is no result.")
         else:
-            step = "Press Run" if controller.problem is None else "Settle what is highlighted, then press Run"
             self.state.setText(f"{step} to build and validate a model.")
 
     def _show_overview(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from skt_desktop.gui.appearance import drawn_icon
-from skt_desktop.gui.controls import column_of, frame, label, row_of
+from skt_desktop.gui.controls import ScrollingPage, column_of, frame, label, row_of
 from skt_desktop.gui.recent import menu_text, recent_files
 from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.tables.examples import EXAMPLES, PREFIX, Example
@@ -13,7 +13,9 @@ WIDTH = 800
 LOGO_PIXELS = 60
 
 
-class Welcome(QWidget):
+class Welcome(ScrollingPage):
+    """It scrolls, since even while hidden its least height would be the window's."""
+
     open_requested = Signal()
     source_chosen = Signal(str)
 
@@ -39,7 +41,7 @@ class Welcome(QWidget):
             layout.addLayout(column_of(None, label("Recent files", "caption"), *self.recent, spacing=0))
         layout.insertStretch(0, 2)
         layout.addStretch(3)
-        row_of(self, page, margins=(24, 8, 24, 8))
+        self.body.addLayout(row_of(None, page, margins=(12, 0, 12, 0)))
 
     def _drop_zone(self) -> QWidget:
         zone = frame("dropzone")

@@ -1,12 +1,12 @@
 """The user's work as frozen values: what to fit, and the last result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.settings import default_values
+from skt_desktop.core.settings import default_values, predictor_settings
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.results import Results
@@ -27,6 +27,18 @@ class Request:
         default_factory=lambda: default_values(LEARNERS[DEFAULT_LEARNER].declaration)
     )
     validation: Validation = field(default_factory=Validation)
+
+    def with_method_of(self, earlier: "Request") -> "Request":
+        """With another table's method, validation and settings, except those that name its columns."""
+        named = {
+            each.name: each.default for each in predictor_settings(LEARNERS[earlier.learner].declaration)
+        }
+        return replace(
+            self,
+            learner=earlier.learner,
+            settings={**earlier.settings, **named},
+            validation=earlier.validation,
+        )
 
 
 @dataclass(frozen=True, eq=False)

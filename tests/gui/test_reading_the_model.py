@@ -54,10 +54,15 @@ def test_a_forced_column_that_stops_being_a_predictor_blocks_the_run_until_it_is
     assert ready.controller.problem is None
 
 
-def test_another_table_starts_with_none_forced(ready, clinic, save):
+def test_another_table_keeps_the_method_and_its_settings_but_forces_nothing(ready, clinic, save):
     tick(ready, "sex")
+    ready.choose(controls_of(ready)["interactions"], "none")
     ready.open(save(clinic, "other.csv"))
     assert controls_of(ready)["always_include"].currentText() == "None"
+    assert ready.controller.request.settings["interactions"] == "none"
+    ready.choose(ready.model.method, "supanova-2006")
+    ready.open(save(clinic, "third.csv"))
+    assert ready.model.method.currentData() == ready.controller.request.learner == "supanova-2006"
 
 
 @pytest.mark.parametrize(
@@ -115,6 +120,26 @@ def test_a_table_too_large_for_the_method_is_refused_with_its_own_size(user, sav
         main(["fit", str(table), "--outcome", "y", "--learner", "supanova-2006", "--out", str(tmp_path)]) == 2
     )
     assert capsys.readouterr().err == f"skt: {user.window.notice.text.text()}\n"
+
+
+def test_a_refusal_fits_a_small_screen_and_does_not_ask_for_the_same_run(user, save):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20_000, 2)), columns=["x", "y"])
+    for recent in range(5):
+        user.open(save(table.head(20), f"{recent}.csv"))
+    user.quit()
+    user.launch()
+    user.window.resize(1358, 680)
+    user.open(save(table))
+    user.choose(user.dataset.outcome, "y")
+    user.run()
+    user.model.fold.button.setChecked(True)
+    user.choose(user.model.method, "supanova-2006")
+    user.run()
+    user.qtbot.waitUntil(user.window.notice.isVisible)
+    assert max(user.window.minimumSizeHint().height(), user.window.height()) == 680
+    assert "Run" not in user.results.state.text()
+    user.choose(user.model.method, "supanova")
+    assert not user.window.notice.isVisible()
 
 
 def test_a_sections_figures_show_in_the_window_and_leave_with_their_result(ready):
