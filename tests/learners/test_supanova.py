@@ -180,3 +180,9 @@ def test_a_boolean_predictor_may_come_back_as_0_and_1():
     X = pd.DataFrame({"smoker": np.arange(100) % 2 == 0})
     model = SupanovaRegressor().fit(X, 3.0 * X["smoker"])
     assert model.predict(pd.DataFrame({"smoker": [1, 0]})) == pytest.approx([3, 0], abs=0.01)
+
+
+def test_a_tick_box_of_ones_and_gaps_is_a_predictor():
+    ticked = np.arange(100) % 3 == 0
+    model = SupanovaRegressor().fit(np.where(ticked, 1, np.nan)[:, None], 3.0 * ticked)
+    assert model.predict([[1], [np.nan]]) == pytest.approx([3, 0], abs=0.01)

@@ -140,3 +140,9 @@ def test_a_strong_pair_of_predictors_with_no_effects_of_their_own_is_found():
         random = np.random.default_rng(seed)
         X = random.normal(size=(241, 74))
         assert fitted(X, 3 * X[:, 20] * X[:, 40], random, binary=False).terms_[0] == ("x20", "x40")
+
+
+def test_one_strong_predictor_is_found_among_ten_thousand():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(150, 10_000))
+    assert fitted(X, 2 * X[:, 77], random, binary=True).terms_ == [("x77",)]

@@ -12,7 +12,7 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.learners.supanova.basis import Part
 from skt_desktop.learners.supanova.ridge import Solution
 
-_LOG_GRID = np.arange(-7.0, 17.0)
+_LOG_GRID = np.append(-9.0, np.arange(-6.0, 17.0))
 GRID = np.exp(_LOG_GRID)
 DAMPING = 0.4
 PLAUSIBLE = {Part.STRAIGHT: 200.0, Part.CURVED: 3.0, Part.GAPS: 200.0, Part.ADDED: 100.0}
@@ -27,6 +27,7 @@ KINDS_OF_TABLE = (
     (0.35, 1.2, 0.9),
     (0.1, 2, 0.15),
     (0.01, 2, 0.15),
+    (0.0005, 2, 0.1),
 )
 """The share of parts that matter, the spread of their log variances, and the prior belief in such a table."""
 BELIEF_IN_NOTHING = 0.3

@@ -87,7 +87,8 @@ def learn_scales(frame: pd.DataFrame, monitor: Monitor) -> tuple[dict[int, Scale
         for p, scale, column in zip(batch, _number_scales(values), values, strict=True):
             if scale:
                 found[p] = scale, scale.locate(column)
-    for p in set(range(frame.shape[1])).difference(numeric):
+    # A number with one value and gaps, as a tick box gives, is a category too.
+    for p in set(range(frame.shape[1])).difference(found):
         monitor.check()
         if learned := _category_scale(as_categories(frame.iloc[:, p])):
             found[p] = learned

@@ -61,7 +61,7 @@ class _Supanova2006(Additive):
     term_price: Annotated[
         str,
         Choice(
-            "Least gain to add a term",
+            "Least gain",
             "With 'published', an effect is left out unless it improves the fit by the amount that the 2006 "
             "paper asks for. The model may be shorter, and a little less accurate. With 'none', any gain "
             "will do, up to the most terms allowed.",
