@@ -6,6 +6,7 @@ import pytest
 from scipy.special import expit, softmax
 
 from skt_desktop import SupanovaClassifier, SupanovaRegressor
+from skt_desktop.learners.supanova import growth
 
 
 def fitted(X, score, random, *, binary, **settings):
@@ -146,3 +147,15 @@ def test_one_strong_predictor_is_found_among_ten_thousand():
     random = np.random.default_rng(0)
     X = random.normal(size=(150, 10_000))
     assert fitted(X, 2 * X[:, 77], random, binary=True).terms_ == [("x77",)]
+
+
+def test_the_fit_settles_on_hundreds_of_nearly_equal_predictors(monkeypatch):
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=(200, 3))
+    X = hidden.repeat(100, axis=1) + 0.3 * random.normal(size=(200, 300))
+    y = random.random(200) < expit(0.7 * hidden[:, 0])
+    risks = []
+    for steps in (24, 25):
+        monkeypatch.setattr(growth, "MAIN_STEPS", steps)
+        risks.append(SupanovaClassifier().fit(X, y).predict_proba(X))
+    assert np.array_equal(*risks)

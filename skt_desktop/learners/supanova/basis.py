@@ -15,8 +15,8 @@ from skt_desktop.learners.supanova.scales import FEWEST_GAPS, GAP, STEPS, WIDTH,
 
 MOST_COSINES = 30
 DECAY = 1.25
-INDICATOR_SIZE = 2.0
-"""An even yes-or-no predictor then has unit variance, as a number's straight line does."""
+INDICATOR_SIZE = 2.5
+"""A change of category is taken to matter as much as this many standard deviations of a number."""
 
 
 class Part(IntEnum):

@@ -9,13 +9,12 @@ from skt_desktop.learners.supanova.likelihood import Outcome
 from skt_desktop.learners.supanova.ridge import Ridge, make_ridge
 
 INTERCEPT_VARIANCE = 100.0
-UPDATES_PER_STEP = 2
 CURVATURE_DRIFT = 0.1
-SETTLED = 0.05
+SETTLED = 0.03
 SETTLED_PER_ROW = 1e-4
 LEAST_NOISE = 1e-6
 LEAST_SCORE_VARIANCE = 0.04
-MOST_SCORE_VARIANCE = 8.0
+MOST_SCORE_VARIANCE = 20.0
 
 
 class Newton:
@@ -98,16 +97,13 @@ class DenseFit(Newton):
             self.coefficients = np.vstack([self.coefficients, np.zeros((new, len(self.f)))])
         for _ in range(most_steps):
             self._approximate()
-            before = self.parts.variances
-            for _ in range(UPDATES_PER_STEP):
-                self.design.monitor.check()
-                self.solution = self.ridge.solve(self.variances)
-                self._estimate_noise()
-                self.parts.update(self.solution, self.ridge.weight, self.noise)
+            self.design.monitor.check()
+            self.solution = self.ridge.solve(self.variances)
+            self._estimate_noise()
             length, is_settled = self._move()
-            if length < 1:
-                # The quadratic that proposed the variances was as far out as the step was.
-                self.parts.variances = before ** (1 - length) * self.parts.variances**length
+            # After a shortened step, the quadratic is too far out to propose variances.
+            if length == 1:
+                self.parts.update(self.solution, self.ridge.weight, self.noise)
             if is_settled:
                 return
             self._moderate()

@@ -14,7 +14,10 @@ from skt_desktop.learners.supanova.ridge import Solution
 
 _LOG_GRID = np.append(-9.0, np.arange(-6.0, 17.0))
 GRID = np.exp(_LOG_GRID)
-DAMPING = 0.4
+FIRST_PACE = 0.6
+FASTEST = 0.9
+QUICKENING = 1.2
+SLOWING = 0.5
 PLAUSIBLE = {Part.STRAIGHT: 200.0, Part.CURVED: 3.0, Part.GAPS: 200.0, Part.ADDED: 100.0}
 """Larger variances, in squared log-odds or outcome variances, are doubted: separation would inflate them."""
 IMPOSSIBLE = 3.0
@@ -24,13 +27,13 @@ KINDS_OF_TABLE = (
     (1, 0.7, 2),
     (1, 1.5, 0.7),
     (1, 2.5, 0.3),
-    (0.35, 1.2, 0.9),
-    (0.1, 2, 0.15),
-    (0.01, 2, 0.15),
-    (0.0005, 2, 0.1),
+    (0.35, 1.2, 0.7),
+    (0.1, 2, 0.1),
+    (0.01, 2, 0.1),
+    (0.0005, 2, 0.05),
 )
 """The share of parts that matter, the spread of their log variances, and the prior belief in such a table."""
-BELIEF_IN_NOTHING = 0.3
+BELIEF_IN_NOTHING = 0.15
 
 
 def log_gain(information: Floats, squared_score: Floats, variance: Floats | float) -> Floats:
@@ -62,6 +65,8 @@ class Parts:
     forced: Integers
     prices: Floats = field(default_factory=lambda: np.empty(0))
     idle_share: float = 0.0
+    _wanted: Floats = field(default_factory=lambda: np.empty(0))
+    _paces: Floats = field(default_factory=lambda: np.empty(0))
 
     def add(self, sizes: list[int], variances: list[float], prices: list[float]) -> None:
         self.sizes = np.append(self.sizes, sizes)
@@ -93,8 +98,19 @@ class Parts:
         belief /= 1 + np.maximum.reduceat(information, starts) * GRID
         proposed = belief @ GRID / (belief.sum(axis=1) * weight)
         proposed[self.forced] = np.maximum(proposed[self.forced], FORCED_VARIANCE / noise)
-        # Correlated parts all move at once, and would overshoot together without damping.
-        self.variances = self.variances**DAMPING * proposed ** (1 - DAMPING)
+        self._move_towards(proposed)
+
+    def _move_towards(self, proposed: Floats) -> None:
+        """Correlated parts all move at once, and overshoot together. So a part slows each time it turns."""
+        wanted = np.log(proposed / self.variances)
+        if len(self._wanted) == len(wanted):
+            self._paces = np.minimum(
+                self._paces * np.where(wanted * self._wanted < -1e-6, SLOWING, QUICKENING), FASTEST
+            )
+        else:
+            self._paces = np.full(len(wanted), FIRST_PACE)
+        self._wanted = wanted
+        self.variances = self.variances * np.exp(self._paces * wanted)
 
     def _apply_priors(self, belief: Floats) -> None:
         """Parts of one kind draw their variances from one distribution, itself unknown.

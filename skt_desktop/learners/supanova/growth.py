@@ -17,8 +17,8 @@ from skt_desktop.learners.supanova.offers import Accepted, Offers, appraise
 from skt_desktop.learners.supanova.scales import WIDTH
 from skt_desktop.learners.supanova.shapes import Shapes, learn_shapes
 
-MAIN_STEPS = 15
-ROUND_STEPS = 6
+MAIN_STEPS = 25
+ROUND_STEPS = 8
 LEAST_SHARE_OF_BEST = 0.1
 
 
