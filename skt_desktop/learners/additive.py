@@ -110,8 +110,10 @@ class Additive(BaseEstimator):
 class AdditiveClassifier(ClassifierMixin, Additive):
     def fit(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> Self:
         """`groups` names each row's patient, so that repeated rows are not taken for new evidence."""
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_classification_targets(y)
+        y = column_or_1d(y, warn=True)
+        # Whole numbers always pass, and checking them would add a tenth to a small fit.
+        if y.dtype.kind not in "biu":
+            check_classification_targets(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
         self.classes_, codes = np.unique(y, return_inverse=True)
         indicators = np.eye(len(self.classes_))[codes]
         if len(self.classes_) == 1:

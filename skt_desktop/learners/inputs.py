@@ -32,7 +32,7 @@ def as_frame(estimator: Any, X: Any, *, reset: bool) -> pd.DataFrame:
     elif X.empty:
         raise DataError("The table has no rows or no columns. Give at least one of each.")
     validate_data(estimator, X, reset=reset, skip_check_array=True)
-    return pd.DataFrame(X)
+    return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
 
 
 def holds_numbers(column: pd.Series) -> bool:
@@ -84,9 +84,11 @@ def find_columns(wanted: Iterable[str | int], names: Sequence[str]) -> set[int]:
 
 
 def as_categories(column: pd.Series) -> Categories:
-    codes, values = pd.factorize(column)
+    codes, values = column.array.factorize()
     # pandas turns 2 into 2.0 as soon as the column has a gap; it is still the same category.
-    spellings = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values]
+    spellings = [
+        str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in np.asarray(values)
+    ]
     labels = {category_key(spelling): spelling.strip() for spelling in reversed(spellings)}
     for gap in ("", category_key(MISSING)):
         labels.pop(gap, None)

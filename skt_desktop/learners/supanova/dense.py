@@ -10,7 +10,7 @@ from skt_desktop.learners.supanova.ridge import Ridge, make_ridge
 
 INTERCEPT_VARIANCE = 100.0
 CURVATURE_DRIFT = 0.1
-SETTLED = 0.03
+SETTLED = 0.1
 SETTLED_PER_ROW = 1e-4
 LEAST_NOISE = 1e-6
 LEAST_SCORE_VARIANCE = 0.04
