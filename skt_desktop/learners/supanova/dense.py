@@ -43,6 +43,10 @@ class Newton:
         residuals, W = self.outcome.likelihood.derivatives(self.outcome.y, self.moderation * self.f)
         return residuals * self.outcome.weights, W * (self.outcome.weights * self.moderation)
 
+    def loss(self, f: Floats) -> float:
+        losses = self.outcome.likelihood.loss(self.outcome.y, self.moderation * f)
+        return float(losses @ (self.outcome.weights / self.moderation))
+
     def _approximate(self) -> None:
         """Set up the quadratic about f. Its slope is exact; its costly curvature is kept until it drifts."""
         residuals, W = self.derivatives()
@@ -72,9 +76,9 @@ class Newton:
         return length, bool(is_settled)
 
     def _cost(self, coefficients: Floats, f: Floats) -> float:
-        loss = self.outcome.likelihood.loss(self.outcome.y, self.moderation * f)
-        prior = np.vdot(coefficients / self.solution.variances[:, None], coefficients) / 2
-        return float(loss @ (self.outcome.weights / self.moderation) + prior)
+        return (
+            self.loss(f) + float(np.vdot(coefficients / self.solution.variances[:, None], coefficients)) / 2
+        )
 
 
 class DenseFit(Newton):

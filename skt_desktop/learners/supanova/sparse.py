@@ -17,7 +17,9 @@ from skt_desktop.learners.supanova.terms import DenseTerms, Piece
 TERM_PRICE = 0.1
 FEW_TERMS = 15
 IDLE_PRICE = 2.0
-TERM_PRICE_PER_ROW = 2e-4
+LEAST_SHARE_OF_LOSS = 7e-4
+SURE_GAIN = 15.0
+"""A term that changes the loss by less than that share is not worth reading, unless it gains this much."""
 LOOSENING = 50.0
 REFIT_STEPS = 15
 MODERATION_POWER = 0.7
@@ -71,8 +73,9 @@ def _select(
     totals = contributions.reshape(count, -1) @ W.reshape(S, -1).T
     contributions -= np.linalg.solve(W.sum(axis=2), totals.T).T[:, :, None]
     columns = np.einsum("ist,jsi->jti", np.linalg.cholesky(W.T), contributions).reshape(count, -1)
-    price = TERM_PRICE * max(count / FEW_TERMS, 1) ** 0.75 + IDLE_PRICE * dense.parts.idle_share**2
-    price = max(price, TERM_PRICE_PER_ROW * dense.outcome.rows)
+    chance = TERM_PRICE * max(count / FEW_TERMS, 1) ** 0.75 + IDLE_PRICE * dense.parts.idle_share**2
+    deviance = 2 * dense.loss(dense.f) / dense.noise
+    price = max(chance, min(LEAST_SHARE_OF_LOSS * deviance, SURE_GAIN))
     weights = select_terms(columns, price, most, list(forced))
     lost = (1 - np.array([weights.get(j, 0) for j in range(count)])) @ columns
     return weights, float(lost @ lost) / (S * dense.outcome.rows)
