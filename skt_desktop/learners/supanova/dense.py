@@ -9,7 +9,8 @@ from skt_desktop.learners.supanova.likelihood import Outcome
 from skt_desktop.learners.supanova.ridge import Ridge, make_ridge
 
 INTERCEPT_VARIANCE = 100.0
-CURVATURE_DRIFT = 0.1
+CURVATURE_DRIFT = (0.1, 0.35)
+"""How far the curvature may drift before it is renewed: further in a long table, where that costs more."""
 SETTLED = 0.1
 SETTLED_PER_ROW = 1e-4
 LEAST_NOISE = 1e-6
@@ -30,6 +31,7 @@ class Newton:
         self.noise = 1.0
         self._expanded_at: Floats | None = None
         self._settled = max(SETTLED, SETTLED_PER_ROW * outcome.rows)
+        self._drift = float(np.clip(np.sqrt(outcome.rows) / 1000, *CURVATURE_DRIFT))
 
     def converge(self, variances: Floats, most_steps: int) -> None:
         for _ in range(most_steps):
@@ -51,7 +53,7 @@ class Newton:
         """Set up the quadratic about f. Its slope is exact; its costly curvature is kept until it drifts."""
         residuals, W = self.derivatives()
         at = np.log(W.trace())
-        if self._expanded_at is None or np.abs(at - self._expanded_at).mean() > CURVATURE_DRIFT:
+        if self._expanded_at is None or np.abs(at - self._expanded_at).mean() > self._drift:
             self._expanded_at = at
             self.ridge: Ridge = make_ridge(self.design, W)
         elif self.ridge.size < len(self.design):

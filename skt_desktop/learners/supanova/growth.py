@@ -20,6 +20,7 @@ from skt_desktop.learners.supanova.shapes import Shapes, learn_shapes
 MAIN_STEPS = 25
 ROUND_STEPS = 8
 LEAST_SHARE_OF_BEST = 0.1
+LEAST_PROFIT_PER_ROW = 5e-4
 
 
 class Growth:
@@ -42,7 +43,7 @@ class Growth:
         self.dense.learn(MAIN_STEPS)
 
     def grow(self, order: int) -> bool:
-        """Add the best blocks on offer and refit. False where none was worth its price."""
+        """Add the best blocks on offer and refit. False where they gained too little to look for more."""
         accepted = [each for offers in self._offers(order) for each in appraise(offers, self.dense)]
         if not (chosen := _without_rivals(accepted)):
             return False
@@ -56,7 +57,7 @@ class Growth:
             [each.price for each in chosen],
         )
         self.dense.learn(ROUND_STEPS)
-        return True
+        return sum(each.profit for each in chosen) > LEAST_PROFIT_PER_ROW * self.dense.outcome.rows
 
     def _offers(self, order: int) -> list[Offers]:
         shapes = self._shapes()

@@ -91,7 +91,7 @@ def _dispersion(Z: Floats, residuals: Floats, weights: Floats) -> float:
     rows would let two outliers vouch for each other. This is the geometric mean of both.
     """
     weighted = Z * weights
-    influence = np.linalg.solve(weighted @ Z.T + np.eye(len(Z)) * weights.sum() / LOOSE_VARIANCE, Z)
+    influence = np.linalg.inv(weighted @ Z.T + np.eye(len(Z)) * weights.sum() / LOOSE_VARIANCE) @ Z
     leverage = np.sum(influence * weighted, axis=0)
     left_out = (residuals - residuals @ influence.T @ weighted) / (1 - leverage)
     sizes = np.sum(Z**2, axis=0)
