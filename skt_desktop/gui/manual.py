@@ -13,6 +13,7 @@ PAGES = {
     "tables.md": "Tables",
     "results.md": "Results",
     "supanova.md": "SUPANOVA",
+    "benchmarks.md": "Benchmarks",
     "scripting.md": "Command line and Python",
 }
 

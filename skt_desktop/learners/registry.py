@@ -41,7 +41,7 @@ LEARNERS = {
         Learner(
             "supanova",
             "SUPANOVA",
-            "A short sum of smooth curves, for the predictors that matter.",
+            "A short sum of curves, for the predictors that matter.",
             "SUPANOVA models the outcome as a sum of terms, each a function of one predictor or of a few. "
             "All predictors were fitted together, with the shrinkage of each set by the evidence, and steps, "
             "finer curves and interactions were added where the evidence supported them. The few terms "
