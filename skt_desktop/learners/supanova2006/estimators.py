@@ -49,7 +49,7 @@ class _Supanova2006(Additive):
     selection: Annotated[
         str,
         Choice(
-            "How terms are added",
+            "Adding terms",
             "A term is the effect of one predictor, or of a few together. Terms are added one at a time, as "
             "in stepwise regression. 'adjusted' estimates the earlier ones again after each, and suits most "
             "studies; it does not mean adjusted for confounders. 'unadjusted' leaves them as they were. "
