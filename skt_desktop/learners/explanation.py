@@ -7,6 +7,8 @@ from skt_desktop.core.arrays import Floats
 
 Grid = Floats | tuple[str, ...]
 MISSING = "(missing)"
+GRID_POINTS = {1: 201, 2: 31, 3: 21}
+"""The points along each number in an effect of one, two or three predictors."""
 
 
 def number_label(value: float) -> str:

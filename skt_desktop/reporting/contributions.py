@@ -14,7 +14,7 @@ from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.columns import cell_text
 from skt_desktop.validation.cross_validation import predict
-from skt_desktop.validation.measures import class_from_risks
+from skt_desktop.validation.predictions import class_from_risks
 
 MOST_BARS = 9
 SOURCE = "Final model, not held out"

@@ -1,6 +1,6 @@
 """One predictor's effect: a curve for a number, and bars for a category. Effects here are `by_score`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -63,13 +63,17 @@ def _missing(values: Floats, sd: Floats, grid: Floats, count: int, scores: Seque
     ]
 
 
+def vertical_extent(marks: Iterable[Mark], also: Sequence[float]) -> tuple[float, float]:
+    heights = [values for mark in marks for name, values in mark.columns().items() if name != "x"]
+    every = np.concatenate([*heights, also])
+    return np.nanmin(every), np.nanmax(every)
+
+
 def data_ticks(
     column: pd.Series, marks: Sequence[Mark], scale: Axis, among: Booleans | None = None
 ) -> Points:
     """A tick for each patient `among` the rows, or for each percentile if there are more, under the marks."""
-    heights = [values for mark in marks for name, values in mark.columns().items() if name != "x"]
-    extent = np.concatenate([*heights, scale.covers])
-    extent = extent[~np.isnan(extent)]
+    extent = vertical_extent(marks, scale.covers)
     values = (column if among is None else column[among]).dropna()
     usual = values[values.between(*usual_range(column))].to_numpy()
     ticks = np.sort(usual)[np.linspace(0, len(usual) - 1, min(len(usual), RUG_TICKS)).round().astype(np.intp)]
@@ -78,7 +82,7 @@ def data_ticks(
         key="spread",
         label=f"Data ({beyond:,} off the axis)" if beyond else "Data",
         x=ticks,
-        y=np.full(len(ticks), extent.min() - 0.06 * np.ptp(extent)),
+        y=np.full(len(ticks), extent[0] - 0.06 * np.ptp(extent)),
         colour=Colour.GUIDE,
         shape="tick",
     )

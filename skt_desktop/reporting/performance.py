@@ -11,7 +11,8 @@ from skt_desktop.core.text import significant
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import Estimate, Predictions, auc, sensitivity, specificity
+from skt_desktop.validation.measures import Estimate, auc, sensitivity, specificity
+from skt_desktop.validation.predictions import Predictions
 
 
 def unit_of(cohort: Cohort) -> str:

@@ -13,7 +13,7 @@ from scipy.ndimage import binary_dilation
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.figures import SERIES_COLOURS, Axis, Cells, Line, Mark
 from skt_desktop.learners.explanation import Effect, Grid
-from skt_desktop.reporting.curves import ZERO, Drawing, data_ticks
+from skt_desktop.reporting.curves import ZERO, Drawing, data_ticks, vertical_extent
 from skt_desktop.reporting.grids import count_outliers, counts_on, places_on, resampled, usual_range
 from skt_desktop.reporting.intervals import with_intervals
 from skt_desktop.reporting.scores import Score, are_cryptic
@@ -70,11 +70,8 @@ def draw_surfaces(
             for each in slices
             for caption, marks, shown in _lines(across, _axis(up, columns[1]), _unbroken(each), scores)
         ]
-        heights = [
-            v for _, marks, _ in plots for m in marks for name, v in m.columns().items() if name != "x"
-        ]
-        every = np.concatenate([[0.0], *heights])
-        scale = replace(scale, covers=(*scale.covers, np.nanmin(every), np.nanmax(every)))
+        extent = vertical_extent((mark for _, marks, _ in plots for mark in marks), [0.0])
+        scale = replace(scale, covers=(*scale.covers, *extent))
         first = Axis(effect.predictors[0], covers=(across[0], across[-1]))
         return [
             (caption, (first, scale, (ZERO, *marks, data_ticks(columns[0], (), scale, rows))))

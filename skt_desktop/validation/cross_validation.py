@@ -13,15 +13,8 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.folds import Validation, assign_folds
-from skt_desktop.validation.measures import (
-    AUC,
-    MEASURES,
-    SENSITIVITY,
-    SPECIFICITY,
-    ClassPredictions,
-    Estimate,
-    Predictions,
-)
+from skt_desktop.validation.measures import AUC, MEASURES, SENSITIVITY, SPECIFICITY, Estimate
+from skt_desktop.validation.predictions import ClassPredictions, Predictions
 from skt_desktop.validation.roc import bootstrap_interval, delong_interval
 
 

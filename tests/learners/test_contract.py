@@ -105,7 +105,9 @@ def test_a_grid_search_tunes_it(estimator, data):
 @pytest.mark.parametrize("estimator", [each for each in ESTIMATORS if each not in KEEP_ROWS])
 def test_a_model_that_keeps_no_rows_does_not_grow_with_them(estimator):
     X = np.random.default_rng(0).normal(size=(20_000, 1))
-    assert len(pickle.dumps(estimator().fit(X, X[:, 0] > 0))) < X.nbytes / 10
+    saved = pickle.dumps(estimator().fit(X, X[:, 0] > 0))
+    assert len(saved) < X.nbytes / 10
+    assert {value for value in X[:, 0] if value.tobytes() in saved} <= {X.min(), X.max()}
 
 
 @pytest.mark.parametrize("estimator", [each for each in ESTIMATORS if each in KEEP_ROWS])

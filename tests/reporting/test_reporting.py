@@ -10,7 +10,7 @@ from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes, figure_table
 from skt_desktop.reporting.performance import roc_figure
 from skt_desktop.tables.target import Target
-from skt_desktop.validation.measures import Predictions
+from skt_desktop.validation.predictions import Predictions
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.project import open_source
 

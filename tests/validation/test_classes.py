@@ -18,7 +18,8 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.folds import Validation, assign_folds
-from skt_desktop.validation.measures import MEASURES, ClassPredictions, Predictions, class_from_risks
+from skt_desktop.validation.measures import MEASURES
+from skt_desktop.validation.predictions import ClassPredictions, Predictions, class_from_risks
 from skt_desktop.validation.roc import bootstrap_interval, delong, delong_interval
 from skt_desktop.workflows.fit import prepare, run_fit
 from skt_desktop.workflows.project import open_source

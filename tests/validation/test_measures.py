@@ -7,7 +7,8 @@ from scipy.stats import pearsonr
 from sklearn import metrics
 
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.validation.measures import MEASURES, Predictions
+from skt_desktop.validation.measures import MEASURES
+from skt_desktop.validation.predictions import Predictions
 from skt_desktop.validation.roc import bootstrap_interval, delong, delong_interval
 
 

@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.learners.explanation import Effect
+from skt_desktop.learners.explanation import GRID_POINTS, Effect
 from skt_desktop.learners.supanova.functions import Block, Places
 from skt_desktop.learners.supanova.scales import GAP, Scale, locate_rows
-
-GRID_POINTS = {1: 201, 2: 31, 3: 21}
 
 
 @dataclass(frozen=True)

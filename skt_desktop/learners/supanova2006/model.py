@@ -8,12 +8,11 @@ import pandas as pd
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import UNWATCHED
-from skt_desktop.learners.explanation import Effect
+from skt_desktop.learners.explanation import GRID_POINTS, Effect
 from skt_desktop.learners.supanova2006.kernels import Kernels, Predictors
 from skt_desktop.learners.supanova2006.scales import MOST_CATEGORIES_SHOWN, NumberScale, Scale
 from skt_desktop.learners.supanova2006.terms import term_values
 
-GRID_POINTS = {1: 201, 2: 31, 3: 21}
 MOST_CELLS = 1024
 """For a term of four or more predictors, which nobody draws."""
 
