@@ -1,0 +1,1 @@
+"""The data check: what in a table deserves a word before a model is fitted."""
