@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
     from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
+    from skt_desktop.tables.files.reader import read_table
 
 __version__ = "0.1.0"
-__all__ = ["Supanova2006Classifier", "Supanova2006Regressor", "SupanovaClassifier", "SupanovaRegressor"]
+__all__ = [
+    "Supanova2006Classifier",
+    "Supanova2006Regressor",
+    "SupanovaClassifier",
+    "SupanovaRegressor",
+    "read_table",
+]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use: `skt --help` and the set-up script must work without scikit-learn.
     if name in __all__:
-        return getattr(import_module("skt_desktop.learners.registry"), name)
+        module = "tables.files.reader" if name == "read_table" else "learners.registry"
+        return getattr(import_module(f"skt_desktop.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

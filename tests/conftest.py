@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from skt_desktop.core.settings import default_values
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.workflows.fit import run_fit
-from skt_desktop.workflows.project import open_source
+from skt_desktop.workflows.opening import open_source
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -1,7 +1,9 @@
 """The `skt` command. Each subcommand is imported only when it runs, so that `--help` is instant."""
 
+import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from skt_desktop.cli.parser import COMMANDS, command_parser, window_parser
@@ -15,20 +17,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments and arguments[0] in COMMANDS:
             options = command_parser(program).parse_args(arguments)
-            _require_libraries(for_window=False)
-            from skt_desktop.cli.fit import fit
-
-            return fit(options)
+            return _run_command(options)
         return _open_window(window_parser(program).parse_args(arguments).file, program)
     except SktError as error:
         print(f"skt: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # Whatever read the output, such as `head`, has seen enough. Python would complain again on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except Exception as error:  # noqa: BLE001 - the entry point
         print(f"skt: {explain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("skt: Stopped.", file=sys.stderr)
         return 130
+
+
+def _run_command(options: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A column's name may hold letters that the console's code page lacks.
+        sys.stdout.reconfigure(errors="replace")
+    if options.command == "read":
+        from skt_desktop.cli.read import read
+
+        return read(options)
+    _require_libraries(for_window=False)
+    from skt_desktop.cli.fit import fit
+
+    return fit(options)
 
 
 def _open_window(source: str | None, program: str) -> int:

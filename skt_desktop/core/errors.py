@@ -12,6 +12,14 @@ class FileError(SktError):
     """A file cannot be read or written."""
 
 
+class UnsettledError(FileError):
+    """A file might be read if the user set the reading option named `option`."""
+
+    def __init__(self, message: str, option: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
 class DataError(SktError):
     """The table, or the roles given to its columns, cannot be modelled."""
 

@@ -14,6 +14,10 @@ class Paragraph:
 class Bullets:
     items: tuple[str, ...]
 
+    @staticmethod
+    def first(items: tuple[str, ...], most: int) -> "Bullets":
+        return Bullets(items if len(items) <= most else (*items[:most], f"And {len(items) - most:,} more."))
+
 
 @dataclass(frozen=True)
 class Table:

@@ -1,5 +1,6 @@
 """Wording and number formats that the window, the report and the command line share."""
 
+import csv
 import math
 import unicodedata
 from collections.abc import Sequence
@@ -23,6 +24,16 @@ def listed(names: Sequence[str], most: int = 6, quote: str = "'") -> str:
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")
     return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def split_values(text: str) -> tuple[str, ...]:
+    """Values typed with commas between them. Quotation marks keep a comma inside one."""
+    values = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+    return tuple(value.strip() for value in values if value.strip())
+
+
+def join_values(values: Sequence[str]) -> str:
+    return ", ".join(f'"{value}"' if "," in value else value for value in values)
 
 
 def significant(value: float, digits: int = 3) -> str:

@@ -26,14 +26,23 @@ def _can_open(controller: Controller) -> bool:
     return not controller.is_doing("Exporting")
 
 
+def _can_reread(controller: Controller) -> bool:
+    return controller.can_prepare and controller.request.dataset.reading is not None
+
+
 def _can_export(controller: Controller) -> bool:
     return controller.last_run is not None and controller.activity is None
 
 
 COMMANDS = {
     "open": Command("&File", "&Open…", ("Ctrl+O",), "open", _can_open),
+    "paste": Command("&File", "Open a &pasted table…", ("Ctrl+V",), "", _can_open),
+    "reread": Command("&File", "Change &how the file is read…", is_enabled=_can_reread),
     "export": Command("&File", "&Export the report as PDF…", ("Ctrl+E",), "export", _can_export),
     "export_all": Command("&File", "Export the report and &CSV files…", ("Ctrl+Shift+E",), "", _can_export),
+    "export_table": Command(
+        "&File", "Export the prepared &table as CSV…", is_enabled=lambda c: c.project and not c.activity
+    ),
     "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
     "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.undoable),
     "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.redoable),
@@ -52,6 +61,7 @@ class Commands(QObject):
         controller: Controller,
         appearance: Appearance,
         handlers: Mapping[str, Callable[[], object]],
+        table_menu: QMenu,
     ) -> None:
         super().__init__(window)
         self._controller, self._appearance = controller, appearance
@@ -67,6 +77,7 @@ class Commands(QObject):
                 action.iconText().rstrip("…") + (f" ({command.keys[0]})" if command.keys else "")
             )
             action.triggered.connect(handlers[name])
+        window.menuBar().insertMenu(menus["&Analysis"].menuAction(), table_menu)
         self._add_sources(menus["&File"])
         self._add_themes(menus["&View"])
         self.toolbar = self._toolbar(window)
@@ -85,7 +96,7 @@ class Commands(QObject):
         for name, example in EXAMPLES.items():
             self._examples.addAction(example.title).setData(PREFIX + name)
         for menu in (self._recent, self._examples):
-            file_menu.insertMenu(self.actions["export"], menu)
+            file_menu.insertMenu(self.actions["paste"], menu)
             menu.triggered.connect(self._open_source)
         file_menu.insertSeparator(self.actions["export"])
         file_menu.insertSeparator(self.actions["quit"])

@@ -1,6 +1,6 @@
 """Holds the Project and the one running job. Panels read from here and send their intent here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,14 +9,21 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.errors import SktError
-from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.render.pdf import pdf_steps
 from skt_desktop.reporting.overview import Overview
-from skt_desktop.tables.examples import PREFIX
-from skt_desktop.workflows.export import export_folder, write_files
-from skt_desktop.workflows.fit import prepare, run_fit
+from skt_desktop.tables.assignment import Assignment, Role, assign_at_once, can_predict
+from skt_desktop.tables.columns import Column
+from skt_desktop.tables.dataset import Dataset, Step
+from skt_desktop.tables.reading import Pasted, UnsettledReading
+from skt_desktop.tables.recipe.editing import with_step, without_step
+from skt_desktop.workflows.export import export_folder, export_table, write_files
+from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
-from skt_desktop.workflows.project import Project, Request, Run, open_source
+from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
+from skt_desktop.workflows.project import Project, Request, Run
+from skt_desktop.workflows.review import Review, review
 
 POLL_MS = 30
 
@@ -29,25 +36,31 @@ class Activity:
 
 
 class Controller(QObject):
-    """`problem` is what would stop the next run; `failure` is what last went wrong, until dismissed.
+    """`failure` is what last went wrong, until dismissed.
 
-    `has_run_failed` holds until the request changes or is run again.
+    `has_run_failed` holds until the request changes or is run again. `review` is None until it has caught
+    up with the dataset, and on a large table it trails other edits by a moment.
     """
 
     opened = Signal()
+    dataset_changed = Signal()
     request_changed = Signal()
+    reviewed = Signal()
     changed = Signal()
     progressed = Signal()
     run_refused = Signal()
     row_selected = Signal()
     announced = Signal(str)
+    look_wanted = Signal(object)
+    step_wanted = Signal(str, object)
+    check_wanted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.project: Project | None = None
         self.activity: Activity | None = None
         self.live: Overview | None = None
-        self.problem: SktError | None = None
+        self.review: Review | None = None
         self.failure: SktError | None = None
         self.has_run_failed = False
         self.selected_row: int | None = None
@@ -55,6 +68,9 @@ class Controller(QObject):
         self.redoable: list[Request] = []
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
+        self.reviewer = Background(self)
+        self.reviewer.done.connect(self._keep_review)
+        self.reviewer.failed.connect(self.show_failure)
 
     @property
     def request(self) -> Request:
@@ -68,9 +84,50 @@ class Controller(QObject):
     def is_doing(self, name: str) -> bool:
         return self.activity is not None and self.activity.name == name
 
-    def open(self, source: str) -> None:
-        """An example also runs at once."""
-        self._start("Opening", ThreadJob(partial(open_source, source)), partial(self._adopt, source))
+    @property
+    def assignment(self) -> Assignment:
+        return assign_at_once(self.request.dataset, self.request.roles)
+
+    @property
+    def problem(self) -> SktError | None:
+        """What would stop the next run, once that is known."""
+        return self.review.problem if self.review and self.review.request == self.request else None
+
+    @property
+    def can_prepare(self) -> bool:
+        return self.project is not None and (self.activity is None or self.is_doing("Running"))
+
+    def open(self, source: str | Pasted) -> None:
+        """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
+        self._read(partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted))
+
+    def read_other(self, path: str, then: Callable[[Request], None]) -> None:
+        self._read(partial(open_source, path), then, "Continue")
+
+    def read_differently(self) -> None:
+        read = partial(read_differently, self.request)
+        self.look_wanted.emit(Look(self.request, read, self._use_reading, "Apply"))
+
+    def add_step(self, step: Step) -> None:
+        self._prepare(partial(with_step, self.request.dataset, step))
+
+    def remove_step(self, step: Step) -> None:
+        self._prepare(partial(without_step, self.request.dataset, step))
+
+    def use_dataset(self, dataset: Dataset) -> None:
+        new = [change.text for change in dataset.recipe if change.step not in self.request.dataset.steps]
+        edited = self.request.with_dataset(dataset)
+        self.edit(dataset=edited.dataset, roles=edited.roles)
+        self.announced.emit(" ".join(new))
+
+    def use_columns(self, names: Sequence[str]) -> None:
+        if columns := self._possible_predictors(names):
+            self.edit(roles=self.assignment.using(columns))
+
+    def leave_out(self, names: Sequence[str]) -> None:
+        assignment = self.assignment
+        used = [c.name for c in self._possible_predictors(names) if assignment.of(c) is Role.PREDICTOR]
+        self.edit(roles=self.request.roles.leaving_out(used))
 
     def edit(self, **changes: Any) -> None:
         edited = replace(self.request, **changes)
@@ -115,6 +172,10 @@ class Controller(QObject):
 
         self._start("Exporting", SlicedJob(pdf_steps(run.results.report())), drawn)
 
+    def export_table(self, path: Path) -> None:
+        job = ThreadJob(partial(export_table, self.request.dataset, path))
+        self._start("Exporting", job, lambda _: self.announced.emit(f"Saved {path}"))
+
     def save(self, path: Path, data: bytes) -> None:
         try:
             write_files({path: data}, self.request.dataset)
@@ -139,6 +200,41 @@ class Controller(QObject):
     def show_failure(self, error: SktError | None = None) -> None:
         self.failure = error
         self.changed.emit()
+
+    def _possible_predictors(self, names: Sequence[str]) -> list[Column]:
+        roles, columns = self.request.roles, self.request.dataset.columns
+        found = [
+            columns[n] for n in names if n not in (roles.outcome, roles.patient) and can_predict(columns[n])
+        ]
+        if not found:
+            self.announced.emit("A predictor must vary, and cannot be the outcome or the patient column.")
+        return found
+
+    def _read(
+        self, read: Read, then: Callable[[Request], None], verb: str, *, always_shows: bool = False
+    ) -> None:
+        def look_at(outcome: Request | UnsettledReading) -> None:
+            look = Look(outcome, read, then, verb)
+            if isinstance(outcome, Request) and not (always_shows or look.is_needed):
+                then(outcome)
+            else:
+                self.look_wanted.emit(look)
+
+        self._start("Opening", ThreadJob(partial(take_a_look, read)), look_at)
+
+    def _prepare(self, work: Callable[[Monitor], Dataset]) -> None:
+        if not self.can_prepare:
+            return
+        if not is_quick(self.request.dataset.origin or self.request.dataset):
+            self._start("Preparing", ThreadJob(work), self.use_dataset)
+            return
+        try:
+            self.use_dataset(work(UNWATCHED))
+        except SktError as error:
+            self.show_failure(error)
+
+    def _use_reading(self, request: Request) -> None:
+        self.edit(dataset=request.dataset, roles=request.roles)
 
     def _start(self, name: str, job: Job, on_done: Callable[[Any], None]) -> None:
         if self.activity:
@@ -174,14 +270,14 @@ class Controller(QObject):
             self.has_run_failed |= was_running
         self.changed.emit()
 
-    def _adopt(self, source: str, request: Request) -> None:
+    def _adopt(self, request: Request) -> None:
+        """An example comes with its outcome, and runs at once."""
         self.undoable.clear()
         self.redoable.clear()
         self.selected_row = None
-        self.project = Project(request.with_method_of(self.request) if self.project else request)
+        self._set_project(Project(request.with_method_of(self.request) if self.project else request))
         self.opened.emit()
-        self._set_project(self.project)
-        if source.startswith(PREFIX):
+        if request.roles.outcome:
             self.run()
 
     def _keep(self, run: Run) -> None:
@@ -189,14 +285,31 @@ class Controller(QObject):
         self.announced.emit("Finished.")
 
     def _set_project(self, project: Project) -> None:
+        is_new_dataset = self.project is None or project.request.dataset is not self.request.dataset
         self.project = project
-        if self.has_run_failed:
+        if self.has_run_failed or is_new_dataset:
             self.has_run_failed, self.failure = False, None
-        try:
-            prepare(project.request)
-            self.problem = None
-        except SktError as error:
-            self.problem = error
+        if is_new_dataset:
+            if self.is_doing("Preparing"):
+                self.stop()
+            self.review = None
+            self.dataset_changed.emit()
         self.announced.emit("")
+        work = partial(review, project.request, self.review)
+        if is_quick(project.request.dataset):
+            self.reviewer.start(work, at_once=True)
+            return
+        self._show_review(is_new=is_new_dataset)
+        # Last, as for a job.
+        self.reviewer.start(work)
+
+    def _keep_review(self, fresh: Review) -> None:
+        is_new = self.review is None or fresh.check is not self.review.check
+        self.review = fresh
+        self._show_review(is_new=is_new)
+
+    def _show_review(self, *, is_new: bool) -> None:
         self.request_changed.emit()
         self.changed.emit()
+        if is_new:
+            self.reviewed.emit()

@@ -1,6 +1,7 @@
 """Small widgets that the panels share. None of them reads the user's text as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QLabel,
+    QListView,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QStyledItemDelegate,
@@ -81,24 +84,41 @@ class Chooser(QComboBox):
 
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
+        self._texts: list[str] = []
+        self.values: list[object] = []
         self.setPlaceholderText(placeholder)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
         self.setMaxVisibleItems(20)
         # The default delegate ignores the style sheet.
         self.setItemDelegate(QStyledItemDelegate(self))
+        view = self.view()
+        assert isinstance(view, QListView)
+        view.setUniformItemSizes(True)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it must not change the choice."""
         event.ignore()
 
     def offer(self, texts: Sequence[str], values: Sequence[object]) -> None:
-        self.clear()
-        for text, value in zip(texts, values, strict=True):
-            self.addItem(text, value)
+        """The values stay in Python: handing 20,000 to Qt one by one would stall the window."""
+        if (list(texts), list(values)) != (self._texts, self.values):
+            self._texts, self.values = list(texts), list(values)
+            self.clear()
+            self.addItems(self._texts)
+
+    def value(self) -> Any:
+        return self.values[self.currentIndex()] if self.currentIndex() >= 0 else None
 
     def show_value(self, value: object) -> None:
-        self.setCurrentIndex(self.findData(value))
+        self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
+
+
+def column_chooser(names: Iterable[str], start: str | None) -> Chooser:
+    chooser, names = Chooser(), list(names)
+    chooser.offer(names, names)
+    chooser.setCurrentIndex(names.index(start) if start in names else 0)
+    return chooser
 
 
 class OneLine(QLabel):
@@ -121,18 +141,19 @@ class OneLine(QLabel):
             painter.drawText(area, self.alignment(), text)
 
 
-class ProblemLabel(QLabel):
-    """A problem beside the control that it concerns. It takes up no room while there is none."""
+class WrappedLabel(QLabel):
+    """Text that is as tall as its lines need. It takes up no room while there is none."""
 
-    def __init__(self) -> None:
+    def __init__(self, style: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.hide()
-        self.setObjectName("problem")
+        self.setObjectName(style)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_problem(self, problem: Exception | None) -> None:
-        self.setText(str(problem or ""))
-        self.setVisible(problem is not None)
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        # Shown before it has a parent, it would be a window of its own.
+        if self.parentWidget() or not text:
+            self.setVisible(bool(text))
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -142,6 +163,17 @@ class ProblemLabel(QLabel):
         # A dock never asks its content for the height that wrapped text needs.
         self.setMinimumHeight(0)
         self.setFixedHeight(max(self.heightForWidth(self.width()), 0))
+
+
+class ProblemLabel(WrappedLabel):
+    """A problem beside the control that it concerns."""
+
+    def __init__(self) -> None:
+        super().__init__("problem")
+        self.hide()
+
+    def show_problem(self, problem: Exception | None) -> None:
+        self.show_text(str(problem or ""))
 
 
 class Disclosure(QWidget):
@@ -179,3 +211,22 @@ def frame(style: str) -> QFrame:
     result = QFrame()
     result.setObjectName(style)
     return result
+
+
+class Hint(QPushButton):
+    """One line that leads to more. It takes up no room while there is nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("hint")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.line, self._more = OneLine(), label("Show")
+        row_of(self, self.line, self._more, margins=(8, 0, 8, 0))
+        self.hide()
+
+    def show_hint(self, text: str, *, is_urgent: bool) -> None:
+        self.line.setText(text)
+        self.setAccessibleName(text)
+        for part in (self, self.line, self._more):
+            restyle(part, "urgent", is_urgent)
+        self.setVisible(bool(text))

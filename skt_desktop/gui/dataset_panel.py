@@ -1,30 +1,35 @@
 """The Dataset panel: what is open, what to predict, and from which columns."""
 
-from PySide6.QtWidgets import QLineEdit, QTextBrowser
+from PySide6.QtWidgets import QLineEdit, QTabWidget, QTextBrowser, QToolButton
 
 from skt_desktop.core.errors import DataError, EventNotNamedError
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Bullets
-from skt_desktop.core.text import counted, percent
+from skt_desktop.core.text import counted, listed, percent
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.column_list import ColumnList
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import (
     Chooser,
-    Disclosure,
     Form,
+    Hint,
     OneLine,
     ProblemLabel,
     ScrollingPage,
     column_of,
     restyle,
+    row_of,
 )
+from skt_desktop.gui.recipe_list import RecipeList
+from skt_desktop.gui.table_menu import TableMenu
 from skt_desktop.render.rich_text import block_html
-from skt_desktop.tables.cohort import predictor_columns, row_patients, table_notes
+from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.target import MOST_CLASSES, class_counts, find_event, outcome_kind
 
-LEAST_WIDTH = 360
+LEAST_WIDTH = 380
+FILTER_WIDTH = 128
+MOST_NOTES = 200
 
 
 class DatasetPanel(ScrollingPage):
@@ -45,10 +50,22 @@ class DatasetPanel(ScrollingPage):
         self.filter = QLineEdit(placeholderText="Filter columns", clearButtonEnabled=True)
         self.filter.setAccessibleName("Filter columns")
         self.notes = QTextBrowser()
-        self.notes.setMinimumHeight(72)
         self.notes.setAccessibleName("Notes on the data")
-        self.notes.setMaximumHeight(104)
-        self._notes_fold = Disclosure("", self.notes)
+        self.recipe = RecipeList(controller)
+        self.menu = TableMenu(controller, self.columns, self)
+        self.prepare = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.prepare.setText("Prepare")
+        self.prepare.setObjectName("dropdown")
+        self.prepare.setToolTip("Change the selected columns, filter patients, or bring in another table")
+        self.prepare.setMenu(self.menu)
+        self.check = Hint()
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("small")
+        self.tabs.tabBar().setAccessibleName("Pages on the table")
+        for page, title in [(self.columns, "Columns"), (self.recipe, "Recipe"), (self.notes, "Notes")]:
+            self.tabs.addTab(page, title)
+        self.filter.setFixedWidth(FILTER_WIDTH)
+        self.tabs.setCornerWidget(self.filter)
 
         self._form = Form()
         self._form.add("Outcome", self.outcome, "The column that the model will predict.")
@@ -63,38 +80,43 @@ class DatasetPanel(ScrollingPage):
         )
         layout = self.body
         layout.setSpacing(6)
-        layout.addLayout(column_of(None, self.name, self.counts, spacing=0))
+        top = row_of(None, self.prepare)
+        top.insertLayout(0, column_of(None, self.name, self.counts, spacing=0), stretch=1)
+        layout.addLayout(top)
         layout.addLayout(self._form)
-        for part in (self.problem, self.filter, self.columns, self._notes_fold):
-            layout.addWidget(part, stretch=part is self.columns)
+        for part in (self.problem, self.check, self.tabs):
+            layout.addWidget(part, stretch=part is self.tabs)
 
         self.outcome.activated.connect(self._choose_outcome)
         self.outcome_type.activated.connect(self._choose_type)
         self.event_chooser.activated.connect(self._choose_event)
         self.patient.activated.connect(self._choose_patient)
-        self.filter.textChanged.connect(self.columns.filtered.setFilterFixedString)
-        controller.opened.connect(self._load)
+        self.filter.textChanged.connect(self._narrow)
+        self.check.clicked.connect(controller.check_wanted)
+        controller.opened.connect(self._start_afresh)
+        controller.dataset_changed.connect(self._load)
+        controller.reviewed.connect(self._show_review)
         controller.request_changed.connect(self._refresh)
         controller.run_refused.connect(self._ask)
-        appearance.changed.connect(self._refresh)
+        appearance.changed.connect(self._show_review)
 
     def _choose_outcome(self) -> None:
-        self._controller.edit(roles=self._controller.request.roles.with_outcome(self.outcome.currentData()))
+        self._controller.edit(roles=self._controller.request.roles.with_outcome(self.outcome.value()))
 
     def _choose_type(self) -> None:
-        column, continuous = self._outcome_column(), self.outcome_type.currentData()
+        column, continuous = self._outcome_column(), self.outcome_type.value()
         if outcome_kind(column, continuous) is not outcome_kind(
             column, self._controller.request.roles.continuous
         ):
             self._controller.edit_roles(continuous=continuous, event=None)
 
     def _choose_event(self) -> None:
-        event = self.event_chooser.currentData()
+        event = self.event_chooser.value()
         if event != find_event(self._outcome_column(), self._controller.request.roles.event):
             self._controller.edit_roles(event=event)
 
     def _choose_patient(self) -> None:
-        self._controller.edit_roles(patient=self.patient.currentData() or None)
+        self._controller.edit_roles(patient=self.patient.value() or None)
 
     def _ask(self) -> None:
         for chooser in (self.outcome, self.event_chooser):
@@ -110,16 +132,29 @@ class DatasetPanel(ScrollingPage):
         names = list(self._controller.request.dataset.columns)
         self.outcome.offer(names, names)
         self.patient.offer(["None", *names], ["", *names])
+        steps = len(self._controller.request.dataset.recipe)
+        self.tabs.setTabText(1, f"Recipe ({steps})" if steps else "Recipe")
+
+    def _start_afresh(self) -> None:
         self.filter.clear()
+        self.columns.clearSelection()
+        self.tabs.setCurrentWidget(self.columns)
+
+    def _narrow(self, text: str) -> None:
+        self.columns.source.narrow(text)
+        self.tabs.setCurrentWidget(self.columns)
 
     def _refresh(self) -> None:
         if self._controller.project is None:
             return
         dataset, roles = self._controller.request.dataset, self._controller.request.roles
-        predictors, patients = predictor_columns(dataset, roles), int(row_patients(dataset, roles).max()) + 1
-        rows = f"{dataset.row_count:,} rows from " if patients < dataset.row_count else ""
+        predictors, review = self._controller.assignment.predictors(dataset), self._controller.review
+        size = counted(review.patients, "patient") if review else counted(dataset.row_count, "row")
+        rows = f"{dataset.row_count:,} rows from " if review and review.patients < dataset.row_count else ""
+        gaps = sum(column.gaps for column in predictors)
+        missing = f", {counted(gaps, 'gap')}" if gaps else ""
         self.name.setText(dataset.name)
-        self.counts.setText(f"{rows}{counted(patients, 'patient')}, {counted(len(predictors), 'predictor')}")
+        self.counts.setText(f"{rows}{size}, {counted(len(predictors), 'predictor')}{missing}")
         self.outcome.show_value(roles.outcome)
         self.patient.show_value(roles.patient or "")
         self._refresh_outcome()
@@ -129,11 +164,17 @@ class DatasetPanel(ScrollingPage):
         restyle(self.event_chooser, "wanted", isinstance(problem, EventNotNamedError))
         self.problem.show_problem(problem if isinstance(problem, DataError) and roles.outcome else None)
 
-        notes, gaps = table_notes(dataset, roles), sum(column.gaps for column in predictors)
-        missing = f", {counted(gaps, 'missing value')}" if gaps else ""
-        self._notes_fold.button.setText(f"{counted(len(notes), 'note')} on the data{missing}")
-        self._notes_fold.setVisible(bool(notes))
-        self.notes.setHtml(block_html(Bullets(tuple(notes)), self._appearance.theme))
+    def _show_review(self) -> None:
+        review = self._controller.review
+        notes, concerns = (review.notes, review.check.concerns) if review else ((), ())
+        self.tabs.setTabText(2, f"Notes ({len(notes):,})" if notes else "Notes")
+        shown = Bullets.first(notes or ("Nothing was skipped, changed or left out.",), MOST_NOTES)
+        self.notes.setHtml(block_html(shown, self._appearance.theme))
+        held = [name for concern in concerns if concern.topic is Topic.GIVEAWAY for name in concern.columns]
+        text = f"Data check: {counted(len(concerns), 'point')} to look at"
+        if held:
+            text = f"Left out, as giving the outcome away: {listed(held, most=2)}"
+        self.check.show_hint(text if concerns else "", is_urgent=bool(held))
 
     def _refresh_outcome(self) -> None:
         roles = self._controller.request.roles

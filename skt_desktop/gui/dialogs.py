@@ -10,15 +10,17 @@ from skt_desktop import __version__
 from skt_desktop.core.text import DISCLAIMER, listed
 from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.files.formats import SUFFIXES
 from skt_desktop.workflows.export import existing_outputs, with_suffix
 
 _Button = QMessageBox.StandardButton
 
 
-def choose_table(parent: QWidget) -> str:
+def choose_table(parent: QWidget, title: str = "Open a patient table") -> str:
     start = next((path.parent for path in recent_files()), Path.home())
-    kinds = "Tables (*.csv *.tsv *.txt);;All files (*)"
-    return QFileDialog.getOpenFileName(parent, "Open a patient table", str(start), kinds)[0]
+    patterns = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
+    kinds = f"Tables ({patterns});;All files (*)"
+    return QFileDialog.getOpenFileName(parent, title, str(start), kinds)[0]
 
 
 def choose_file_to_save(parent: QWidget, name: str, suffix: str, dataset: Dataset) -> Path | None:

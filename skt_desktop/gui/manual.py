@@ -11,6 +11,8 @@ from skt_desktop.gui.controls import row_of
 PAGES = {
     "window.md": "The window",
     "tables.md": "Tables",
+    "preparing.md": "Preparing a table",
+    "data-check.md": "The data check",
     "results.md": "Results",
     "supanova.md": "SUPANOVA",
     "benchmarks.md": "Benchmarks",

@@ -14,7 +14,6 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of
 from skt_desktop.gui.settings_form import SettingsForm
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.tables.cohort import predictor_columns
 from skt_desktop.tables.target import outcome_kind
 from skt_desktop.validation.folds import Validation
 
@@ -62,7 +61,7 @@ class ModelPanel(QFrame):
         return model
 
     def _choose_method(self) -> None:
-        learner = LEARNERS[self.method.currentData()]
+        learner = LEARNERS[self.method.value()]
         if learner.name != self._controller.request.learner:
             self._controller.edit(learner=learner.name, settings=default_values(learner.declaration))
 
@@ -85,7 +84,7 @@ class ModelPanel(QFrame):
             first, second, third, fourth = (list(form.controls.values()) for form in forms)
             for earlier, later in pairwise([self.method, *first, *second, self.fold.button, *third, *fourth]):
                 QWidget.setTabOrder(earlier, later)
-        predictors = [column.name for column in predictor_columns(request.dataset, request.roles)]
+        predictors = [column.name for column in self._controller.assignment.predictors(request.dataset)]
         for form in (self.basic, self.advanced):
             form.show_values(request.settings, predictors)
         for form in (self.validation, self.advanced_validation):

@@ -3,11 +3,13 @@
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from skt_desktop.gui.appearance import Appearance
+from skt_desktop.gui.check_page import CheckPage
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import OneLine, column_of, restyle, row_of
 from skt_desktop.gui.data_page import DataPage
 from skt_desktop.gui.result_views import EffectsView, SummaryView
 from skt_desktop.gui.sections_view import SectionsView
+from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
 
@@ -25,14 +27,19 @@ class ResultsPanel(QWidget):
         self.effects = EffectsView(controller, appearance)
         self.notes = SectionsView("Notes", controller, appearance)
         self.data = DataPage(controller, appearance)
+        self.check = CheckPage(controller)
+        self._flagged: set[Concern] = set()
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Result pages")
-        for name in ("Summary", "Performance", "Terms", "Effects", "Notes", "Data"):
+        for name in ("Summary", "Performance", "Terms", "Effects", "Notes", "Data", "Check"):
             self.tabs.addTab(getattr(self, name.lower()), name)
         column_of(self, self.tabs, spacing=0).insertLayout(
             0, row_of(None, self.state, margins=(12, 0, 12, 0))
         )
         controller.changed.connect(self._refresh)
+        controller.opened.connect(self._show_data)
+        controller.reviewed.connect(self._count_concerns)
+        controller.check_wanted.connect(self._show_check)
         controller.progressed.connect(self._show_overview)
 
     def _refresh(self) -> None:
@@ -79,6 +86,25 @@ class ResultsPanel(QWidget):
             self.state.setText("The run failed, so there is no result.")
         else:
             self.state.setText(f"{step} to build and validate a model.")
+
+    def _show_data(self) -> None:
+        self.tabs.setCurrentWidget(self.data)
+
+    def _show_check(self) -> None:
+        self.tabs.setCurrentWidget(self.check)
+
+    def _count_concerns(self) -> None:
+        """Until there is a result, the check comes forward when it newly leaves a column out."""
+        if (review := self._controller.review) is None:
+            return
+        concerns = review.check.concerns
+        self.tabs.setTabText(
+            self.tabs.indexOf(self.check), f"Check ({len(concerns)})" if concerns else "Check"
+        )
+        flagged = {concern for concern in concerns if concern.topic is Topic.GIVEAWAY}
+        if flagged - self._flagged and not (self._controller.last_run or self._controller.activity):
+            self._show_check()
+        self._flagged = flagged
 
     def _show_overview(self) -> None:
         run = self._controller.last_run

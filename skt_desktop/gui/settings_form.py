@@ -76,4 +76,4 @@ class SettingsForm(QWidget):
         if isinstance(control, PredictorPicker):
             self.edited.emit(name, control.chosen)
         else:
-            self.edited.emit(name, control.currentData() if isinstance(control, Chooser) else control.number)
+            self.edited.emit(name, control.value() if isinstance(control, Chooser) else control.number)

@@ -17,6 +17,7 @@ class Welcome(ScrollingPage):
     """It scrolls, since even while hidden its least height would be the window's."""
 
     open_requested = Signal()
+    paste_requested = Signal()
     source_chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -24,6 +25,9 @@ class Welcome(ScrollingPage):
         self.open_button = QPushButton("Open a table…", autoDefault=True)
         self.open_button.setObjectName("primary")
         self.open_button.clicked.connect(self.open_requested)
+        self.paste_button = QPushButton("paste one from a spreadsheet", autoDefault=True)
+        self.paste_button.setObjectName("link")
+        self.paste_button.clicked.connect(self.paste_requested)
         self.examples = {name: self._example_card(name, example) for name, example in EXAMPLES.items()}
         self.recent = [self._source_button(str(path), "link", menu_text(path)) for path in recent_files()]
 
@@ -47,10 +51,12 @@ class Welcome(ScrollingPage):
         zone = frame("dropzone")
         layout = column_of(zone, margins=(24, 32, 24, 28))
         hint = label(
-            "A CSV file with column names on top and a row for each patient. It stays on this computer.",
+            "Excel, CSV, SPSS, Stata or SAS, with a row for each patient. It stays on this computer.",
             "muted",
         )
-        for part in (self.open_button, label("or drop a file here"), hint):
+        others = QWidget()
+        row_of(others, label("or drop a file here, or"), self.paste_button, spacing=0)
+        for part in (self.open_button, others, hint):
             layout.addWidget(part, alignment=Qt.AlignmentFlag.AlignHCenter)
         return zone
 

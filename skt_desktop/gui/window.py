@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
+from skt_desktop.core.errors import FileError
 from skt_desktop.gui import dialogs
 from skt_desktop.gui.appearance import Appearance, drawn_icon
 from skt_desktop.gui.commands import Commands
@@ -14,11 +15,14 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of
 from skt_desktop.gui.manual import Manual
 from skt_desktop.gui.notice import Notice
+from skt_desktop.gui.preview import Preview
 from skt_desktop.gui.recent import remember, remember_export_folder
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
+from skt_desktop.tables.reading import Pasted
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
+from skt_desktop.workflows.opening import Look
 
 FIRST_SIZE = QSize(1366, 768)
 
@@ -43,6 +47,9 @@ class MainWindow(QMainWindow):
 
         handlers = {
             "open": self._choose_table,
+            "paste": self._paste_table,
+            "reread": controller.read_differently,
+            "export_table": self._export_table,
             "export": self._export_pdf,
             "export_all": self._export_all,
             "quit": self.close,
@@ -54,11 +61,13 @@ class MainWindow(QMainWindow):
             "manual": self.manual.bring_up,
             "about": self._show_about,
         }
-        self.commands = Commands(self, controller, self.appearance, handlers)
+        self.commands = Commands(self, controller, self.appearance, handlers, self.workspace.dataset.menu)
         self.status = StatusBar(controller, self.commands.actions["stop"])
         self.setStatusBar(self.status)
         self.welcome.open_requested.connect(self._choose_table)
         self.welcome.source_chosen.connect(controller.open)
+        self.welcome.paste_requested.connect(self._paste_table)
+        controller.look_wanted.connect(self._show_preview)
         controller.opened.connect(self._show_workspace)
         controller.changed.connect(self._close_if_waiting)
 
@@ -86,6 +95,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.controller.stop()
+        self.controller.reviewer.stop()
         self.manual.close()
         self.workspace.save_layout()
         QSettings().setValue("geometry", self.saveGeometry())
@@ -108,6 +118,21 @@ class MainWindow(QMainWindow):
     def _choose_table(self) -> None:
         if source := dialogs.choose_table(self):
             self.controller.open(source)
+
+    def _paste_table(self) -> None:
+        if (text := QApplication.clipboard().text()).strip():
+            self.controller.open(Pasted(text))
+        else:
+            advice = "The clipboard holds no table. Copy the cells, with their column names, and paste again."
+            self.controller.show_failure(FileError(advice))
+
+    def _show_preview(self, look: Look) -> None:
+        Preview(self, self.appearance, look).open()
+
+    def _export_table(self) -> None:
+        dataset = self.controller.request.dataset
+        if path := dialogs.choose_file_to_save(self, f"{Path(dataset.name).stem} prepared", "csv", dataset):
+            self.controller.export_table(path)
 
     def _export_pdf(self) -> None:
         dataset = self.controller.request.dataset

@@ -11,8 +11,8 @@ from skt_desktop.learners.explanation import MISSING
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.scores import contributions_by_score, scale_name, scores_of
 from skt_desktop.reporting.terms import term_name
+from skt_desktop.tables.cells import cell_text
 from skt_desktop.tables.cohort import Cohort
-from skt_desktop.tables.columns import cell_text
 from skt_desktop.validation.cross_validation import predict
 from skt_desktop.validation.predictions import class_from_risks
 
@@ -45,12 +45,12 @@ def contributions_table(findings: Findings) -> pd.DataFrame:
 
 
 def patient_figure(findings: Findings, row: int) -> Figure:
-    """`row` is a position in the table. Of several classes, the likeliest is explained."""
+    """`row` is a place in the table as it was read. Of several classes, the likeliest is explained."""
     model, cohort, target = findings.model, findings.cohort, findings.cohort.target
     subtitle = f"{SOURCE} · {target.label}"
     patient = findings.frame.iloc[np.flatnonzero(cohort.rows == row)]
     if patient.empty:
-        text = "This row has no outcome, so the model left it out."
+        text = "The model left this row out: it has no outcome, or was filtered out."
         return Figure(f"Row {row + 1}", subtitle, Axis(""), Axis(""), (), empty_text=text)
 
     predicted = np.ravel(predict(model, patient, target.kind))

@@ -16,6 +16,7 @@ from skt_desktop.learners.explanation import MISSING, Grid
 from skt_desktop.reporting.contributions import contributions_table
 from skt_desktop.reporting.effects import drawable_effects
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.preparation import open_concerns
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
 from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
@@ -23,22 +24,24 @@ from skt_desktop.tables.numbers import is_number
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 CELLS_AT_ONCE = 10_000
+FEWEST_ROWS_AT_ONCE = 20
 PLACES = ("first", "second", "third")
 
 
-def csv_bytes(table: pd.DataFrame, monitor: Monitor = UNWATCHED) -> bytes:
+def csv_bytes(table: pd.DataFrame, monitor: Monitor = UNWATCHED, *, is_plain: bool = False) -> bytes:
     """Written a little at a time, since pandas holds the interpreter while it formats numbers."""
     table = table.rename(columns=_as_text)
-    for name, column in table.items():
-        if column.dtype.kind == "O":
-            table[name] = column.map({cell: _as_text(cell) for cell in column.dropna().unique()})
-    step, pieces = max(CELLS_AT_ONCE // len(table.columns), 1), []
+    for name in table.columns[[dtype.kind == "O" for dtype in table.dtypes]]:
+        column = table[name].astype(object)
+        if unsafe := {cell: safe for cell in column.dropna().unique() if (safe := _as_text(cell)) != cell}:
+            table[name] = column.map(unsafe).fillna(column)
+    step, pieces = max(CELLS_AT_ONCE // len(table.columns), FEWEST_ROWS_AT_ONCE), []
     for start in range(0, len(table) or 1, step):
         monitor.report(start / (len(table) or 1), "writing")
         text = table.iloc[start : start + step].to_csv(index=False, header=not start, lineterminator="\r\n")
         pieces.append(text.encode())
     # Excel needs the byte-order mark to read accents; plain ASCII is spared it, for simpler readers.
-    return b"".join(pieces if all(piece.isascii() for piece in pieces) else [BOM_UTF8, *pieces])
+    return b"".join(pieces if is_plain or all(piece.isascii() for piece in pieces) else [BOM_UTF8, *pieces])
 
 
 def _as_text(cell: Any) -> Any:
@@ -152,6 +155,8 @@ def _labelled(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
 
 def _run(findings: Findings) -> pd.DataFrame:
     notes = [("Note", note) for note in findings.cohort.notes]
+    notes += [("Recipe", change.reported) for change in findings.dataset.recipe]
+    notes += [("Check", concern.text) for concern in open_concerns(findings)]
     return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"])
 
 

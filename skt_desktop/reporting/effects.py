@@ -15,6 +15,7 @@ from skt_desktop.reporting.grids import where_patients_are
 from skt_desktop.reporting.scores import by_score, margins_of, scale_name, scores_of
 from skt_desktop.reporting.surfaces import draw_surfaces, joint_effect
 from skt_desktop.reporting.terms import no_terms_text, term_name
+from skt_desktop.tables.columns import Column
 from skt_desktop.tables.target import Target
 
 MOST_PREDICTORS = 3
@@ -66,12 +67,30 @@ def effect_gallery(findings: Findings, monitor: Monitor = UNWATCHED) -> Gallery:
         title = f"{j + 1}. {term_name(effect.predictors)}"
         subtitle = f"{percent(model.term_shares_[j])} of variation · {target.label}"
         note = _note(model, j, included, is_slight=is_slight)
+        columns = [column for name in effect.predictors if (column := findings.dataset.find(name))]
         figures += [
-            Figure(title, subtitle, *drawing, caption=caption, note=note) for caption, drawing in drawings
+            Figure(
+                title,
+                subtitle,
+                _captioned(x, columns),
+                _captioned(y, columns),
+                marks,
+                caption=caption,
+                note=note,
+            )
+            for caption, (x, y, marks) in drawings
         ]
     omissions = _omissions(len(model.terms_) - len(effects), len(effects) - len(drawn))
     guide = " ".join([*_guide(drawn, figures, target), *omissions])
     return Gallery(guide, _on_one_scale(figures, float(np.abs(singles).max())))
+
+
+def _captioned(axis: Axis, columns: list[Column]) -> Axis:
+    """An axis that a predictor names shows that predictor's label and unit."""
+    for column in sorted(columns, key=lambda each: -len(each.name)):
+        if axis.label == column.name or axis.label.startswith(f"{column.name} ("):
+            return replace(axis, label=column.caption + axis.label.removeprefix(column.name))
+    return axis
 
 
 def _note(model: HasTerms, term: int, included: Sequence[int], *, is_slight: bool) -> str:

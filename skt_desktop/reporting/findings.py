@@ -11,6 +11,7 @@ from skt_desktop import __version__
 from skt_desktop.core.settings import declared_settings
 from skt_desktop.learners.explanation import Effect, HasTerms
 from skt_desktop.learners.registry import Learner
+from skt_desktop.tables.checks.concerns import Concern
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.validation.cross_validation import HeldOut
@@ -26,6 +27,7 @@ class Findings:
 
     dataset: Dataset
     patient_column: str | None
+    concerns: tuple[Concern, ...]
     learner: Learner
     held_out: HeldOut
     estimates: tuple[Estimate, ...]
@@ -51,6 +53,7 @@ class Findings:
         lines = [
             ("Table", self.dataset.name),
             ("Source", self.dataset.credit),
+            *(self.dataset.reading.settings() if self.dataset.reading else ()),
             ("Outcome", f"{target.column} ({target.kind.value})"),
             ("Event", target.event),
             ("Classes", ", ".join(target.classes)),

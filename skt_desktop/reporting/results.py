@@ -7,14 +7,15 @@ from skt_desktop import __version__
 from skt_desktop.core.figures import Figure
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.report import Bullets, Figures, Paragraph, Report, Section, Table, Tiles
-from skt_desktop.core.text import DISCLAIMER, counted
+from skt_desktop.core.report import Figures, Paragraph, Report, Section, Table, Tiles
+from skt_desktop.core.text import DISCLAIMER
 from skt_desktop.reporting.class_performance import CLASS_RULE, classes_table
 from skt_desktop.reporting.effects import Gallery, effect_gallery
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.overview import Overview, final_overview
 from skt_desktop.reporting.performance import folds_table, measures_table, shown_threshold
+from skt_desktop.reporting.preparation import preparation_sections
 from skt_desktop.reporting.selection import selection_section
 from skt_desktop.reporting.terms import forced_terms, is_at_limit, no_terms_text, terms_table
 
@@ -117,20 +118,13 @@ def _terms(findings: Findings) -> tuple[Section, ...]:
 
 
 def _notes(findings: Findings) -> tuple[Section, ...]:
-    dataset, cohort = findings.dataset, findings.cohort
-    size = (
-        f"The table has {counted(dataset.row_count, 'row')} and {counted(len(dataset.columns), 'column')}. "
-        f"The model was offered {counted(len(cohort.y), 'row')} and "
-        f"{counted(len(cohort.predictors), 'predictor')}."
-    )
-    changes = Bullets(cohort.notes) if cohort.notes else Paragraph("Nothing was left out or changed.")
     validation = (
         f"Patients were dealt at random into {findings.held_out.validation.folds} folds, balanced on the "
         "outcome. For each fold the whole model, with its scaling and its choice of terms, was rebuilt from "
         "the other folds alone. The final model was fitted to all rows."
     )
     return (
-        Section("Notes on the data", (Paragraph(size), changes)),
+        *preparation_sections(findings),
         Section("Method", (Paragraph(findings.learner.method), Paragraph(validation))),
         Section("Settings", (Table(("Setting", "Value"), tuple(findings.settings())),)),
     )

@@ -10,22 +10,25 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.groups import number_groups
 from skt_desktop.core.text import counted, listed
+from skt_desktop.tables.assignment import Assignment, Role, assign
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.dates import as_years
-from skt_desktop.tables.roles import Role, Roles, why_left_out
+from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target, outcome_values
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """`rows` are positions in the table, and `patients` numbers each row's patient from 0.
+    """`positions` are in the dataset, and `rows` in the table as it was read, before any filter.
 
-    Rows with one number in `together` must share a fold: a patient's rows, or copies of a row.
+    `patients` numbers each row's patient from 0. Rows with one number in `together` must share a fold: a
+    patient's rows, or copies of a row.
     """
 
     target: Target
     y: Floats
+    positions: Integers
     rows: Integers
     patients: Integers
     together: Integers
@@ -49,20 +52,25 @@ class Cohort:
             c.name: as_years(c.values) if c.kind is ColumnKind.DATE and not c.is_numeric else c.values
             for c in self.predictors
         }
-        return pd.DataFrame(columns).iloc[self.rows]
+        return pd.DataFrame(columns).iloc[self.positions]
 
 
 def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
-    predictors = predictor_columns(dataset, roles)
+    assignment = assign(dataset, roles)
+    predictors = assignment.predictors(dataset)
     if not predictors:
-        raise DataError("No column is left to predict from. Include at least one predictor that varies.")
+        cause = (
+            f" {listed([*assignment.giveaways])} would give the outcome away." if assignment.giveaways else ""
+        )
+        raise DataError(f"No column is left to predict from.{cause} Include a predictor that varies.")
     y = outcome_values(dataset.columns[target.column], target)
     rows = np.flatnonzero(~np.isnan(y))
     patients = number_groups(row_patients(dataset, roles)[rows])
     together = (
-        number_groups(dataset.repeats.groups[rows]) if dataset.repeats and not roles.patient else patients
+        number_groups(dataset.repeats.groups[rows]) if not roles.patient and dataset.repeats else patients
     )
-    return Cohort(target, y[rows], rows, patients, together, predictors, tuple(table_notes(dataset, roles)))
+    notes = tuple(table_notes(dataset, assignment))
+    return Cohort(target, y[rows], rows, dataset.rows[rows], patients, together, predictors, notes)
 
 
 def row_patients(dataset: Dataset, roles: Roles) -> Integers:
@@ -74,22 +82,19 @@ def row_patients(dataset: Dataset, roles: Roles) -> Integers:
     return np.arange(dataset.row_count)
 
 
-def predictor_columns(dataset: Dataset, roles: Roles) -> tuple[Column, ...]:
-    return tuple(column for column in dataset.columns.values() if roles.of(column) is Role.PREDICTOR)
-
-
-def table_notes(dataset: Dataset, roles: Roles) -> list[str]:
+def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
     """What was skipped, changed or left out. A note holds names and counts, never a cell's value."""
+    roles = assignment.roles
     notes = [*dataset.notes, *_repeat_notes(dataset, roles)]
     if roles.outcome and (gaps := dataset.columns[roles.outcome].gaps):
         notes.append(f"Left out {counted(gaps, 'row')} with no value for the outcome '{roles.outcome}'.")
     left_out = defaultdict(list)
     for column in dataset.columns.values():
-        if roles.of(column) is Role.LEFT_OUT:
-            left_out[why_left_out(column)].append(column.name)
+        if assignment.of(column) is Role.LEFT_OUT:
+            left_out[assignment.why_left_out(column)].append(column.name)
     notes += [f"Left out {counted(len(v), 'column')} ({why}): {listed(v)}." for why, v in left_out.items()]
 
-    predictors = predictor_columns(dataset, roles)
+    predictors = assignment.predictors(dataset)
     if gappy := [column for column in predictors if column.gaps]:
         notes.append(
             f"{counted(sum(column.gaps for column in gappy), 'missing value')} in "

@@ -1,57 +1,108 @@
 """An opened table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import ClassVar, Protocol
 
+import pandas as pd
+
+from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import DataError
-from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, listed
-from skt_desktop.tables.columns import Column, read_column
-from skt_desktop.tables.delimited import read_rows
-from skt_desktop.tables.layout import Grid, find_table
-from skt_desktop.tables.numbers import decimal_mark
+from skt_desktop.tables.columns import Column
+from skt_desktop.tables.reading import Reading
 from skt_desktop.tables.repeats import Repeats, find_repeats
 
-SAMPLE_CELLS = 50_000
+
+class Step(Protocol):
+    """One of the user's changes to a table. A column change is one that new patients need too."""
+
+    is_column_change: ClassVar[bool]
+
+    def apply(self, dataset: "Dataset", monitor: Monitor) -> "tuple[Dataset, Change]": ...
+
+
+@dataclass(frozen=True)
+class Change:
+    """A step with what it did. Reports print `public`, where `text` holds more than they may."""
+
+    step: Step
+    text: str
+    public: str = ""
+
+    @property
+    def reported(self) -> str:
+        return self.public or self.text
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`repeats` stands in for the patient column where there is none."""
+    """`recipe` made it from `origin`, the table as it was read, on which `notes` comment.
+
+    `rows` are the rows' places in that table, ascending from 0; an appended table's follow on.
+    """
 
     name: str
     columns: dict[str, Column]
-    row_count: int
-    notes: tuple[str, ...]
-    repeats: Repeats | None
-    path: Path | None = None
+    rows: Integers
+    notes: tuple[str, ...] = ()
+    reading: Reading | None = None
     credit: str = ""
     is_simulated: bool = False
+    recipe: tuple[Change, ...] = ()
+    origin: "Dataset | None" = None
+    other_paths: tuple[Path, ...] = ()
 
-    def column(self, name: str) -> Column:
+    @property
+    def row_count(self) -> int:
+        return len(self.rows)
+
+    @property
+    def path(self) -> Path | None:
+        return self.reading.source if self.reading and isinstance(self.reading.source, Path) else None
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Every file that it draws on."""
+        return (self.path, *self.other_paths) if self.path else self.other_paths
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(change.step for change in self.recipe)
+
+    @cached_property
+    def repeats(self) -> Repeats | None:
+        """Stands in for the patient column where there is none."""
+        return find_repeats([column for column in self.columns.values() if not column.sources])
+
+    def frame(self) -> pd.DataFrame:
+        """Floats and categories, with dates written as year-month-day."""
+        return pd.DataFrame({name: column.array for name, column in self.columns.items()})
+
+    def find(self, name: str) -> Column | None:
         """The column of this name, or else the only one whose name differs in case or spaces."""
         if name in self.columns:
             return self.columns[name]
-        alike = [each for each in self.columns if category_key(each) == category_key(name)]
-        if len(alike) != 1:
+        alike = self._by_key.get(category_key(name), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str) -> Column:
+        if (column := self.find(name)) is None:
             choices = listed(list(self.columns), most=15)
             raise DataError(f"'{self.name}' has no column '{name}'. Its columns are {choices}.")
-        return self.columns[alike[0]]
+        return column
 
+    def unused_name(self, wanted: str) -> str:
+        name, copy = wanted, 1
+        while category_key(name) in self._by_key:
+            name = f"{wanted} ({(copy := copy + 1)})"
+        return name
 
-def read_dataset(path: Path, monitor: Monitor = UNWATCHED) -> Dataset:
-    file = read_rows(path, monitor.part(0, 0.5, "Opening"))
-    grid = find_table(file.rows, path.name)
-    dataset = typed_dataset(path.name, grid, file.separator, monitor.part(0.5, 1, "Opening"))
-    return replace(dataset, path=path, notes=file.notes + dataset.notes)
-
-
-def typed_dataset(name: str, grid: Grid, separator: str = ",", monitor: Monitor = UNWATCHED) -> Dataset:
-    step = max(len(grid.rows) * len(grid.names) // SAMPLE_CELLS, 1)
-    mark = decimal_mark({cell for row in grid.rows[::step] for cell in row})
-    columns = {}
-    for j, column_name in enumerate(grid.names):
-        monitor.report(j / len(grid.names), "reading the columns")
-        columns[column_name] = read_column(column_name, [row[j] for row in grid.rows], mark, separator)
-    notes = (*grid.notes, *(note for column in columns.values() for note in column.notes))
-    return Dataset(name, columns, len(grid.rows), notes, find_repeats(list(columns.values())))
+    @cached_property
+    def _by_key(self) -> dict[str, list[Column]]:
+        groups: dict[str, list[Column]] = {}
+        for name, column in self.columns.items():
+            groups.setdefault(category_key(name), []).append(column)
+        return groups

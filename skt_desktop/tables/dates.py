@@ -1,40 +1,90 @@
-"""Recognising dates, and turning them into numbers when the user makes one a predictor."""
+"""Reading dates in any spelling, and turning them into numbers."""
 
 import re
+import warnings
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
 import pandas as pd
+from pandas.tseries.api import guess_datetime_format
 
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
+from skt_desktop.tables.cells import Texts
 
+SAMPLE = 200
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"(?:[t,: ]+\d\d?:\d\d.*)?"
 _DATE = re.compile(
-    rf"(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){{1,2}}|\d{{4}}-\d\d"
-    rf"|\d\d?[-. ]*{_MONTH}[-, ]*\d{{2,4}}|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})(?:[t, ]+\d\d?:\d\d.*)?"
+    rf"(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?(?:\d\d){{1,2}}|\d{{4}}-\d\d"
+    rf"|\d\d?(?:st|nd|rd|th)?[-./ ]*{_MONTH}[-,/ ]*\d{{2,4}}|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}}){_TIME}",
+    re.IGNORECASE,
 )
+_ISO = r"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d(?:\.\d+)?)?"
+_ALL_ISO = re.compile(rf"(?:{_ISO}\n)*+")
+_DAY_AND_MONTH = re.compile(r"^(\d\d?)[-/.] ?(\d\d?)[-/.]", re.MULTILINE)
+_ZONE = r"(?<=:\d\d)(\.\d+)? ?(?:Z|UTC|[-+]\d\d:?\d\d)$"
 
 
-def look_like_dates(cells: Sequence[str]) -> bool:
-    sample = cells[:200]
-    return sum(bool(_DATE.fullmatch(cell.lower())) for cell in sample) > 0.8 * len(sample)
+def look_like_dates(texts: Sequence[str] | Texts) -> bool:
+    sample = texts[:SAMPLE]
+    return sum(bool(_DATE.fullmatch(text.strip())) for text in sample) > 0.8 * len(sample)
+
+
+def proven_orders(texts: Texts) -> set[bool]:
+    """True where a date such as 25/12/2020 shows that the day comes first, and False for 12/25/2020."""
+    pairs = set(_DAY_AND_MONTH.findall("\n".join(texts)))
+    return {int(first) > 12 for first, second in pairs if (int(first) > 12) != (int(second) > 12)}
+
+
+def is_ambiguous(texts: Texts) -> bool:
+    pairs = set(_DAY_AND_MONTH.findall("\n".join(texts)))
+    return any(int(first) != int(second) and max(int(first), int(second)) <= 12 for first, second in pairs)
+
+
+def iso_dates(texts: Texts, day_first: bool) -> Texts:
+    """Each text as year-month-day with any time of day, or '' if it is no date.
+
+    A year of two digits is the latest that is no later than next year.
+    """
+    if _ALL_ISO.fullmatch("\n".join(texts) + "\n"):
+        return texts
+    written = pd.Series(texts, dtype=str).str.strip().str.replace(_ZONE, "", regex=True)
+    written = written[written.str.fullmatch(_DATE)]
+    year_first = written.str.match(r"\d{4}")
+    parsed = pd.concat([_parsed(written[year_first], False), _parsed(written[~year_first], day_first)])
+    is_short = ~written.str.contains(r"\d{4}").reindex(parsed.index)
+    parsed[is_short & (parsed.dt.year > date.today().year + 1)] -= pd.DateOffset(years=100)
+    iso = parsed.dt.strftime("%Y-%m-%d %H:%M:%S").astype(str).str.removesuffix(" 00:00:00")
+    return iso.reindex(range(len(texts))).fillna("").to_numpy(dtype=object)
+
+
+def _parsed(written: pd.Series, day_first: bool) -> pd.Series:
+    """Most share the first one's format, which is far quicker than working out each one's."""
+    with warnings.catch_warnings(action="ignore"):
+        shared = guess_datetime_format(written.iloc[0], dayfirst=day_first) if len(written) else None
+        if shared and "%d" in shared and "%m" in shared:
+            shared = shared if (shared.index("%d") < shared.index("%m")) == day_first else None
+        parsed = pd.to_datetime(written, format=shared or "%Y", errors="coerce", utc=True).dt.as_unit("us")
+        rest = written[parsed.isna()]
+        others = pd.to_datetime(rest, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
+    return parsed.fillna(others.dt.as_unit("us"))
+
+
+def years_of(iso: Sequence[str] | pd.Index) -> Floats:
+    """Decimal years, so that 2 July 2021 is about 2021.5. Anything but year-month-day is NaN."""
+    parsed = pd.to_datetime(pd.Series(iso, dtype=str), format="ISO8601", errors="coerce", utc=True)
+    return (parsed.dt.year + (parsed.dt.day_of_year - 1) / 365.25).to_numpy(dtype=float)
 
 
 def as_years(dates: pd.Series) -> pd.Series:
-    """Decimal years, so that 2 July 2021 is about 2021.5."""
-    labels = pd.Series(dates.cat.categories)
-    parts = labels.str.extract(r"^(\d\d?)[-/.](\d\d?)[-/.]").astype(float)
-    day_first, month_first = (bool((parts[i] > 12).any()) for i in (0, 1))
-    if day_first == month_first and (parts[0] - parts[1]).abs().gt(0).any():
-        raise DataError(
-            f"The dates in '{dates.name}' could have the day or the month first. "
-            "Write them as year-month-day, or leave the column out."
+    years = years_of(dates.cat.categories)
+    if np.isnan(years).any():
+        cause = (
+            f"The dates in '{dates.name}' could have the day or the month first. Choose the order under Dates"
+            if is_ambiguous(dates.cat.categories.to_numpy(dtype=object))
+            else f"Some cells in '{dates.name}' are not dates. Write them as year-month-day"
         )
-    parsed = pd.to_datetime(labels, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
-    if parsed.isna().any():
-        raise DataError(
-            f"Some cells in '{dates.name}' are not dates. "
-            "Write them as year-month-day, or leave the column out."
-        )
-    years = (parsed.dt.year + (parsed.dt.day_of_year - 1) / 365.25).to_numpy(dtype=float)
+        raise DataError(f"{cause}, or leave the column out.")
     return pd.Series(np.append(years, np.nan)[dates.cat.codes], name=dates.name)

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.tables import radiotherapy
-from skt_desktop.tables.dataset import Dataset, typed_dataset
-from skt_desktop.tables.layout import Grid
+from skt_desktop.tables.cells import Cells
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.kinds import read_column
+from skt_desktop.tables.numbers import Notation
 from skt_desktop.tables.roles import Roles, default_roles
 
 PREFIX = "example:"
@@ -94,9 +97,16 @@ def load_example(name: str) -> tuple[Dataset, Roles]:
         raise FileError(f"There is no example '{name}'. Choose {', '.join(PREFIX + n for n in EXAMPLES)}.")
     example = EXAMPLES[name]
     frame = example.make()
-    grid = Grid(list(frame.columns), frame.astype(str).fillna("").to_numpy().tolist(), [])
-    dataset = replace(
-        typed_dataset(example.title, grid), credit=example.credit, is_simulated=example.is_simulated
+    columns = {
+        str(heading): read_column(str(heading), Cells.of(values.to_numpy()), Notation())[0]
+        for heading, values in frame.items()
+    }
+    dataset = Dataset(
+        example.title,
+        columns,
+        np.arange(len(frame)),
+        credit=example.credit,
+        is_simulated=example.is_simulated,
     )
     roles = default_roles(dataset)
     left_out = roles.left_out.union(example.other_outcomes)

@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 _PERSON = {
     "paciente",
@@ -54,14 +55,15 @@ class Person(IntEnum):
     """'pt' is a patient, a tumour stage or a prothrombin time; only the values can tell."""
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     """'StudyID', 'study_id' and 'STUDYID' all give ['study', 'id']."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).lower()
     return re.findall(r"[a-zß-ÿ]+|[^\W\d_a-z]+|#", _GLUED.sub(r"\1 \2", re.sub(r"[\d_]", " ", spaced)))
 
 
+@lru_cache(maxsize=256)
 def names_person(name: str) -> Person | None:
-    words = set(_words(name))
+    words = set(words_of(name))
     if not words or words & _OCCASION:
         return None
     person = words & (_PERSON | _SHORT_PERSON)
@@ -81,10 +83,15 @@ def names_person(name: str) -> Person | None:
 
 def names_identifier(name: str) -> bool:
     """Whether it names something that labels rows, such as 'scan_id' or 'surname'. A site's code is not."""
-    words = set(_words(name))
+    words = set(words_of(name))
     return names_person(name) is not None or bool(words & (_ID | _PERSONAL_DETAILS) and not words & _PLACE)
 
 
+def names_diagnostics(name: str) -> bool:
+    """pyradiomics writes its versions, settings and image sizes under these names, beside the features."""
+    return name.startswith(("diagnostics_", "general_info_"))
+
+
 def names_date(name: str) -> bool:
-    words = set(_words(name))
+    words = set(words_of(name))
     return bool(words & _DATE) and not words & _DURATION

@@ -3,18 +3,20 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.errors import FileError
 from skt_desktop.core.text import category_key
 
-GAP_CODES = frozenset(
-    {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?", "."}
-    | {"#n/a", "#nv", "#ref!", "#value!", "#div/0!", "#num!", "#name?", "#null!"}
+MISSING_CODES = ("NA", "n/a", "n.a.", "NaN", "<NA>", "null", "?", ".")
+ERROR_CODES = (
+    *("#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!"),
+    *("#NV", "#BEZUG!", "#WERT!", "#ZAHL!", "#VALEUR!", "#N/D", "#N/B"),
 )
+GAP_CODES = frozenset(code.casefold() for code in ("", *MISSING_CODES, *ERROR_CODES))
 # Among words these are categories, as '-' is beside '+'.
 NO_NUMBER = frozenset({"-", "--", "–", "—", "unknown", "missing", "not done", "n.d.", "nd"})
 LIMIT_SIGNS = ("<", ">", "≤", "≥")
@@ -25,13 +27,27 @@ _OTHER_MARK = {".": ",", ",": "."}
 _PATTERNS = {
     mark: re.compile(_NUMBER.format(mark=mark, thousands=other)) for mark, other in _OTHER_MARK.items()
 }
-_AMOUNT = re.compile(r"([-+<>≤≥]?\d[\d.,]*)(\s*%|\s+[^\W\d_][\w/²³]{0,7})")
+_GLUED_UNITS = "c?Gy|[mck]m|[mµk]g|m[lL]|cc|mmHg|°C"
+_AMOUNT = re.compile(rf"([-+<>≤≥]?\d[\d.,]*)(\s*%|\s+[^\W\d_][\w/²³]{{0,7}}|{_GLUED_UNITS})")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a file writes numbers and dates. None is what it does not show.
+
+    A mark that the user chose reads every cell; one that the file showed yields to a column's own.
+    """
+
+    decimal: str | None = None
+    is_chosen: bool = False
+    point_is_likely: bool = True
+    day_first: bool | None = None
 
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value under each decimal mark that can read it."""
-    text = _DECORATION.sub("", category_key(cell).replace("−", "-"))
+    text = _DECORATION.sub("", category_key(cell).replace("−", "-").removeprefix("'"))
     if _INFINITE.fullmatch(text):
         return dict.fromkeys(_PATTERNS, math.inf)
     return {
@@ -51,42 +67,38 @@ def is_gap_among_numbers(cell: str) -> bool:
 
 
 def split_unit(cells: Sequence[str]) -> tuple[Sequence[str], str]:
-    """Take off a unit that several amounts carry and nothing contradicts, as in '40 Gy'."""
-    if not (cells and _AMOUNT.fullmatch(cells[0])) and not any("%" in cell for cell in cells[:100]):
+    """Take off a unit that amounts carry and nothing contradicts, as in '40 Gy'."""
+    if not any(cell[-1:] == "%" or _AMOUNT.fullmatch(cell) for cell in cells[:100]):
         return cells, ""
     amounts = [_AMOUNT.fullmatch(cell) for cell in cells]
     units = {amount[2].strip() for amount in amounts if amount}
-    if len({unit.casefold() for unit in units}) > 1 or sum(map(bool, amounts)) <= 2:
+    if len({unit.casefold() for unit in units}) != 1 or (sum(map(bool, amounts)) <= 2 and units != {"%"}):
         return cells, ""
     return [amount[1] if amount else cell for amount, cell in zip(amounts, cells, strict=True)], min(units)
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that these cells prove, by values such as 2,5 that only one mark can read."""
-    proven = {mark for cell in cells if len(found := readings(cell)) == 1 for mark in found}
+    marked = (cell for cell in cells if "." in cell or "," in cell)
+    proven = {mark for cell in marked if len(found := readings(cell)) == 1 for mark in found}
     return proven.pop() if len(proven) == 1 else None
 
 
-def parse_numbers(cells: Sequence[str], column: str, file_mark: str | None, separator: str) -> Floats:
-    """Each cell's value, or NaN. The column's own decimal mark outranks the rest of the file's."""
-    point_is_likely = file_mark == "." or (file_mark is None and separator != ";")
-    # Python's float also reads "1_000", which no table means as a number.
-    if point_is_likely and "_" not in "".join(cells):
-        with suppress(ValueError):
-            return np.array(cells, dtype=float)
-
-    mark = decimal_mark(cells) or file_mark
-    values = np.full(len(cells), np.nan)
-    for i, cell in enumerate(cells):
-        found = readings(cell)
-        if len(set(found.values())) == 1:
-            values[i] = next(iter(found.values()))
-        elif found and mark is None and ("," in cell or not point_is_likely):
-            raise FileError(
-                f"In column '{column}', '{cell.strip()}' could be {min(found.values(), key=abs):g} or "
-                f"{max(found.values(), key=abs):g}. Save the table with decimal points, commas between "
-                "columns and no thousands marks."
-            )
+def parse_numbers(cells: Sequence[str], notation: Notation) -> tuple[Floats, str]:
+    """Each cell's value or NaN, and the first cell, if any, that has two values and nothing to settle it."""
+    mark = notation.decimal
+    if not notation.is_chosen and (mark != "." or "," in "".join(cells)):
+        mark = decimal_mark(cells) or mark
+    values, ambiguous = np.full(len(cells), np.nan), ""
+    if mark == "." or (mark is None and notation.point_is_likely):
+        values[:] = pd.to_numeric(np.array(cells, dtype=object), errors="coerce")
+    for i in np.flatnonzero(np.isnan(values)).tolist():
+        found = readings(cells[i])
+        if notation.is_chosen:
+            values[i] = found.get(str(mark), np.nan)
         elif found:
-            values[i] = found[mark or "."]
-    return values
+            values[i] = found.get(mark or ".", min(found.values()))
+            if mark is None and len(set(found.values())) > 1:
+                is_open = "," in cells[i] or not notation.point_is_likely
+                ambiguous = ambiguous or (cells[i] if is_open else "")
+    return values, ambiguous

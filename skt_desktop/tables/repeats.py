@@ -8,13 +8,14 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.neighbors import NearestNeighbors
 
-from skt_desktop.core.arrays import Integers
+from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.groups import number_groups
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
 
 WIDESPREAD = 0.05
 UNLIKELY = 0.01
 MOST_ROWS = 10_000
+SCREENED_ROWS = 100
 MOST_COLUMNS = 200
 FEWEST_COLUMNS = 3
 NEIGHBOURS = 40
@@ -64,23 +65,32 @@ def _identical(columns: list[Column]) -> Integers | None:
     return identity if _ties_by_chance([column.values for column in columns]) < UNLIKELY else None
 
 
+def _jumps(distances: Floats) -> Booleans:
+    # The floor allows for rounding in the distances between identical rows.
+    return distances[:, 1:] > GAP * np.maximum(distances[:, :-1], 1e-4)
+
+
 def _nearly_identical(columns: list[Column]) -> Integers | None:
     """Clumps of rows ten times nearer to each other than to any other row, if most rows are in one.
 
     Different patients clump so only where the columns are coarse.
     """
-    measured = [c.values for c in columns if c.kind is ColumnKind.NUMBER and c.distinct > FEW_NUMBERS]
+    fine = [c for c in columns if c.kind is ColumnKind.NUMBER and c.distinct > FEW_NUMBERS]
+    measured = [column.values for column in fine[:MOST_COLUMNS]]
     rows = len(columns[0].values)
     if len(measured) < FEWEST_COLUMNS or not 2 * FEW_NUMBERS <= rows <= MOST_ROWS:
         return None
-    table = pd.concat(measured[:MOST_COLUMNS], axis=1)
+    table = pd.concat(measured, axis=1)
     table = (table - table.min()) / (table.max() - table.min())
     scores = ((table - table.mean()) / table.std()).fillna(0).to_numpy()
-    distances, neighbours = (
-        NearestNeighbors(algorithm="brute").fit(scores).kneighbors(n_neighbors=min(NEIGHBOURS, rows // 4))
-    )
-    # The floor allows for rounding in the distances between identical rows.
-    jumps = distances[:, 1:] > GAP * np.maximum(distances[:, :-1], 1e-4)
+    finder = NearestNeighbors(algorithm="brute", n_neighbors=min(NEIGHBOURS, rows // 4)).fit(scores)
+    if rows > 2 * SCREENED_ROWS:
+        # Each screened row finds itself first.
+        screened = finder.kneighbors(scores[:: rows // SCREENED_ROWS])[0][:, 1:]
+        if _jumps(screened).any(axis=1).mean() < CLUMPED_SHARE / 2:
+            return None
+    distances, neighbours = finder.kneighbors()
+    jumps = _jumps(distances)
     if jumps.any(axis=1).mean() < CLUMPED_SHARE or _ties_by_chance(measured) >= UNLIKELY:
         return None
     before_last_jump = jumps[:, ::-1].cumsum(axis=1)[:, ::-1] > 0

@@ -1,39 +1,41 @@
-"""What each column is for, and the safe choices that a table starts with."""
+"""The user's choices of what columns are for, and the patient column that a table starts with."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import Enum
 
-from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.names import Person, names_person
 
 
-class Role(Enum):
-    PREDICTOR = "predictor"
-    OUTCOME = "outcome"
-    PATIENT = "patient"
-    LEFT_OUT = "left out"
-
-
 @dataclass(frozen=True)
 class Roles:
-    """`event` and `continuous` are None until the user overrides what the outcome's values suggest."""
+    """`event` and `continuous` are None until the user overrides what the outcome's values suggest.
+
+    `used` are predictors despite their type, and `brought_back` despite giving this outcome away.
+    """
 
     outcome: str | None = None
     event: str | None = None
     continuous: bool | None = None
     patient: str | None = None
     left_out: frozenset[str] = frozenset()
+    used: frozenset[str] = frozenset()
+    brought_back: frozenset[str] = frozenset()
 
-    def of(self, column: Column) -> Role:
-        if column.name == self.outcome:
-            return Role.OUTCOME
-        if column.name == self.patient:
-            return Role.PATIENT
-        return Role.LEFT_OUT if column.name in self.left_out or column.distinct < 2 else Role.PREDICTOR
+    def with_outcome(self, name: str | None) -> "Roles":
+        if name == self.outcome:
+            return self
+        return replace(self, outcome=name, event=None, continuous=None, brought_back=frozenset())
 
-    def with_outcome(self, name: str) -> "Roles":
-        return self if name == self.outcome else replace(self, outcome=name, event=None, continuous=None)
+    def leaving_out(self, names: Iterable[str]) -> "Roles":
+        names = set(names)
+        return replace(
+            self,
+            left_out=self.left_out | names,
+            used=self.used - names,
+            brought_back=self.brought_back - names,
+        )
 
 
 def default_roles(dataset: Dataset) -> Roles:
@@ -51,13 +53,4 @@ def default_roles(dataset: Dataset) -> Roles:
         for c in columns
         if c.kind is ColumnKind.IDENTIFIER and (person := names_person(c.name)) is not None
     ]
-    return Roles(
-        patient=min(candidates)[-1] if candidates else None,
-        left_out=frozenset(c.name for c in columns if c.kind not in (ColumnKind.NUMBER, ColumnKind.CATEGORY)),
-    )
-
-
-def why_left_out(column: Column) -> str:
-    if column.distinct < 2:
-        return "no values" if column.distinct == 0 else "one value only"
-    return "by choice" if column.kind in (ColumnKind.NUMBER, ColumnKind.CATEGORY) else column.kind.value
+    return Roles(patient=min(candidates)[-1] if candidates else None)

@@ -8,7 +8,8 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError, EventNotNamedError
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.text import category_key, listed
-from skt_desktop.tables.columns import Column, cell_text
+from skt_desktop.tables.cells import cell_text
+from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.numbers import is_number, readings
 from skt_desktop.tables.roles import Roles

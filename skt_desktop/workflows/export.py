@@ -39,7 +39,7 @@ def _check_targets(paths: Iterable[Path], dataset: Dataset) -> None:
         with suppress(OSError):
             if path.is_dir():
                 raise FileError(f"'{path}' is a folder. Choose another name or place.")
-            if dataset.path and path.samefile(dataset.path):
+            if any(source.exists() and path.samefile(source) for source in dataset.paths):
                 raise FileError(
                     f"Writing '{path}' would replace the open table. Choose another name or place."
                 )
@@ -52,6 +52,18 @@ def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCH
         part.report(0, "preparing")
         contents[folder / name] = csv_bytes(make_table(run.findings), part)
     write_files(contents, run.request.dataset, monitor)
+
+
+def export_table(dataset: Dataset, path: Path, monitor: Monitor = UNWATCHED) -> None:
+    """The table as SKT holds it, as plain UTF-8 CSV."""
+    _check_targets([path], dataset)
+    frame = dataset.frame()
+    whole = {
+        name: "Int64"
+        for name, column in dataset.columns.items()
+        if column.is_numeric and not ((column.values % 1 > 0) | (column.values.abs() > 1e15)).any()
+    }
+    write_files({path: csv_bytes(frame.astype(whole), monitor, is_plain=True)}, dataset, monitor)
 
 
 def write_files(contents: Mapping[Path, bytes], dataset: Dataset, monitor: Monitor = UNWATCHED) -> None:

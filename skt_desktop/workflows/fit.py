@@ -12,8 +12,9 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.overview import live_overview
 from skt_desktop.reporting.results import present
+from skt_desktop.tables.assignment import Role, assign, can_predict
 from skt_desktop.tables.cohort import Cohort, choose_cohort
-from skt_desktop.tables.roles import Role
+from skt_desktop.tables.data_check import check_data
 from skt_desktop.tables.target import resolve_target
 from skt_desktop.validation.cross_validation import class_estimates, cross_validate, final_estimates
 from skt_desktop.validation.folds import check_folds
@@ -23,7 +24,7 @@ MOST_THREADS = 4
 
 
 def prepare(request: Request) -> Cohort:
-    """The cohort to model, or the error that a run would meet. Quick enough to call after every edit."""
+    """The cohort to model, or the error that a run would meet."""
     target = resolve_target(request.dataset, request.roles)
     if objection := LEARNERS[request.learner].objection(target.kind):
         raise DataError(
@@ -40,10 +41,10 @@ def _check_named_predictors(request: Request) -> None:
     for setting in predictor_settings(LEARNERS[request.learner].declaration):
         for name in request.settings.get(setting.name, ()):
             column = request.dataset.column(name)
-            if (role := request.roles.of(column)) is Role.PREDICTOR:
+            if (role := assign(request.dataset, request.roles).of(column)) is Role.PREDICTOR:
                 continue
             state = "is left out" if role is Role.LEFT_OUT else f"is the {role.value} column"
-            other = ", or make it a predictor" if role is Role.LEFT_OUT and column.distinct > 1 else ""
+            other = ", or make it a predictor" if role is Role.LEFT_OUT and can_predict(column) else ""
             raise NotAPredictorError(
                 f"'{name}' {state}, but is named under '{setting.rule.label}'. Remove it there{other}."
             )
@@ -66,8 +67,10 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
         monitor.publish(live_overview, held_out)
     estimates, by_class = final_estimates(held_out, monitor), class_estimates(held_out, monitor)
 
+    dataset, roles = request.dataset, request.roles
+    concerns = check_data(dataset, assign(dataset, roles), monitor).concerns
     findings = Findings(
-        request.dataset, request.roles.patient, learner, held_out, estimates, by_class, model, frame
+        dataset, roles.patient, concerns, learner, held_out, estimates, by_class, model, frame
     )
     return Run(request, findings, present(findings, monitor))
 

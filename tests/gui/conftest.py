@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from skt_desktop.gui.figure_grid import FigureGrid
+from skt_desktop.gui.live_dialog import LiveDialog
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.learners.additive import Additive
 from skt_desktop.render.application import start_qt
@@ -45,9 +46,26 @@ class User:
     def wait(self):
         def is_idle():
             grids = self.results.findChildren(FigureGrid)
-            return not self.controller.activity and all(g.is_settled for g in grids if g.isVisible())
+            is_busy = self.controller.activity or self.controller.reviewer.is_busy
+            is_busy = is_busy or (self.dialog and self.dialog.is_busy)
+            return not is_busy and all(g.is_settled for g in grids if g.isVisible())
 
         self.qtbot.waitUntil(is_idle, timeout=120_000)
+
+    @property
+    def dialog(self):
+        return next((each for each in self.window.findChildren(LiveDialog) if each.isVisible()), None)
+
+    def confirm(self):
+        self.wait()
+        assert self.dialog.confirm.isEnabled(), self.dialog.problem.text()
+        self.click(self.dialog.confirm)
+        self.wait()
+
+    def type(self, line, text):
+        line.selectAll()
+        self.qtbot.keyClicks(line, text)
+        self.wait()
 
     def look_at(self, page):
         self.results.tabs.setCurrentWidget(page)
@@ -62,8 +80,11 @@ class User:
     def wait_for_workers(self):
         self.qtbot.waitUntil(lambda: not workers(), timeout=30_000)
 
-    def open(self, path):
+    def will_choose(self, path):
         self.monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+
+    def open(self, path):
+        self.will_choose(path)
         self.click("open")
         self.wait()
 
@@ -71,10 +92,10 @@ class User:
         self.actions += 1
         chooser.showPopup()
         view = chooser.view()
-        index = chooser.model().index(chooser.findData(value), 0)
+        index = chooser.model().index(chooser.values.index(value), 0)
         view.scrollTo(index)
         self.qtbot.mouseClick(view.viewport(), Qt.LeftButton, pos=view.visualRect(index).center())
-        assert chooser.currentData() == value
+        assert chooser.value() == value
 
     def leave_out(self, name):
         view = self.dataset.columns

@@ -81,7 +81,7 @@ def test_an_edit_marks_the_result_out_of_date_and_it_keeps_its_labels(fitted, tm
     assert "status = Sick" in pdf_text(tmp_path / "old.pdf")
     assert "status = Well" not in pdf_text(tmp_path / "old.pdf")
     fitted.click("undo")
-    assert fitted.dataset.event_chooser.currentData() == "Sick"
+    assert fitted.dataset.event_chooser.value() == "Sick"
     assert fitted.results.state.text().startswith("Current")
     fitted.click("redo")
     fitted.run()

@@ -62,7 +62,7 @@ def test_another_table_keeps_the_method_and_its_settings_but_forces_nothing(read
     assert ready.controller.request.settings["interactions"] == "none"
     ready.choose(ready.model.method, "supanova-2006")
     ready.open(save(clinic, "third.csv"))
-    assert ready.model.method.currentData() == ready.controller.request.learner == "supanova-2006"
+    assert ready.model.method.value() == ready.controller.request.learner == "supanova-2006"
 
 
 @pytest.mark.parametrize(

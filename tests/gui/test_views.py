@@ -50,7 +50,7 @@ def test_the_column_list_shows_type_role_and_gaps_and_filters(ready, qtbot):
     qtbot.keyClicks(ready.dataset.filter, "SE")
     ready.dataset.columns.selectAll()
     qtbot.keyClick(ready.dataset.columns, Qt.Key_Space)
-    assert ready.controller.request.roles.left_out == {"patient_id", "dose", "sex"}
+    assert ready.controller.request.roles.left_out == {"dose", "sex"}
     assert "Left out 2 columns (by choice)" in ready.dataset.notes.toPlainText()
 
 

@@ -12,7 +12,7 @@ from skt_desktop.reporting.performance import roc_figure
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.predictions import Predictions
 from skt_desktop.workflows.fit import run_fit
-from skt_desktop.workflows.project import open_source
+from skt_desktop.workflows.opening import open_source
 
 
 def mark(figure, key):
@@ -132,10 +132,9 @@ def test_a_pair_is_drawn_as_each_groups_whole_dose_response():
 
 
 def test_a_giveaway_and_a_tiny_class_are_cautioned(clinic, request_for):
-    leak = clinic.assign(copy=clinic["status"])
-    assert (
-        "gives the outcome away"
-        in run_fit(request_for(leak, outcome="status", event="Sick")).results.overview.text
+    leak = request_for(
+        clinic.assign(copy=clinic["status"]), outcome="status", event="Sick", brought_back={"copy"}
     )
+    assert "gives the outcome away" in run_fit(leak).results.overview.text
     rare = clinic.drop(columns="status").assign(y=clinic["dose"].rank() > 152)
     assert "only 8 patients" in run_fit(request_for(rare, outcome="y")).results.overview.text

@@ -25,7 +25,7 @@ def test_interactions_that_had_no_chance_are_not_said_to_be_absent(
     request_for, using, learner, settings, reason
 ):
     X = pd.DataFrame(np.random.default_rng(0).uniform(size=(100, 3)), columns=[*"abc"])
-    request = request_for(X.assign(y=5 * X["a"] - 2.5 + 0.3 * X["b"]), outcome="y")
+    request = request_for(X.assign(y=5 * X["a"] - 2.5 + 0.3 * X["b"]), outcome="y", brought_back={"a"})
     terms, interactions, *_ = run_fit(using(request, learner, **settings)).results.terms
     (paragraph,) = interactions.blocks
     assert reason in paragraph.text

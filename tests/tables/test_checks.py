@@ -5,7 +5,7 @@ import pytest
 from skt_desktop.tables.checks.columns import column_concerns
 from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.tables.checks.rows import row_concerns
-from skt_desktop.workflows.project import open_source
+from skt_desktop.workflows.opening import open_source
 
 RANDOM = np.random.default_rng(5)
 AGES = RANDOM.integers(35, 86, 200).tolist()

@@ -10,7 +10,7 @@ from skt_desktop.tables.checks.follow_up import (
     time_unit,
 )
 from skt_desktop.tables.checks.giveaways import find_giveaways, find_suspects
-from skt_desktop.workflows.project import open_source
+from skt_desktop.workflows.opening import open_source
 
 ROWS = 400
 LEAKS = {

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skt_desktop.core.errors import FileError
-from skt_desktop.tables import delimited
+from skt_desktop.tables import limits
 from skt_desktop.tables.columns import ColumnKind
-from skt_desktop.tables.dataset import read_dataset
-from skt_desktop.tables.numbers import parse_numbers
+from skt_desktop.tables.files.reader import read_dataset
+from skt_desktop.tables.numbers import Notation, parse_numbers
 
 
 def as_frame(dataset):
@@ -83,7 +83,9 @@ def test_another_column_settles_what_a_mark_means(save):
 @given(st.lists(st.floats(-1e8, 1e8), min_size=1), st.sampled_from([".,", ",.", ", ", ".'"]))
 def test_written_numbers_read_back(values, marks):
     cells = [f"{value:,.2f}".translate(str.maketrans(".,", marks)) for value in values]
-    assert parse_numbers(cells, "x", None, ";").tolist() == [float(f"{value:.2f}") for value in values]
+    assert parse_numbers(cells, Notation(point_is_likely=False))[0].tolist() == [
+        float(f"{value:.2f}") for value in values
+    ]
 
 
 def test_stray_cells_in_a_number_column_are_counted(save):
@@ -114,14 +116,12 @@ def test_headings_on_two_lines_are_joined_and_repeated_names_told_apart(save):
         ("", "is empty"),
         ("\n \n", "is empty"),
         ("age,sex\n", "no rows"),
-        ("age\n1\n2\n", "only one column"),
-        ("63,1,male\n54,0,male\n", "column names should be"),
-        ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "Line 4 .* has 3 cells"),
-        ('a,b\n1,2\n"3,4\n5,6\n', "quotation mark on or after line 3"),
-        ("63,,male\n54,0,male\n41,1,female\n", "column names should be"),
-        ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "Line 2 .* has 3 cells"),
-        ("dose,y,note\n1,0,\n28,7,1,\n3,0,x\n", "Line 3 .* has 4 cells"),
-        ('a,b,note\n1,2,x\n3,4,"\n5,6,y\n7,8,"\n9,0,z\n', "quotation mark on or after line 3"),
+        ("age\n1\n2\n", "is not a table"),
+        ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "Row 4 .* has 3 cells"),
+        ('a,b\n1,2\n"3,4\n5,6\n', "quotation mark in or after row 3"),
+        ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "Row 2 .* has 3 cells"),
+        ("dose,y,note\n1,0,\n28,7,1,\n3,0,x\n", "Row 3 .* has 4 cells"),
+        ('a,b,note\n1,2,x\n3,4,"\n5,6,y\n7,8,"\n9,0,z\n', "quotation mark in or after row 3"),
         ("a;b\n1,234;1\n2,500;0\n", "'1,234' could be 1.234 or 1234"),
     ],
 )
@@ -133,14 +133,13 @@ def test_a_bad_file_is_refused_by_its_cause(text, message, save):
 def test_files_that_are_not_text_tables_are_refused(tmp_path, save, monkeypatch):
     (tmp_path / "noise.csv").write_bytes(np.random.default_rng(0).bytes(4000))
     for name, message in [
-        ("noise.csv", "not a text table"),
-        ("a.xlsx", "as CSV"),
+        ("noise.csv", "is not a table"),
         ("gone.csv", "Cannot open"),
     ]:
         with pytest.raises(FileError, match=message):
             read_dataset(tmp_path / name)
-    monkeypatch.setattr(delimited, "MOST_MEGABYTES", 0)
-    with pytest.raises(FileError, match="is over 0 MB"):
+    monkeypatch.setattr(limits, "MOST_GIGABYTES", 0)
+    with pytest.raises(FileError, match="over 0 GB"):
         read_dataset(save("a,b\n1,2\n"))
 
 
@@ -159,7 +158,7 @@ def test_any_text_is_read_or_refused_and_never_crashes(text, tmp_path_factory):
 def test_a_lone_symbol_in_a_windows_file(name, clinic, save):
     dataset = read_dataset(save(clinic.rename(columns={"dose": name}), encoding="cp1252"))
     assert name in dataset.columns
-    assert "save the file as UTF-8" in dataset.notes[0]
+    assert "encoding is a guess" in dataset.notes[0]
 
 
 @pytest.mark.parametrize(

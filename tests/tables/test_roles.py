@@ -71,13 +71,13 @@ def test_identifiers_text_and_dates_are_not_predictors_and_the_notes_say_so(clin
 @pytest.mark.parametrize("style", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d %b %Y", "%d.%m.%Y %H:%M"])
 def test_a_date_in_any_spelling_is_the_same_predictor(style, clinic, request_for):
     dates = pd.date_range("2021-01-01", periods=160, freq="2D")
-    request = request_for(clinic.assign(treated=dates.strftime(style)), **SICK, left_out=frozenset())
+    request = request_for(clinic.assign(treated=dates.strftime(style)), **SICK, used=frozenset({"treated"}))
     np.testing.assert_allclose(prepare(request).frame()["treated"], 2021 + 2 * np.arange(160) / 365.25)
 
 
 def test_a_date_that_could_be_read_two_ways_is_refused_as_a_predictor(clinic, request_for):
     request = request_for(
-        clinic.assign(treated=["01/02/2024", "03/04/2024"] * 80), **SICK, left_out=frozenset()
+        clinic.assign(treated=["01/02/2024", "03/04/2024"] * 80), **SICK, used=frozenset({"treated"})
     )
     with pytest.raises(DataError, match="day or the month first"):
         prepare(request).frame()

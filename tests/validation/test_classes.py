@@ -22,7 +22,7 @@ from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.predictions import ClassPredictions, Predictions, class_from_risks
 from skt_desktop.validation.roc import bootstrap_interval, delong, delong_interval
 from skt_desktop.workflows.fit import prepare, run_fit
-from skt_desktop.workflows.project import open_source
+from skt_desktop.workflows.opening import open_source
 
 SHARES = np.array([0.6, 0.3, 0.1])
 
@@ -35,7 +35,7 @@ def simulated(seed, rows=400):
 
 def cohort_of(y, patients):
     target = Target("y", OutcomeKind.CLASSES, classes=("a", "b", "c"))
-    return Cohort(target, np.array(y, dtype=float), np.arange(len(y)), patients, patients, (), ())
+    return Cohort(target, np.array(y, dtype=float), *[np.arange(len(y))] * 2, patients, patients, (), ())
 
 
 def test_the_measures_are_scikit_learns():

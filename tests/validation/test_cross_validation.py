@@ -16,7 +16,7 @@ from skt_desktop.workflows.fit import run_fit
 
 
 def cohort_of(y, patients, kind):
-    return Cohort(Target("y", kind, "1", "0"), y, np.arange(len(y)), patients, patients, (), ())
+    return Cohort(Target("y", kind, "1", "0"), y, *[np.arange(len(y))] * 2, patients, patients, (), ())
 
 
 @given(st.integers(2, 10), st.integers(0, 30), st.integers(0, 60), st.integers(0, 999))

@@ -6,12 +6,13 @@ import numpy as np
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.text import counted, listed, percent
+from skt_desktop.tables.cells import cell_text
 from skt_desktop.tables.checks.concerns import Concern, Topic
 from skt_desktop.tables.checks.evidence import as_numbers
 from skt_desktop.tables.checks.missing_codes import HIGH_CODES, LOW_CODES, count_of, find_codes
 from skt_desktop.tables.checks.outliers import impossible_values, stray_values
 from skt_desktop.tables.checks.vocabulary import TIME, name_words
-from skt_desktop.tables.columns import Column, ColumnKind, cell_text
+from skt_desktop.tables.columns import Column, ColumnKind
 
 MOSTLY = 0.5
 RARE_ROWS = 5

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from skt_desktop.tables.columns import Column
-from skt_desktop.tables.names import _words
+from skt_desktop.tables.names import words_of
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -42,14 +42,16 @@ _GLUED = re.compile(rf"({_STEMS})({_ENDINGS})|(time|len|days|months)(to)?({_STEM
 
 
 def name_words(column: Column) -> tuple[str, ...]:
-    """The one place where the checks read a column's name: 'survmonth' gives ('surv', 'month')."""
-    return _split(column.name)
+    """'survmonth' gives ('surv', 'month'). A name that tells nothing, such as 'v12', yields to its label."""
+    words = _split(column.name)
+    is_telling = not column.label or (TIME | FOLLOW_UP | SURVIVAL | EVENT | HARM).intersection(words)
+    return words if is_telling else _split(column.label)
 
 
 @lru_cache(maxsize=2**16)
 def _split(name: str) -> tuple[str, ...]:
     parts: list[str] = []
-    for word in _words(name):
+    for word in words_of(name):
         glued = _GLUED.fullmatch(word)
         parts += filter(None, glued.groups()) if glued else [word]
     return (*parts, "percent") if "%" in name else tuple(parts)

@@ -1,0 +1,118 @@
+"""Reading options and recipe steps, from their spellings on the command line."""
+
+import re
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from skt_desktop.core.errors import FileError, SettingError, UnsettledError
+from skt_desktop.core.text import category_key, split_values
+from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.dataset import Dataset, Step
+from skt_desktop.tables.files.reader import read_dataset
+from skt_desktop.tables.numbers import MISSING_CODES
+from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, parse_encoding, parse_rows
+from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, MergeCategories, SetType
+from skt_desktop.tables.recipe.conditions import Comparison, Condition
+from skt_desktop.tables.recipe.filters import Filter
+from skt_desktop.tables.recipe.other_tables import Append, Join
+from skt_desktop.tables.roles import default_roles
+from skt_desktop.workflows.opening import open_source
+from skt_desktop.workflows.project import Request
+
+_FLAGS = {"header": "--header-rows", "last_row": "--last-row", "day_first": "--dates"}
+_SIGNS = {
+    ">=": Comparison.AT_LEAST,
+    "<=": Comparison.AT_MOST,
+    "!=": Comparison.IS_NOT,
+    "≥": Comparison.AT_LEAST,
+    "≤": Comparison.AT_MOST,
+    ">": Comparison.ABOVE,
+    "<": Comparison.BELOW,
+    "=": Comparison.IS,
+}
+_WITHOUT_VALUES = {Comparison.IS: Comparison.IS_MISSING, Comparison.IS_NOT: Comparison.IS_FILLED}
+_KINDS = {kind.value.removeprefix("free "): kind for kind in ColumnKind}
+
+
+def open_table(options: Namespace) -> Request:
+    """Tables are brought in first, then columns changed, then rows filtered."""
+    try:
+        request = open_source(options.table, reading_options(options))
+    except UnsettledError as error:
+        raise FileError(f"{error} The option is {_FLAGS.get(error.option, '--' + error.option)}.") from None
+    for path in options.append:
+        step = Append.suggested(request.dataset, _other_table(path, options))
+        request = request.with_step(replace(step, patients_differ=options.separate_patients))
+    for path in options.join:
+        other = _other_table(path, options)
+        key = request.dataset.column(options.by).name if options.by else request.roles.patient
+        request = request.with_step(Join.suggested(request.dataset, other, key, default_roles(other).patient))
+    for flag in ("missing_in", "type", "merge", "unit"):
+        for text in getattr(options, flag):
+            request = request.with_step(_column_change(flag, text, request.dataset))
+    for text in options.where:
+        request = request.with_step(Filter(parse_condition(text, request.dataset)))
+    return request
+
+
+def reading_options(options: Namespace) -> Options:
+    separators = {name: mark for mark, name in SEPARATOR_NAMES.items()} | {r"\t": "\t"}
+    separator = separators.get(options.separator, options.separator)
+    if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n'):
+        raise SettingError(
+            f"The separator is one character, or one of {', '.join(SEPARATOR_NAMES.values())}."
+        )
+    kept = {category_key(code) for code in options.not_missing}
+    return Options(
+        sheet=options.sheet,
+        header=None if options.header_rows is None else parse_rows(options.header_rows),
+        last_row=options.last_row,
+        separator=separator,
+        decimal={"point": ".", "comma": ","}.get(options.decimal, options.decimal),
+        encoding=options.encoding and parse_encoding(options.encoding),
+        day_first=options.dates and options.dates == "day-first",
+        missing=(*(code for code in MISSING_CODES if category_key(code) not in kept), *options.missing),
+    )
+
+
+def _other_table(path: str, options: Namespace) -> Dataset:
+    """Its layout is its own, but the missing codes are the same."""
+    try:
+        return read_dataset(Path(path), Options(missing=reading_options(options).missing))
+    except UnsettledError as error:
+        raise FileError(f"{error} First write a clean copy of '{path}' with 'skt read --out'.") from None
+
+
+def parse_condition(text: str, dataset: Dataset) -> Condition:
+    name, sign, rest = _split(text, "|".join(_SIGNS), dataset, "COL>=2, COL=a,b or COL!=a")
+    comparison = _SIGNS[sign]
+    if not rest and comparison in _WITHOUT_VALUES:
+        return Condition(name, _WITHOUT_VALUES[comparison])
+    return Condition(name, comparison, split_values(rest) if comparison in _WITHOUT_VALUES else (rest,))
+
+
+def _column_change(flag: str, text: str, dataset: Dataset) -> Step:
+    forms = {"missing_in": "COL=CODE,CODE", "type": "COL=TYPE", "unit": "COL=UNIT", "merge": "COL=A,B:NEW"}
+    name, _, rest = _split(text, "=", dataset, forms[flag])
+    match flag:
+        case "missing_in":
+            return DeclareMissing((name,), split_values(rest))
+        case "unit":
+            return Describe((name,), unit=rest)
+        case "merge" if ":" in rest:
+            categories, into = rest.rsplit(":", 1)
+            return MergeCategories(name, split_values(categories), into)
+        case "type" if rest.lower() in _KINDS:
+            return SetType((name,), _KINDS[rest.lower()])
+    choices = f", with one of {', '.join(_KINDS)}" if flag == "type" else ""
+    raise SettingError(f"Write '{text}' as {forms[flag]}{choices}.")
+
+
+def _split(text: str, signs: str, dataset: Dataset, form: str) -> tuple[str, str, str]:
+    """At the last sign that follows a column's name, since a name may hold a sign too."""
+    found = list(re.finditer(signs, text))
+    if not found:
+        raise SettingError(f"Write '{text}' as {form}, in quotation marks.")
+    sign = next((each for each in reversed(found) if dataset.find(text[: each.start()])), found[0])
+    return dataset.column(text[: sign.start()].strip()).name, sign[0], text[sign.end() :].strip()

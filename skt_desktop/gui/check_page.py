@@ -1,0 +1,62 @@
+"""The Check tab: what the data check found, each with its remedy one click away."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from skt_desktop.core.text import listed
+from skt_desktop.gui.cards import Card, CardList
+from skt_desktop.gui.controller import Controller
+from skt_desktop.tables.assignment import Role
+from skt_desktop.tables.checks.concerns import Concern, Topic
+from skt_desktop.tables.recipe.column_changes import DeclareMissing
+
+URGENT = (Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.MISSING_CODE, Topic.OUTLIER)
+LEFT_OUT_FOR = (Topic.SUSPECT, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.CONSTANT)
+MOST_CODES = 2
+
+
+class CheckPage(CardList):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        controller.reviewed.connect(self.refresh)
+
+    def cards(self) -> tuple[str, Sequence[Card]]:
+        if (review := self._controller.review) is None:
+            return "Checking the data…", ()
+        concerns = review.check.concerns
+        lead = "Nothing here stops a run." if concerns else "The data check found nothing to point out."
+        if review.request.roles.outcome is None:
+            lead += " Once you choose the outcome, it also looks for columns that give it away."
+        else:
+            lead += " Only you know whether each predictor is known before the outcome is."
+        return lead, [
+            Card(c.topic.value, self._text(c), self._remedies(c), c.topic in URGENT) for c in concerns
+        ]
+
+    @staticmethod
+    def _text(concern: Concern) -> str:
+        """The screen may show a patient's own value, which the report may not."""
+        is_shown = concern.topic is Topic.OUTLIER and concern.codes
+        return f"{concern.text} Found: {listed(concern.codes, quote='')}." if is_shown else concern.text
+
+    def _remedies(self, concern: Concern) -> dict[str, Callable[[], None]]:
+        controller, names = self._controller, concern.columns
+        columns = controller.request.dataset.columns
+        if concern.topic is Topic.GIVEAWAY:
+            return {"Bring back": partial(controller.use_columns, names)}
+        if concern.topic is Topic.FOLLOW_UP:
+            return {"Choose the time…": partial(controller.step_wanted.emit, "event_by", names)}
+        if concern.topic is Topic.RARE_CATEGORY and len(names) == 1:
+            return {"Merge…": partial(controller.step_wanted.emit, "merge", names)}
+        if concern.codes:
+            what = listed(concern.codes, quote="") if len(concern.codes) <= MOST_CODES else "them"
+            return {
+                f"Treat {what} as missing": partial(controller.add_step, DeclareMissing(names, concern.codes))
+            }
+        is_used = any(
+            name in columns and controller.assignment.of(columns[name]) is Role.PREDICTOR for name in names
+        )
+        if concern.topic in LEFT_OUT_FOR and is_used:
+            return {"Leave out": partial(controller.leave_out, names)}
+        return {}

@@ -1,0 +1,99 @@
+"""Reading a column as numbers, though some of its cells are limits, words or carry a unit."""
+
+import numpy as np
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.errors import UnsettledError
+from skt_desktop.core.text import counted
+from skt_desktop.tables.cells import Cells
+from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
+from skt_desktop.tables.numbers import (
+    LIMIT_SIGNS,
+    NO_NUMBER,
+    Notation,
+    is_number,
+    parse_numbers,
+    readings,
+    split_unit,
+)
+
+AS_GOOD_AS_INFINITE = 1e100
+SAMPLE = 200
+FEW_CELLS = 0.1
+
+
+def read_amounts(
+    name: str, cells: Cells, notation: Notation, *, must: bool = False
+) -> tuple[Column, list[str]] | None:
+    """A number column with its notes, or None if the cells are not numbers and need not be."""
+    values, notes = cells.numbers, []
+    strays, unit = None, ""
+    if len(cells.texts):
+        if not must and _is_plainly_text(cells):
+            return None
+        texts = [text.strip() for text in cells.texts]
+        bare, unit = split_unit(texts)
+        numbers, ambiguous = parse_numbers(bare, notation)
+        is_text = np.isnan(numbers)
+        is_limit = np.array([text.startswith(LIMIT_SIGNS) for text in texts]) & ~is_text
+        values = np.where(cells.codes < 0, values, numbers[cells.codes])
+        if not must and not _are_mostly_numbers(cells, values, texts, is_text, is_limit):
+            return None
+        if ambiguous:
+            raise _ambiguity(name, ambiguous)
+        counts = cells.counts
+        changes = [
+            (is_text, "of text among the numbers, read as missing"),
+            (is_limit, "beyond a limit, such as '<2', read as the limit"),
+        ]
+        notes = [f"{counted(counts[at].sum(), 'cell')} {what}" for at, what in changes if at.any()]
+        strays = cells.without_texts(~is_text & ~is_limit) if notes else None
+        if unit:
+            notes.append(f"the unit '{unit}' was taken off its numbers")
+        if unit == "%":
+            values = _in_percent(values, cells, texts, notes)
+    if (infinite := np.abs(values) > AS_GOOD_AS_INFINITE).any():
+        values = np.where(infinite, np.nan, values)
+        notes.append(f"{counted(infinite.sum(), 'cell')} with an infinite value, read as missing")
+    return Column(name, ColumnKind.NUMBER, np.ascontiguousarray(values), unit=unit, strays=strays), notes
+
+
+def _is_plainly_text(cells: Cells) -> bool:
+    """Many different texts, and hardly a number among a sample of them."""
+    if len(cells.texts) <= SAMPLE or (cells.codes < 0).mean() > 0.5:
+        return False
+    sample = split_unit([text.strip() for text in cells.texts[:: len(cells.texts) // SAMPLE]])[0]
+    return sum(map(is_number, sample)) < FEW_CELLS * len(sample)
+
+
+def _are_mostly_numbers(
+    cells: Cells, values: Floats, texts: list[str], is_text: np.ndarray, is_limit: np.ndarray
+) -> bool:
+    """Among many different numbers, a few words or limits are stray cells. Among few, they are categories.
+
+    Limits alone are strays among few numbers too, if those are fractions or there are at least five.
+    """
+    is_word = is_text & np.array([text.lower() not in NO_NUMBER for text in texts])
+    plain = np.unique(values[~np.isnan(values) & ~np.append(is_limit, False)[cells.codes]])
+    odd = int(is_word.sum() + is_limit.sum())
+    if not odd:
+        return len(plain) > 0
+    is_measured = not is_word.any() and (len(plain) >= FEW_NUMBERS // 2 or bool((plain % 1).any()))
+    return len(plain) > odd and (len(plain) > FEW_NUMBERS or is_measured)
+
+
+def _in_percent(values: Floats, cells: Cells, texts: list[str], notes: list[str]) -> Floats:
+    """A spreadsheet holds a cell that shows 45% as 0.45, which may stand beside the text '45%'."""
+    is_marked = np.array([*(text.endswith("%") for text in texts), False])[cells.codes]
+    bare = values[~is_marked & ~np.isnan(values)]
+    if not (len(bare) and np.abs(bare).max() <= 1 < np.median(values[is_marked]) and (bare % 1).any()):
+        return values
+    notes.append(f"{counted(len(bare), 'fraction')} beside percentages, multiplied by 100")
+    return np.where(is_marked, values, np.round(values * 100, 12))
+
+
+def _ambiguity(name: str, cell: str) -> UnsettledError:
+    small, large = sorted(readings(cell).values(), key=abs)
+    return UnsettledError(
+        f"In column '{name}', '{cell}' could be {small:g} or {large:g}. Choose the decimal mark.", "decimal"
+    )

@@ -1,0 +1,51 @@
+"""Texts into categories: spellings that differ in letter case or spaces are one."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.text import category_key
+from skt_desktop.tables.cells import Cells, Texts
+
+MOST_SORTED = 10_000
+
+
+def category_keys(texts: Texts) -> Texts:
+    """`category_key` of each, in one pass over them all."""
+    joined = category_key("\0".join(texts)).replace(" \0", "\0").replace("\0 ", "\0")
+    keys = joined.split("\0")
+    return np.array(keys if len(keys) == len(texts) else [category_key(text) for text in texts], dtype=object)
+
+
+def as_categorical(cells: Cells) -> tuple[pd.Categorical, int]:
+    """Each category under its commonest spelling, and the count of cells that were spelled otherwise.
+
+    Up to MOST_SORTED categories are sorted, unless the cells have an order of their own.
+    """
+    cells = cells.spelled()
+    labels, places, respelled = cells.texts, np.arange(len(cells.texts)), 0
+    if not _are_plainly_distinct(labels):
+        places, keys = pd.factorize(category_keys(labels))
+        labels = np.array([text.strip() for text in labels], dtype=object)
+        if len(keys) < len(labels):
+            counts = cells.counts
+            by_use = np.argsort(-counts, kind="stable")
+            commonest = labels[by_use[np.unique(places[by_use], return_index=True)[1]]]
+            labels, respelled = commonest, int(counts[labels != commonest[places]].sum())
+    if not cells.is_ordered and len(labels) <= MOST_SORTED:
+        order = sorted(range(len(labels)), key=list(map(natural_order, labels)).__getitem__)
+        labels, places = labels[order], np.argsort(order)[places]
+    codes = np.append(places, -1)[cells.codes].astype(np.intp, copy=False)
+    return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=str), validate=False), respelled
+
+
+def natural_order(text: str) -> str:
+    """A sort key under which 'T2' comes before 't10'."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
+
+
+def _are_plainly_distinct(texts: Texts) -> bool:
+    """Codes in one letter case and without spaces, as a million identifiers often are, need no comparing."""
+    joined = "".join(texts)
+    return joined.isascii() and joined.isprintable() and " " not in joined and joined == joined.upper()

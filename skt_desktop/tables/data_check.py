@@ -1,0 +1,101 @@
+"""Everything that the data check has to say about a table, under its roles."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.text import counted, listed
+from skt_desktop.tables.assignment import Assignment, Role
+from skt_desktop.tables.checks.columns import column_concerns
+from skt_desktop.tables.checks.concerns import Concern, Topic
+from skt_desktop.tables.checks.giveaways import find_suspects
+from skt_desktop.tables.checks.rows import row_concerns
+from skt_desktop.tables.columns import Column
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.recipe.conditions import matches
+from skt_desktop.tables.recipe.outcomes import EventBy
+from skt_desktop.tables.timed_outcome import propose_event_by
+
+MOST_OF_A_TOPIC = 6
+ORDER = [
+    *(Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.MISSING_CODE, Topic.OUTLIER),
+    *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER),
+    *(Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY, Topic.CONSTANT),
+]
+# What explains why a column was left out. Its other flaws no longer matter.
+_EXPLANATIONS = (Topic.IDENTIFIER, Topic.CONSTANT)
+_OF_OUTCOMES = (Topic.MISSING_CODE, Topic.OUTLIER, Topic.MOSTLY_EMPTY)
+_OF_COLUMNS: WeakKeyDictionary[Column, tuple[Concern, ...]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class DataCheck:
+    """`proposal` is the outcome that would allow for short follow-up."""
+
+    concerns: tuple[Concern, ...] = ()
+    proposal: EventBy | None = None
+
+
+def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWATCHED) -> DataCheck:
+    roles = assignment.roles
+    found = [*_about_outcome(dataset, assignment), *row_concerns(dataset, roles.patient)]
+    if proposal := propose_event_by(dataset, roles):
+        found.append(_about_follow_up(dataset, proposal))
+    for column in dataset.columns.values():
+        monitor.check()
+        if (role := assignment.of(column)) is Role.PATIENT:
+            continue
+        if column not in _OF_COLUMNS:
+            _OF_COLUMNS[column] = column_concerns(column)
+        topics = {Role.LEFT_OUT: _EXPLANATIONS, Role.OUTCOME: _OF_OUTCOMES}.get(role, ORDER)
+        found += [concern for concern in _OF_COLUMNS[column] if concern.topic in topics]
+    return DataCheck(tuple(each for topic in ORDER for each in _shortened(topic, found)), proposal)
+
+
+def _about_follow_up(dataset: Dataset, proposal: EventBy) -> Concern:
+    status, times = dataset.columns[proposal.column], dataset.columns[proposal.time].values
+    short = (~matches(status, [proposal.event]) & status.values.notna() & (times < proposal.horizon)).sum()
+    text = (
+        f"A patient followed for only a short while is not known to be event-free. '{proposal.time}' looks "
+        f"like the follow-up time, so consider predicting '{proposal.name}', which leaves out "
+        f"{counted(short, 'row')} whose follow-up ended earlier without the event."
+    )
+    return Concern(Topic.FOLLOW_UP, (proposal.time,), text)
+
+
+def _about_outcome(dataset: Dataset, assignment: Assignment) -> list[Concern]:
+    if (outcome := assignment.roles.outcome) is None:
+        return []
+    found = []
+    for name, reason in assignment.giveaways.items():
+        column = dataset.columns[name]
+        if assignment.of(column) is Role.PREDICTOR:
+            text = f"'{name}' was brought back as a predictor, though {reason}. The result may be too good."
+            found.append(Concern(Topic.SUSPECT, (name,), text))
+        elif assignment.of(column) is Role.LEFT_OUT and assignment.why_left_out(column) == reason:
+            found.append(Concern(Topic.GIVEAWAY, (name,), f"'{name}' is left out: {reason}."))
+    for name, reason in find_suspects(dataset, outcome).items():
+        if name not in assignment.giveaways and assignment.of(dataset.columns[name]) is Role.PREDICTOR:
+            text = f"'{name}' is a predictor, but {reason}. Leave it out unless it is known beforehand."
+            found.append(Concern(Topic.SUSPECT, (name,), text))
+    return found
+
+
+def _shortened(topic: Topic, found: list[Concern]) -> list[Concern]:
+    """Past the first few, those that would take the same remedy become one."""
+    concerns = [concern for concern in found if concern.topic is topic]
+    if len(concerns) <= MOST_OF_A_TOPIC + 1:
+        return concerns
+    rest: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for concern in concerns[MOST_OF_A_TOPIC:]:
+        rest[concern.codes if topic is Topic.MISSING_CODE else ()] += concern.columns
+    merged = []
+    for codes, names in rest.items():
+        what = f"The code {listed(codes, quote='')} is also in" if codes else "The same goes for"
+        merged.append(
+            Concern(
+                topic, tuple(names), f"{what} {counted(len(names), 'more column')}: {listed(names)}.", codes
+            )
+        )
+    return concerns[:MOST_OF_A_TOPIC] + merged

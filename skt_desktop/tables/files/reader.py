@@ -1,0 +1,114 @@
+"""The one way that a file or a pasted table becomes a dataset."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.errors import FileError, SettingError, UnsettledError
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.files import statistical
+from skt_desktop.tables.files.delimited import TextFile
+from skt_desktop.tables.files.formats import Format, identify
+from skt_desktop.tables.files.header import find_header
+from skt_desktop.tables.files.layout import Table, cut_table, not_a_table
+from skt_desktop.tables.files.typed import typed_columns, whole_notation, without_gap_codes
+from skt_desktop.tables.files.workbook import Workbook
+from skt_desktop.tables.numbers import Notation
+from skt_desktop.tables.reading import AS_FOUND, Options, Reading, Source, UnsettledReading
+
+
+def read_dataset(source: Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED) -> Dataset:
+    """Raises UnsettledReading where an option might help, and FileError where none would."""
+    monitor = monitor.part(0, 1, "Opening")
+    monitor.report(0, "looking at the file")
+    try:
+        kind = identify(source)
+        if kind is Format.TEXT or not isinstance(source, Path):
+            return _read_rows(TextFile(source, options), source, kind, options, monitor)
+        if kind is Format.WORKBOOK:
+            return _read_rows(Workbook(source, options), source, kind, options, monitor)
+        return _read_variables(source, kind, options, monitor)
+    except OSError as error:
+        raise FileError(
+            f"Cannot open '{source}': {error.strerror}. Check its name and permissions."
+        ) from None
+
+
+def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
+    """A file as SKT reads it, in floats and categories. `attrs["notes"]` counts what was skipped or changed.
+
+    The options are those of `skt_desktop.tables.reading.Options`.
+    """
+    dataset = read_dataset(Path(path), Options(**options))
+    frame = dataset.frame()
+    frame.attrs["notes"] = list(dataset.notes)
+    return frame
+
+
+def _read_rows(
+    file: TextFile | Workbook, source: Source, kind: Format, given: Options, monitor: Monitor
+) -> Dataset:
+    def so_far() -> Reading:
+        return Reading(source, kind.value, given, file.found, file.adjustable, file.sheets, file.top)
+
+    _check_options(so_far())
+    try:
+        file.look(monitor)
+        if file.top and max(row.filled for row in file.top) < 2:
+            raise not_a_table(source.name)
+        header = find_header(file.top, file.merged, given.header, source.name)
+        file.found = replace(file.found, header=given.header or tuple(row.number for row in header.rows))
+        body = file.body(header, monitor.part(0, 0.7))
+        body = replace(body, columns=without_gap_codes(body.columns, given.missing))
+        table = cut_table(header, body, given.last_row, source.name)
+        table = replace(table, notes=[*file.notes, *table.notes])
+        dataset = _typed(table, file.notation(header), so_far(), monitor.part(0.7, 1))
+    except UnsettledError as error:
+        raise UnsettledReading(error, so_far()) from None
+    except FileError as error:
+        # Another sheet or another separator may hold a table.
+        if option := "sheet" if len(file.sheets) > 1 else "separator" if given.separator else "":
+            raise UnsettledReading(UnsettledError(str(error), option), so_far()) from None
+        raise
+    assert dataset.reading is not None
+    needs_a_look = bool(dataset.notes) or dataset.reading.found.decimal == ","
+    return replace(dataset, reading=replace(dataset.reading, needs_a_look=needs_a_look))
+
+
+def _read_variables(path: Path, kind: Format, given: Options, monitor: Monitor) -> Dataset:
+    """These formats say what they hold, so there is nothing to ask."""
+    reading = Reading(path, kind.value, given, given, statistical.ADJUSTABLE)
+    _check_options(reading)
+    try:
+        table = statistical.read_statistical(path, kind, given.encoding, monitor)
+        if not table.columns or not len(table.columns[0]):
+            raise FileError(f"'{path.name}' has no rows. Open a table with a row for each patient.")
+        table = replace(table, columns=without_gap_codes(table.columns, given.missing))
+        return _typed(
+            table, Notation(given.decimal, given.decimal is not None), reading, monitor.part(0.7, 1)
+        )
+    except UnsettledError as error:
+        raise UnsettledReading(error, reading) from None
+
+
+def _typed(table: Table, start: Notation, reading: Reading, monitor: Monitor) -> Dataset:
+    notation = whole_notation(table, start, reading.given.day_first)
+    columns, notes = typed_columns(table, notation, reading.given.missing, monitor)
+    first_row, last_row = table.span or (None, None)
+    found = replace(reading.found, decimal=notation.decimal, day_first=notation.day_first, last_row=last_row)
+    reading = replace(reading, found=found, first_row=first_row)
+    rows = np.arange(len(table.columns[0]))
+    return Dataset(reading.source.name, columns, rows, (*table.notes, *notes), reading)
+
+
+def _check_options(reading: Reading) -> None:
+    for name in (each.name for each in fields(Options)):
+        if name not in reading.adjustable and getattr(reading.given, name) != getattr(AS_FOUND, name):
+            raise SettingError(
+                f"'{reading.source.name}' has no {name.replace('_', ' ')} to choose: its format is "
+                f"{reading.format}. Leave that option out."
+            )

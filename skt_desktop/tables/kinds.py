@@ -1,0 +1,129 @@
+"""Judging what kind of column some cells make, and reading them as that kind."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.text import category_key, counted
+from skt_desktop.tables.amounts import read_amounts
+from skt_desktop.tables.categories import as_categorical, category_keys
+from skt_desktop.tables.cells import Cells, Texts
+from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
+from skt_desktop.tables.dates import is_ambiguous, iso_dates, look_like_dates, proven_orders
+from skt_desktop.tables.names import Person, names_date, names_identifier, names_person
+from skt_desktop.tables.numbers import NO_NUMBER, Notation, is_number
+
+MOST_CATEGORIES = 100
+SAMPLE = 1000
+# Zeros in front, or more digits than a float holds. Two digits, as in the month '08', are still a number.
+CODE = re.compile(r"^ *(?:0\d{2,}|\d{16,}) *$", re.MULTILINE)
+
+Typed = tuple[Column, list[str]]
+
+
+def read_column(name: str, cells: Cells, notation: Notation, kind: ColumnKind | None = None) -> Typed:
+    """The column, and notes that count every cell not taken as written. `kind` overrides the judgement."""
+    column, notes = _as_kind(name, cells, notation, kind) if kind else _judged(name, cells, notation)
+    return column, [f"'{name}': {note}." for note in notes]
+
+
+def read_again(column: Column, cells: Cells, kind: ColumnKind | None = None) -> Typed:
+    """Other cells, or another kind, under the column's description."""
+    kept = kind or (column.kind if column.is_settled else None)
+    new, notes = read_column(column.name, cells, Notation(), kept)
+    unit = column.unit or new.unit
+    return replace(new, label=column.label, unit=unit, sources=column.sources, is_settled=bool(kept)), notes
+
+
+def _judged(name: str, cells: Cells, notation: Notation) -> Typed:
+    if names_identifier(name) and _could_label_rows(name, spelled := cells.spelled()):
+        return _as_kind(name, spelled, notation, ColumnKind.IDENTIFIER)
+    if len(cells.texts) and look_like_dates(cells.texts) and cells.counts.sum() > 0.5 * cells.filled().sum():
+        return _as_dates(name, cells, notation)
+    if not _are_codes(cells.texts) and (amounts := read_amounts(name, cells, notation)):
+        column, notes = amounts
+        kind = _number_kind(name, np.asarray(column.array))
+        return column if kind is column.kind else replace(column, kind=kind), notes
+    column, notes = _as_categories(name, cells, ColumnKind.CATEGORY)
+    distinct, filled = column.distinct, len(cells) - column.gaps
+    if names_date(name) and distinct > 2:
+        return replace(column, kind=ColumnKind.DATE), notes
+    if distinct > MOST_CATEGORIES or (distinct > FEW_NUMBERS and 2 * distinct > filled):
+        return replace(
+            column, kind=ColumnKind.IDENTIFIER if _are_codes(cells.texts) else ColumnKind.TEXT
+        ), notes
+    return column, notes
+
+
+def _as_kind(name: str, cells: Cells, notation: Notation, kind: ColumnKind) -> Typed:
+    if kind is ColumnKind.NUMBER or (kind is ColumnKind.DATE and not len(cells.texts)):
+        amounts = read_amounts(name, cells, notation, must=True)
+        assert amounts is not None
+        return replace(amounts[0], kind=kind), amounts[1]
+    if kind is ColumnKind.DATE:
+        return _as_dates(name, cells, notation)
+    if kind is ColumnKind.IDENTIFIER:
+        # Patients whose identifier is 'unknown' are not one patient.
+        cells = without_codes(cells, NO_NUMBER)
+    return _as_categories(name, cells, kind)
+
+
+def without_codes(cells: Cells, keys: frozenset[str]) -> Cells:
+    """With the cells emptied whose text is one of `keys`, whatever its letter case and spaces."""
+    if len(cells.texts) > SAMPLE and "" not in cells.texts:
+        joined = "\0".join(["", *cells.texts, ""]).casefold()
+        # Looking for each code in one text is far quicker than making a key for each of a million labels.
+        if " " not in joined and joined.isascii() and not any(f"\0{key}\0" in joined for key in keys):
+            return cells
+    return cells.without_texts(np.array([key in keys for key in category_keys(cells.texts)], dtype=bool))
+
+
+def _could_label_rows(name: str, cells: Cells) -> bool:
+    """Not a yes-or-no column, nor a measurement such as the radiomic feature 'glcm_Id'."""
+    labels = {category_key(text) for text in cells.texts[:SAMPLE]}
+    if names_person(name) is Person.PERHAPS:
+        is_in_blocks = int(np.count_nonzero(np.diff(cells.codes))) <= len(cells.texts)
+        is_text = not any(map(is_number, labels))
+        return len(labels) > FEW_NUMBERS and (is_in_blocks or (is_text and len(labels) > 2 * FEW_NUMBERS))
+    if names_person(name) is Person.SURELY and len(labels) == 2:
+        return not labels & {"0", "yes", "no", "y", "n", "true", "false"} and len(cells) <= 2 * FEW_NUMBERS
+    return len(labels) > 2 and not all(re.fullmatch(r"-?0[.,]\d+", label) for label in labels)
+
+
+def _are_codes(texts: Texts) -> bool:
+    joined = "\n".join(texts)
+    return bool(CODE.search(joined)) and not re.search(r"\d[.,]\d", joined)
+
+
+def _number_kind(name: str, values: Floats) -> ColumnKind:
+    if names_date(name):
+        return ColumnKind.DATE
+    if len(values) < 20 or values[0] not in range(10) or not values[1] - values[0] >= 1:
+        return ColumnKind.NUMBER
+    steps = np.diff(values)
+    return ColumnKind.IDENTIFIER if (steps >= 1).all() and np.mean(steps == 1) > 0.8 else ColumnKind.NUMBER
+
+
+def _as_categories(name: str, cells: Cells, kind: ColumnKind) -> Typed:
+    values, respelled = as_categorical(cells)
+    note = f"{counted(respelled, 'cell')} joined a category that differs only in case or spaces"
+    return Column(name, kind, values), [note] if respelled else []
+
+
+def _as_dates(name: str, cells: Cells, notation: Notation) -> Typed:
+    """The column's own order of day and month outranks the rest of the file's."""
+    cells = cells.spelled()
+    orders = proven_orders(cells.texts)
+    day_first = notation.day_first if not orders else orders.pop() if len(orders) == 1 else None
+    if day_first is None and is_ambiguous(cells.texts):
+        column = _as_categories(name, cells, ColumnKind.DATE)[0]
+        return column, ["the dates could have the day or the month first, so they are kept as written"]
+    iso = iso_dates(cells.texts, bool(day_first))
+    lost = int(cells.counts[iso == ""].sum())
+    places, dates = pd.factorize(np.where(iso == "", None, iso), sort=len(iso) <= 100 * SAMPLE)  # type: ignore[call-overload]
+    values = pd.Categorical.from_codes(np.append(places, -1)[cells.codes], pd.Index(dates, dtype=str))
+    notes = [f"{counted(lost, 'cell')} of text among the dates, read as missing"] if lost else []
+    return Column(name, ColumnKind.DATE, values), notes

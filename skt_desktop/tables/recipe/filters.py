@@ -1,0 +1,33 @@
+"""The step that keeps some patients."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.text import counted
+from skt_desktop.tables.dataset import Change, Dataset
+from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, Condition
+
+
+@dataclass(frozen=True)
+class Filter:
+    is_column_change: ClassVar[bool] = False
+    condition: Condition
+
+    def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
+        column = dataset.column(self.condition.column)
+        holds = self.condition.holds(column)
+        if not holds.any():
+            raise DataError(f"There is no row where {self.condition}. Choose another condition.")
+        kept, columns = np.flatnonzero(holds), {}
+        for name, each in dataset.columns.items():
+            monitor.check()
+            columns[name] = each.take(kept)
+        counts = f"kept {len(kept):,} of {counted(len(holds), 'row')} and left out {np.sum(~holds):,}"
+        gaps = 0 if self.condition.comparison in WITHOUT_VALUES else column.gaps - columns[column.name].gaps
+        unknown = f", of which {gaps:,} had no value there" if gaps else ""
+        change = Change(self, f"The filter {self.condition} {counts}{unknown}.", f"A filter {counts}.")
+        return replace(dataset, columns=columns, rows=dataset.rows[kept]), change
