@@ -34,7 +34,7 @@ class CardView(QFrame):
         else:
             layout.addLayout(column_of(None, heading, self.text, spacing=2), 1)
         for name, button in self.buttons.items():
-            button.setObjectName("link" if is_compact else "")
+            button.setObjectName("quiet" if is_compact else "")
             button.setProperty("remedy", name)
             button.setAccessibleDescription(card.text)
             button.clicked.connect(self._carry_out)

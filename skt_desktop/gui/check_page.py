@@ -8,10 +8,11 @@ from skt_desktop.gui.cards import Card, CardList
 from skt_desktop.gui.controller import Controller
 from skt_desktop.tables.assignment import Role
 from skt_desktop.tables.checks.concerns import Concern, Topic
-from skt_desktop.tables.recipe.column_changes import DeclareMissing
+from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.recipe.column_changes import DeclareMissing, SetType
 
 URGENT = (Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.MISSING_CODE, Topic.OUTLIER)
-LEFT_OUT_FOR = (Topic.SUSPECT, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.CONSTANT)
+LEFT_OUT_FOR = (Topic.SUSPECT, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY)
 MOST_CODES = 2
 
 
@@ -47,8 +48,10 @@ class CheckPage(CardList):
             return {"Bring back": partial(controller.use_columns, names)}
         if concern.topic is Topic.FOLLOW_UP:
             return {"Choose the time…": partial(controller.step_wanted.emit, "event_by", names)}
-        if concern.topic is Topic.RARE_CATEGORY and len(names) == 1:
+        if concern.topic is Topic.RARE_CATEGORY and len(names) == 1 and columns[names[0]].distinct > 2:
             return {"Merge…": partial(controller.step_wanted.emit, "merge", names)}
+        if concern.topic is Topic.DATE:
+            return {"Read as dates": partial(controller.add_step, SetType(names, ColumnKind.DATE))}
         if concern.codes:
             what = listed(concern.codes, quote="") if len(concern.codes) <= MOST_CODES else "them"
             return {

@@ -221,7 +221,7 @@ class Hint(QPushButton):
         self.setObjectName("hint")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.line, self._more = OneLine(), label("Show")
-        row_of(self, self.line, self._more, margins=(8, 0, 8, 0))
+        row_of(self, self.line, self._more, margins=(8, 0, 8, 0)).setStretch(0, 1)
         self.hide()
 
     def show_hint(self, text: str, *, is_urgent: bool) -> None:

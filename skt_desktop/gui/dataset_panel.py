@@ -1,6 +1,6 @@
 """The Dataset panel: what is open, what to predict, and from which columns."""
 
-from PySide6.QtWidgets import QLineEdit, QTabWidget, QTextBrowser, QToolButton
+from PySide6.QtWidgets import QLineEdit, QTabWidget, QTextBrowser, QToolButton, QWidget
 
 from skt_desktop.core.errors import DataError, EventNotNamedError
 from skt_desktop.core.outcomes import OutcomeKind
@@ -64,8 +64,10 @@ class DatasetPanel(ScrollingPage):
         self.tabs.tabBar().setAccessibleName("Pages on the table")
         for page, title in [(self.columns, "Columns"), (self.recipe, "Recipe"), (self.notes, "Notes")]:
             self.tabs.addTab(page, title)
+        corner = QWidget()
         self.filter.setFixedWidth(FILTER_WIDTH)
-        self.tabs.setCornerWidget(self.filter)
+        row_of(corner, self.filter)
+        self.tabs.setCornerWidget(corner)
 
         self._form = Form()
         self._form.add("Outcome", self.outcome, "The column that the model will predict.")
@@ -173,7 +175,7 @@ class DatasetPanel(ScrollingPage):
         held = [name for concern in concerns if concern.topic is Topic.GIVEAWAY for name in concern.columns]
         text = f"Data check: {counted(len(concerns), 'point')} to look at"
         if held:
-            text = f"Left out, as giving the outcome away: {listed(held, most=2)}"
+            text = f"Gives the outcome away, so left out: {listed(held, most=1)}"
         self.check.show_hint(text if concerns else "", is_urgent=bool(held))
 
     def _refresh_outcome(self) -> None:

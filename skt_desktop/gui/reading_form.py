@@ -42,14 +42,11 @@ class ReadingForm(QWidget):
         self._given = given
         self._typed: set[str] = set()
         self.choosers = {
-            name: Chooser("Not needed") for name in ("sheet", "separator", "decimal", "day_first", "encoding")
+            name: Chooser("Automatic") for name in ("sheet", "separator", "decimal", "day_first", "encoding")
         }
         self.lines = {name: QLineEdit() for name in ("header", "last_row", "missing")}
-        self.choosers["encoding"].setPlaceholderText("As the file says")
-        self.choosers["day_first"].setPlaceholderText("Not shown by the file")
-        self.choosers["decimal"].setPlaceholderText("Not shown by the file")
         for name in ("header", "last_row"):
-            self.lines[name].setPlaceholderText("Found by SKT")
+            self.lines[name].setPlaceholderText("Automatic")
         self.controls: dict[str, QWidget] = {**self.choosers, **self.lines}
         self._form = Form(self)
         self._form.setSpacing(8)

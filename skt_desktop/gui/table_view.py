@@ -18,6 +18,7 @@ NO_PARENT = QModelIndex()
 SIZED_COLUMNS = 100
 SIZED_ROWS = 20
 LONGEST_CELL = 200
+LONGEST_NAME = 30
 # Qt asks for seven roles of every cell that it paints, and its enumerations are slow to look up.
 DISPLAY, FOREGROUND, ALIGNMENT, TOOLTIP = (
     int(role)
@@ -59,7 +60,8 @@ class DataModel(QAbstractTableModel):
 
     def heading(self, column: Column) -> str:
         unit = f", {column.unit}" if column.unit else ""
-        return f"{column.name}\n{column.kind.value}{unit}" if self._shows_types else column.name
+        name = column.name if len(column.name) <= LONGEST_NAME else f"{column.name[:13]}…{column.name[-15:]}"
+        return f"{name}\n{column.kind.value}{unit}" if self._shows_types else column.name
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation == VERTICAL:
@@ -121,6 +123,9 @@ class DatasetTable(PlainTable):
         super().__init__(name)
         self.source = DataModel(appearance, self, shows_types=shows_types)
         self.setModel(self.source)
+        if shows_types:
+            # Qt would shorten the two lines as one.
+            self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
 

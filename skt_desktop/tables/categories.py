@@ -1,4 +1,4 @@
-"""Texts into categories: spellings that differ in letter case or spaces are one."""
+"""Texts into categories: spellings that differ in letter case, spaces or a final full stop are one."""
 
 import re
 
@@ -26,7 +26,10 @@ def as_categorical(cells: Cells) -> tuple[pd.Categorical, int]:
     cells = cells.spelled()
     labels, places, respelled = cells.texts, np.arange(len(cells.texts)), 0
     if not _are_plainly_distinct(labels):
-        places, keys = pd.factorize(category_keys(labels))
+        keys = category_keys(labels)
+        if len(keys) <= MOST_SORTED:
+            keys = np.array([key.rstrip(".") or key for key in keys], dtype=object)
+        places, keys = pd.factorize(keys)
         labels = np.array([text.strip() for text in labels], dtype=object)
         if len(keys) < len(labels):
             counts = cells.counts
@@ -48,4 +51,10 @@ def natural_order(text: str) -> str:
 def _are_plainly_distinct(texts: Texts) -> bool:
     """Codes in one letter case and without spaces, as a million identifiers often are, need no comparing."""
     joined = "".join(texts)
-    return joined.isascii() and joined.isprintable() and " " not in joined and joined == joined.upper()
+    return (
+        joined.isascii()
+        and joined.isprintable()
+        and " " not in joined
+        and "." not in joined
+        and joined == joined.upper()
+    )

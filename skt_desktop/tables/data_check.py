@@ -20,7 +20,7 @@ from skt_desktop.tables.timed_outcome import propose_event_by
 MOST_OF_A_TOPIC = 6
 ORDER = [
     *(Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.MISSING_CODE, Topic.OUTLIER),
-    *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER),
+    *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER, Topic.DATE),
     *(Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY, Topic.CONSTANT),
 ]
 # What explains why a column was left out. Its other flaws no longer matter.
@@ -49,7 +49,8 @@ def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWA
         if column not in _OF_COLUMNS:
             _OF_COLUMNS[column] = column_concerns(column)
         topics = {Role.LEFT_OUT: _EXPLANATIONS, Role.OUTCOME: _OF_OUTCOMES}.get(role, ORDER)
-        found += [concern for concern in _OF_COLUMNS[column] if concern.topic in topics]
+        is_tick_box = role is Role.PREDICTOR and column.distinct == 1
+        found += [concern for concern in _OF_COLUMNS[column] if concern.topic in topics and not is_tick_box]
     return DataCheck(tuple(each for topic in ORDER for each in _shortened(topic, found)), proposal)
 
 

@@ -11,9 +11,11 @@ from pandas.tseries.api import guess_datetime_format
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
-from skt_desktop.tables.cells import Texts
+from skt_desktop.tables.cells import Texts, cell_text
 
 SAMPLE = 200
+# 1 March 1900, before which spreadsheets disagree; 1990; and 2100.
+SPREADSHEET_DAYS = (61, 32_874, 73_051)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"(?:[t,: ]+\d\d?:\d\d.*)?"
 _DATE = re.compile(
@@ -70,6 +72,21 @@ def _parsed(written: pd.Series, day_first: bool) -> pd.Series:
         rest = written[parsed.isna()]
         others = pd.to_datetime(rest, format="mixed", dayfirst=day_first, errors="coerce", utc=True)
     return parsed.fillna(others.dt.as_unit("us"))
+
+
+def numbered_dates(numbers: Floats) -> Texts | None:
+    """As year-month-day, if all are like 20210702, or are a spreadsheet's days and reach 1990.
+
+    SAS and Stata count days from 1960, and reach that number only in 2050.
+    """
+    low, high = numbers.min(), numbers.max()
+    if SPREADSHEET_DAYS[0] <= low and SPREADSHEET_DAYS[1] <= high <= SPREADSHEET_DAYS[2]:
+        parsed = pd.to_datetime(numbers, unit="D", origin="1899-12-30").round("s")
+    elif low > 1850_00_00 and high < 2100_00_00:
+        parsed = pd.to_datetime(numbers.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+    else:
+        return None
+    return None if parsed.hasnans else np.array([cell_text(each) for each in parsed], dtype=object)
 
 
 def years_of(iso: Sequence[str] | pd.Index) -> Floats:

@@ -12,7 +12,7 @@ from skt_desktop.tables.amounts import read_amounts
 from skt_desktop.tables.categories import as_categorical, category_keys
 from skt_desktop.tables.cells import Cells, Texts
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
-from skt_desktop.tables.dates import is_ambiguous, iso_dates, look_like_dates, proven_orders
+from skt_desktop.tables.dates import is_ambiguous, iso_dates, look_like_dates, numbered_dates, proven_orders
 from skt_desktop.tables.names import Person, names_date, names_identifier, names_person
 from skt_desktop.tables.numbers import NO_NUMBER, Notation, is_number
 
@@ -45,8 +45,11 @@ def _judged(name: str, cells: Cells, notation: Notation) -> Typed:
         return _as_dates(name, cells, notation)
     if not _are_codes(cells.texts) and (amounts := read_amounts(name, cells, notation)):
         column, notes = amounts
-        kind = _number_kind(name, np.asarray(column.array))
-        return column if kind is column.kind else replace(column, kind=kind), notes
+        if names_date(name):
+            return _numbers_as_dates(column, notes)
+        return replace(column, kind=ColumnKind.IDENTIFIER) if _counts_rows(
+            np.asarray(column.array)
+        ) else column, notes
     column, notes = _as_categories(name, cells, ColumnKind.CATEGORY)
     distinct, filled = column.distinct, len(cells) - column.gaps
     if names_date(name) and distinct > 2:
@@ -62,7 +65,7 @@ def _as_kind(name: str, cells: Cells, notation: Notation, kind: ColumnKind) -> T
     if kind is ColumnKind.NUMBER or (kind is ColumnKind.DATE and not len(cells.texts)):
         amounts = read_amounts(name, cells, notation, must=True)
         assert amounts is not None
-        return replace(amounts[0], kind=kind), amounts[1]
+        return amounts if kind is ColumnKind.NUMBER else _numbers_as_dates(*amounts)
     if kind is ColumnKind.DATE:
         return _as_dates(name, cells, notation)
     if kind is ColumnKind.IDENTIFIER:
@@ -98,18 +101,25 @@ def _are_codes(texts: Texts) -> bool:
     return bool(CODE.search(joined)) and not re.search(r"\d[.,]\d", joined)
 
 
-def _number_kind(name: str, values: Floats) -> ColumnKind:
-    if names_date(name):
-        return ColumnKind.DATE
-    if len(values) < 20 or values[0] not in range(10) or not values[1] - values[0] >= 1:
-        return ColumnKind.NUMBER
+def _counts_rows(values: Floats) -> bool:
+    if len(values) < 20 or not (0 <= values[0] < 10 and values[0] % 1 == 0 and values[1] - values[0] >= 1):
+        return False
     steps = np.diff(values)
-    return ColumnKind.IDENTIFIER if (steps >= 1).all() and np.mean(steps == 1) > 0.8 else ColumnKind.NUMBER
+    return bool((steps >= 1).all() and np.mean(steps == 1) > 0.8)
+
+
+def _numbers_as_dates(column: Column, notes: list[str]) -> Typed:
+    """Other numbers, such as years, stay as they are."""
+    codes, numbers = pd.factorize(np.asarray(column.array), sort=True)
+    if not len(numbers) or (iso := numbered_dates(numbers)) is None:
+        return replace(column, kind=ColumnKind.DATE), notes
+    dates = _as_dates(column.name, Cells.of_texts(codes, iso), Notation())[0]
+    return dates, [*notes, "its numbers were read as dates"]
 
 
 def _as_categories(name: str, cells: Cells, kind: ColumnKind) -> Typed:
     values, respelled = as_categorical(cells)
-    note = f"{counted(respelled, 'cell')} joined a category that differs only in case or spaces"
+    note = f"{counted(respelled, 'cell')} joined a category that differs only in case, spaces or a stop"
     return Column(name, kind, values), [note] if respelled else []
 
 

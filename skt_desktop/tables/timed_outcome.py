@@ -50,4 +50,4 @@ def event_by_name(dataset: Dataset, outcome: str, event: str, time: str, horizon
     unit = unit_of_time(dataset.columns[time])
     when = f"{cell_text(float(horizon))} {unit.removesuffix('s') if horizon == 1 else unit}"
     what = outcome if event.casefold() in ("1", "yes", "true") else f"{outcome} {event}"
-    return dataset.unused_name(f"{what} by {when}" if unit else f"{what} by {time} {when}".strip())
+    return dataset.unused_name(f"{what} by {when}" if unit else f"{what} by time {when}".strip())

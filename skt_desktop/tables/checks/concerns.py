@@ -8,6 +8,7 @@ class Topic(Enum):
     """The values are headings."""
 
     IDENTIFIER = "Looks like an identifier"
+    DATE = "Looks like dates"
     REPEATED_PATIENTS = "Repeated patients"
     DUPLICATE_ROWS = "Duplicate rows"
     CONSTANT = "Nothing to learn from"
