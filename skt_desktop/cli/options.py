@@ -11,14 +11,13 @@ from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset, Step
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.numbers import MISSING_CODES
+from skt_desktop.tables.prepared import Prepared, load
 from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, parse_encoding, parse_rows
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, MergeCategories, SetType
 from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.other_tables import Append, Join
 from skt_desktop.tables.roles import default_roles
-from skt_desktop.workflows.opening import open_source
-from skt_desktop.workflows.project import Request
 
 _FLAGS = {"header": "--header-rows", "last_row": "--last-row", "day_first": "--dates"}
 _SIGNS = {
@@ -35,25 +34,25 @@ _WITHOUT_VALUES = {Comparison.IS: Comparison.IS_MISSING, Comparison.IS_NOT: Comp
 _KINDS = {kind.value.removeprefix("free "): kind for kind in ColumnKind}
 
 
-def open_table(options: Namespace) -> Request:
+def open_table(options: Namespace) -> Prepared:
     """Tables are brought in first, then columns changed, then rows filtered."""
     try:
-        request = open_source(options.table, reading_options(options))
+        table = load(options.table, reading_options(options))
     except UnsettledError as error:
         raise FileError(f"{error} The option is {_FLAGS.get(error.option, '--' + error.option)}.") from None
     for path in options.append:
-        step = Append.suggested(request.dataset, _other_table(path, options))
-        request = request.with_step(replace(step, patients_differ=options.separate_patients))
+        step = Append.suggested(table.dataset, _other_table(path, options))
+        table = table.with_step(replace(step, patients_differ=options.separate_patients))
     for path in options.join:
         other = _other_table(path, options)
-        key = request.dataset.column(options.by).name if options.by else request.roles.patient
-        request = request.with_step(Join.suggested(request.dataset, other, key, default_roles(other).patient))
+        key = table.dataset.column(options.by).name if options.by else table.roles.patient
+        table = table.with_step(Join.suggested(table.dataset, other, key, default_roles(other).patient))
     for flag in ("missing_in", "type", "merge", "unit"):
         for text in getattr(options, flag):
-            request = request.with_step(_column_change(flag, text, request.dataset))
+            table = table.with_step(_column_change(flag, text, table.dataset))
     for text in options.where:
-        request = request.with_step(Filter(parse_condition(text, request.dataset)))
-    return request
+        table = table.with_step(Filter(parse_condition(text, table.dataset)))
+    return table
 
 
 def reading_options(options: Namespace) -> Options:

@@ -5,18 +5,18 @@ from argparse import Namespace
 
 from skt_desktop.cli.options import open_table
 from skt_desktop.core.text import counted
-from skt_desktop.tables.assignment import Assignment
+from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.columns import Column
-from skt_desktop.workflows.export import export_table
-from skt_desktop.workflows.review import review
+from skt_desktop.tables.data_check import check_data
+from skt_desktop.workflows.writing import export_table
 
 MOST_COLUMNS = 300
 LONGEST_NAME = 48
 
 
 def read(options: Namespace) -> int:
-    request = open_table(options)
-    dataset = request.dataset
+    dataset, roles = open_table(options)
+    assignment = assign(dataset, roles)
     is_replaced = options.out is not None and os.path.lexists(options.out)
     if options.out:
         export_table(dataset, options.out)
@@ -28,7 +28,7 @@ def read(options: Namespace) -> int:
     width = min(max(len("Column"), *(len(column.name) for column in columns)), LONGEST_NAME)
     print(f"\n  {'Column':<{width}}  {'Type':<10}  {'Role':<9}  {'Missing':>7}  Values")
     for column in columns:
-        role = Assignment(request.roles, {}).of(column).value
+        role = assignment.of(column).value
         start = f"  {column.name:<{width}}  {column.kind.value:<10}  {role:<9}"
         print(f"{start}  {column.gaps:>7,}  {_about(column)}")
     if rest := len(dataset.columns) - len(columns):
@@ -38,7 +38,7 @@ def read(options: Namespace) -> int:
         print(f"Note: {note}")
     for change in dataset.recipe:
         print(f"Recipe: {change.text}")
-    for concern in review(request).check.concerns:
+    for concern in check_data(dataset, assignment).concerns:
         print(f"Check: {concern.text}")
     if options.out:
         print(f"{'Replaced' if is_replaced else 'Wrote'} '{options.out}'.")

@@ -18,12 +18,13 @@ from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset, Step
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recipe.editing import with_step, without_step
-from skt_desktop.workflows.export import export_folder, export_table, write_files
+from skt_desktop.workflows.export import export_folder
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
 from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
 from skt_desktop.workflows.project import Project, Request, Run
 from skt_desktop.workflows.review import Review, review
+from skt_desktop.workflows.writing import export_table, write_files
 
 POLL_MS = 30
 

@@ -1,6 +1,5 @@
 """The open table, with the selected patient shared with the plots."""
 
-import numpy as np
 from PySide6.QtWidgets import QTableView
 
 from skt_desktop.gui.appearance import Appearance
@@ -31,10 +30,9 @@ class DataView(DatasetTable):
             self._controller.select_row(int(self.source.rows[self.source.order[selected.first().top()]]))
 
     def _show_selection(self) -> None:
-        places = np.flatnonzero(self.source.rows[self.source.order] == self._controller.selected_row)
-        selected = self.selectionModel().selection()
-        if not len(places):
+        row, selected = self._controller.selected_row, self.selectionModel().selection()
+        if row is None or not (is_it := self.source.rows[self.source.order] == row).any():
             self.clearSelection()
-        elif not selected or selected.first().top() != places[0]:
-            self.selectRow(int(places[0]))
+        elif not selected or selected.first().top() != is_it.argmax():
+            self.selectRow(int(is_it.argmax()))
             self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)

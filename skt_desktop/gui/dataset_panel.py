@@ -26,10 +26,20 @@ from skt_desktop.render.rich_text import block_html
 from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.target import MOST_CLASSES, class_counts, find_event, outcome_kind
+from skt_desktop.workflows.review import Review
 
 LEAST_WIDTH = 380
 FILTER_WIDTH = 128
 MOST_NOTES = 200
+
+
+def _counts(review: Review) -> str:
+    rows = review.request.dataset.row_count
+    start = f"{rows:,} rows from " if review.patients < rows else ""
+    gaps = f", {counted(review.gaps, 'gap')}" if review.gaps else ""
+    return (
+        f"{start}{counted(review.patients, 'patient')}, {counted(len(review.predictors), 'predictor')}{gaps}"
+    )
 
 
 class DatasetPanel(ScrollingPage):
@@ -150,13 +160,7 @@ class DatasetPanel(ScrollingPage):
         if self._controller.project is None:
             return
         dataset, roles = self._controller.request.dataset, self._controller.request.roles
-        predictors, review = self._controller.assignment.predictors(dataset), self._controller.review
-        size = counted(review.patients, "patient") if review else counted(dataset.row_count, "row")
-        rows = f"{dataset.row_count:,} rows from " if review and review.patients < dataset.row_count else ""
-        gaps = sum(column.gaps for column in predictors)
-        missing = f", {counted(gaps, 'gap')}" if gaps else ""
         self.name.setText(dataset.name)
-        self.counts.setText(f"{rows}{size}, {counted(len(predictors), 'predictor')}{missing}")
         self.outcome.show_value(roles.outcome)
         self.patient.show_value(roles.patient or "")
         self._refresh_outcome()
@@ -167,7 +171,10 @@ class DatasetPanel(ScrollingPage):
         self.problem.show_problem(problem if isinstance(problem, DataError) and roles.outcome else None)
 
     def _show_review(self) -> None:
-        review = self._controller.review
+        if self._controller.project is None:
+            return
+        review, rows = self._controller.review, self._controller.request.dataset.row_count
+        self.counts.setText(_counts(review) if review else f"{counted(rows, 'row')}, being checked…")
         notes, concerns = (review.notes, review.check.concerns) if review else ((), ())
         self.tabs.setTabText(2, f"Notes ({len(notes):,})" if notes else "Notes")
         shown = Bullets.first(notes or ("Nothing was skipped, changed or left out.",), MOST_NOTES)

@@ -84,7 +84,7 @@ class ModelPanel(QFrame):
             first, second, third, fourth = (list(form.controls.values()) for form in forms)
             for earlier, later in pairwise([self.method, *first, *second, self.fold.button, *third, *fourth]):
                 QWidget.setTabOrder(earlier, later)
-        predictors = [column.name for column in self._controller.assignment.predictors(request.dataset)]
+        predictors = self._controller.review.predictors if self._controller.review else ()
         for form in (self.basic, self.advanced):
             form.show_values(request.settings, predictors)
         for form in (self.validation, self.advanced_validation):

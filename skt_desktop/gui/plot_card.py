@@ -18,7 +18,8 @@ from skt_desktop.gui.readout import Readout, read_out
 from skt_desktop.render.images import PICTURE_FORMATS, figure_image
 from skt_desktop.render.plot import PlotView
 from skt_desktop.render.rich_text import as_tooltip
-from skt_desktop.reporting.csv_files import csv_bytes, figure_table
+from skt_desktop.reporting.csv_files import figure_table
+from skt_desktop.reporting.csv_text import csv_bytes
 
 CLICK_PIXELS = 4
 KEY_ZOOM = 0.8

@@ -71,6 +71,10 @@ class Cells:
         return Cells(np.broadcast_to(np.nan, len(codes)), codes, np.asarray(texts, dtype=object), is_ordered)
 
     @staticmethod
+    def of_categories(values: "pd.Categorical[Any]", *, is_ordered: bool = False) -> "Cells":
+        return Cells.of_texts(values.codes.astype(np.intp), values.categories, is_ordered=is_ordered)
+
+    @staticmethod
     def stacked(parts: Sequence["Cells"]) -> "Cells":
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
         codes = [np.where(p.codes < 0, -1, p.codes + start) for p, start in zip(parts, starts, strict=False)]

@@ -98,7 +98,7 @@ class Column:
     @property
     def cells(self) -> Cells:
         if not isinstance(self.array, np.ndarray):
-            return Cells.of_texts(self.array.codes.astype(np.intp), self.array.categories, is_ordered=True)
+            return Cells.of_categories(self.array, is_ordered=True)
         return replace(self.strays, numbers=self.array) if self.strays else Cells.of(self.array)
 
     @cached_property

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.tables import radiotherapy
@@ -30,8 +30,15 @@ class Example:
     is_simulated: bool = False
 
 
+def _bundled(name: str, **options: bool) -> Any:
+    # Importing it takes longer than reading most tables.
+    from sklearn import datasets
+
+    return getattr(datasets, f"load_{name}")(as_frame=True, **options)
+
+
 def _breast_cancer() -> pd.DataFrame:
-    bundle = load_breast_cancer(as_frame=True)
+    bundle = _bundled("breast_cancer")
     return bundle.data.rename(columns=str.capitalize).assign(Diagnosis=bundle.target_names[bundle.target])
 
 
@@ -49,11 +56,11 @@ def _diabetes() -> pd.DataFrame:
         "s6": "Blood sugar",
         "target": "Progression",
     }
-    return load_diabetes(as_frame=True, scaled=False).frame.rename(columns=names)
+    return _bundled("diabetes", scaled=False).frame.rename(columns=names)
 
 
 def _iris() -> pd.DataFrame:
-    bundle = load_iris(as_frame=True)
+    bundle = _bundled("iris")
     return bundle.data.rename(columns=str.capitalize).assign(Species=bundle.target_names[bundle.target])
 
 

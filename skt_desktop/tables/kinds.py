@@ -76,10 +76,11 @@ def _as_kind(name: str, cells: Cells, notation: Notation, kind: ColumnKind) -> T
 
 def without_codes(cells: Cells, keys: frozenset[str]) -> Cells:
     """With the cells emptied whose text is one of `keys`, whatever its letter case and spaces."""
-    if len(cells.texts) > SAMPLE and "" not in cells.texts:
-        joined = "\0".join(["", *cells.texts, ""]).casefold()
-        # Looking for each code in one text is far quicker than making a key for each of a million labels.
-        if " " not in joined and joined.isascii() and not any(f"\0{key}\0" in joined for key in keys):
+    if len(cells.texts) > SAMPLE:
+        # Seeing that no text ends as a code does is far quicker than making a key for a million labels.
+        endings = re.escape("".join({key[-1:] + key[-1:].upper() for key in keys}))
+        backwards = "\0".join(["", *cells.texts, ""])[::-1]
+        if not re.search(rf"\0[{endings}\s\0]", backwards):
             return cells
     return cells.without_texts(np.array([key in keys for key in category_keys(cells.texts)], dtype=bool))
 

@@ -43,6 +43,7 @@ _PLACE = {"site", "centre", "center", "hospital", "clinic", "institution"}
 _OCCASION = {"visit", "scan", "sample", "image", "lesion", "plan", "encounter", "admission"}
 _DATE = {"date", "dob", "datum", "birthdate", "birthday", "timestamp"}
 _DURATION = {"age", "days", "weeks", "months", "years", "since", "from", "to", "at"}
+_BREAKS = dict.fromkeys(b"0123456789_", " ")
 _GLUED = re.compile(rf"\b({'|'.join(_PERSON | _SHORT_PERSON | _ENTRY)})({'|'.join(_NUMBER | {'name'})})\b")
 
 
@@ -55,15 +56,24 @@ class Person(IntEnum):
     """'pt' is a patient, a tumour stage or a prothrombin time; only the values can tell."""
 
 
-def words_of(name: str) -> list[str]:
-    """'StudyID', 'study_id' and 'STUDYID' all give ['study', 'id']."""
+def words_of(name: str) -> tuple[str, ...]:
+    """'StudyID', 'study_id' and 'STUDYID' all give ('study', 'id')."""
+    return _split(name.translate(_BREAKS))
+
+
+@lru_cache(maxsize=4096)
+def _split(name: str) -> tuple[str, ...]:
+    """Without their digits, the names in a wide table are mostly the same."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).lower()
-    return re.findall(r"[a-zß-ÿ]+|[^\W\d_a-z]+|#", _GLUED.sub(r"\1 \2", re.sub(r"[\d_]", " ", spaced)))
+    return tuple(re.findall(r"[a-zß-ÿ]+|[^\W\d_a-z]+|#", _GLUED.sub(r"\1 \2", spaced)))
 
 
-@lru_cache(maxsize=256)
 def names_person(name: str) -> Person | None:
-    words = set(words_of(name))
+    return _person(frozenset(words_of(name)))
+
+
+@lru_cache(maxsize=4096)
+def _person(words: frozenset[str]) -> Person | None:
     if not words or words & _OCCASION:
         return None
     person = words & (_PERSON | _SHORT_PERSON)

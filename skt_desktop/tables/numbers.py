@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,8 @@ class Notation:
     day_first: bool | None = None
 
 
-def readings(cell: str) -> dict[str, float]:
+@lru_cache(maxsize=4096)
+def readings(cell: str) -> Mapping[str, float]:
     """The cell's value under each decimal mark that can read it."""
     text = _DECORATION.sub("", category_key(cell).replace("−", "-").removeprefix("'"))
     if _INFINITE.fullmatch(text):

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from sklearn.neighbors import NearestNeighbors
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.groups import number_groups
@@ -80,6 +79,9 @@ def _nearly_identical(columns: list[Column]) -> Integers | None:
     rows = len(columns[0].values)
     if len(measured) < FEWEST_COLUMNS or not 2 * FEW_NUMBERS <= rows <= MOST_ROWS:
         return None
+    # Importing it takes longer than reading most tables.
+    from sklearn.neighbors import NearestNeighbors
+
     table = pd.concat(measured, axis=1)
     table = (table - table.min()) / (table.max() - table.min())
     scores = ((table - table.mean()) / table.std()).fillna(0).to_numpy()

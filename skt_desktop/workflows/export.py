@@ -1,17 +1,15 @@
-"""Writing results to disk, so that a failure leaves earlier files whole."""
+"""A run's report and CSV files, written to a folder."""
 
 import os
-import shutil
-import uuid
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes
+from skt_desktop.reporting.csv_files import CSV_FILES
+from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.workflows.project import Run
+from skt_desktop.workflows.writing import check_targets, write_files
 
 REPORT_NAME = "report.pdf"
 OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES)
@@ -28,21 +26,10 @@ def existing_outputs(folder: Path) -> list[str]:
 
 def check_folder(folder: Path, dataset: Dataset) -> None:
     """Refuse an unusable folder before the work is done, rather than after it."""
-    _check_targets([folder / name for name in OUTPUT_NAMES], dataset)
+    check_targets([folder / name for name in OUTPUT_NAMES], dataset)
     nearest = next(each for each in [folder, *folder.absolute().parents] if os.path.lexists(each))
     if not os.access(nearest, os.W_OK | os.X_OK) or not nearest.is_dir():
         raise FileError(f"Cannot write to '{folder}': '{nearest}' is not a writable folder. Choose another.")
-
-
-def _check_targets(paths: Iterable[Path], dataset: Dataset) -> None:
-    for path in paths:
-        with suppress(OSError):
-            if path.is_dir():
-                raise FileError(f"'{path}' is a folder. Choose another name or place.")
-            if any(source.exists() and path.samefile(source) for source in dataset.paths):
-                raise FileError(
-                    f"Writing '{path}' would replace the open table. Choose another name or place."
-                )
 
 
 def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED) -> None:
@@ -52,46 +39,3 @@ def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCH
         part.report(0, "preparing")
         contents[folder / name] = csv_bytes(make_table(run.findings), part)
     write_files(contents, run.request.dataset, monitor)
-
-
-def export_table(dataset: Dataset, path: Path, monitor: Monitor = UNWATCHED) -> None:
-    """The table as SKT holds it, as plain UTF-8 CSV."""
-    _check_targets([path], dataset)
-    frame = dataset.frame()
-    whole = {
-        name: "Int64"
-        for name, column in dataset.columns.items()
-        if column.is_numeric and not ((column.values % 1 > 0) | (column.values.abs() > 1e15)).any()
-    }
-    write_files({path: csv_bytes(frame.astype(whole), monitor, is_plain=True)}, dataset, monitor)
-
-
-def write_files(contents: Mapping[Path, bytes], dataset: Dataset, monitor: Monitor = UNWATCHED) -> None:
-    """Write every file beside its target first, and only then move them all into place."""
-    _check_targets(contents, dataset)
-    drafts = {path: path.with_name(f".skt-{uuid.uuid4().hex}.tmp") for path in contents}
-    try:
-        for path, data in contents.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.exists():
-                # Finds a file that is read-only, or that Excel holds open, before any other is replaced.
-                path.open("ab").close()
-            with drafts[path].open("wb") as file:
-                if path.exists():
-                    shutil.copymode(path, drafts[path])
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-        monitor.check()
-        for path, draft in drafts.items():
-            draft.replace(path)
-    except OSError as error:
-        reason = "Not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise FileError(
-            f"Cannot write '{path}': {reason}. Choose a folder that you can write to, "
-            "and close the file if another program has it open."
-        ) from None
-    finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()

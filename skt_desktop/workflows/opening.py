@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.tables import examples
 from skt_desktop.tables.files.reader import read_dataset
+from skt_desktop.tables.prepared import load
 from skt_desktop.tables.reading import AS_FOUND, Options, Reading, Source, UnsettledReading
 from skt_desktop.tables.recipe.replay import with_steps
-from skt_desktop.tables.roles import default_roles
 from skt_desktop.workflows.project import Request
 
 Read = Callable[[Options, Monitor], Request]
@@ -42,11 +40,7 @@ def take_a_look(read: Read, monitor: Monitor) -> Request | UnsettledReading:
 
 
 def open_source(source: str | Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED) -> Request:
-    """A request with the safe defaults, for a file's path, a pasted table or `example:NAME`."""
-    if isinstance(source, str) and source.startswith(examples.PREFIX):
-        return Request(*examples.load_example(source.removeprefix(examples.PREFIX)))
-    dataset = read_dataset(Path(source) if isinstance(source, str) else source, options, monitor)
-    return Request(dataset, default_roles(dataset))
+    return Request(*load(source, options, monitor))
 
 
 def read_differently(request: Request, options: Options, monitor: Monitor = UNWATCHED) -> Request:

@@ -1,6 +1,6 @@
 """What is worked out about a request before it is run, for the window to show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
@@ -13,11 +13,13 @@ from skt_desktop.workflows.project import Request
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """`problem` is what would stop a run."""
+    """`problem` is what would stop a run, and `gaps` counts those in the predictors."""
 
     request: Request
     problem: SktError | None
     patients: int
+    predictors: tuple[str, ...]
+    gaps: int
     notes: tuple[str, ...]
     check: DataCheck
 
@@ -25,6 +27,7 @@ class Review:
 def review(request: Request, earlier: Review | None = None, monitor: Monitor = UNWATCHED) -> Review:
     """After a change of method or setting alone, what was said of the data still holds."""
     dataset, roles, problem = request.dataset, request.roles, None
+    monitor.check()
     assignment = assign(dataset, roles)
     monitor.check()
     try:
@@ -32,7 +35,14 @@ def review(request: Request, earlier: Review | None = None, monitor: Monitor = U
     except SktError as error:
         problem = error
     if earlier and (earlier.request.dataset, earlier.request.roles) == (dataset, roles):
-        return Review(request, problem, earlier.patients, earlier.notes, earlier.check)
-    patients = int(row_patients(dataset, roles).max()) + 1
-    notes = tuple(table_notes(dataset, assignment))
-    return Review(request, problem, patients, notes, check_data(dataset, assignment, monitor))
+        return replace(earlier, request=request, problem=problem)
+    predictors = assignment.predictors(dataset)
+    return Review(
+        request,
+        problem,
+        patients=int(row_patients(dataset, roles).max()) + 1,
+        predictors=tuple(column.name for column in predictors),
+        gaps=sum(column.gaps for column in predictors),
+        notes=tuple(table_notes(dataset, assignment)),
+        check=check_data(dataset, assignment, monitor),
+    )

@@ -8,7 +8,8 @@ from scipy.special import expit, softmax
 from skt_desktop.core.text import percent
 from skt_desktop.reporting import csv_files
 from skt_desktop.reporting.contributions import patient_figure
-from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes
+from skt_desktop.reporting.csv_files import CSV_FILES
+from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.workflows.fit import run_fit
 
 

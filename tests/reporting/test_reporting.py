@@ -7,7 +7,8 @@ import pytest
 
 from skt_desktop.core.figures import Bars, Cells, Line, Rule
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.reporting.csv_files import CSV_FILES, csv_bytes, figure_table
+from skt_desktop.reporting.csv_files import CSV_FILES, figure_table
+from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.performance import roc_figure
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.predictions import Predictions

@@ -8,9 +8,10 @@ import pytest
 from skt_desktop.core.errors import DataError, FileError
 from skt_desktop.core.monitor import Cancelled, Monitor
 from skt_desktop.workflows import jobs
-from skt_desktop.workflows.export import OUTPUT_NAMES, export_folder, with_suffix, write_files
+from skt_desktop.workflows.export import OUTPUT_NAMES, export_folder, with_suffix
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import Done, ThreadJob
+from skt_desktop.workflows.writing import write_files
 
 
 def finished(work):

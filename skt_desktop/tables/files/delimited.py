@@ -25,12 +25,15 @@ from skt_desktop.tables.files.separators import SAMPLE_CHARACTERS, find_separato
 from skt_desktop.tables.kinds import CODE
 from skt_desktop.tables.limits import MOST_COLUMNS, check_size
 from skt_desktop.tables.names import names_identifier
-from skt_desktop.tables.numbers import MISSING_CODES, Notation, decimal_mark
+from skt_desktop.tables.numbers import MISSING_CODES, Notation, decimal_mark, is_number
 from skt_desktop.tables.reading import ENCODING_NAMES, Options, Pasted, Row, Source
 
-MARKED_CELLS = 1000
+MARKED_CELLS = 500
+FEW_LABELS = 10
 NO_MARK = "\x01"
 _TRUTH = re.compile(r"true|false", re.IGNORECASE)
+# Not a usual code for a missing value.
+_WORD = re.compile(r"^(?!n/?a$|nan$|null$)[a-z]", re.IGNORECASE | re.MULTILINE)
 _QUOTED = re.compile(rb'"[^"\n]*"')
 csv.field_size_limit(2**30)
 
@@ -92,7 +95,12 @@ class TextFile:
         columns = []
         for _, values in frame.iloc[:rows].items():
             monitor.check()
-            columns.append(Cells.of(np.asarray(values.array)))
+            array = values.array
+            columns.append(
+                Cells.of_categories(array)
+                if isinstance(array, pd.Categorical)
+                else Cells.of(np.asarray(array))
+            )
         return Body(columns, header.last + 1, lengths)
 
     def _parse(self, header: Header, width: int, *, is_regular: bool) -> pd.DataFrame:
@@ -104,7 +112,7 @@ class TextFile:
             "sep": self._separator,
             "header": None,
             "names": range(width),
-            "dtype": dict.fromkeys(self._text_columns(header), object) or None,
+            "dtype": self._text_columns(header) or None,
             "decimal": decimal,
             "na_values": ["", *codes],
             "keep_default_na": False,
@@ -120,14 +128,23 @@ class TextFile:
                     pass
                 return pd.read_csv(lines, **settings)
 
-    def _text_columns(self, header: Header) -> list[int]:
-        """Those whose spelling pandas would lose: identifiers, zeros in front, and TRUE or true."""
+    def _text_columns(self, header: Header) -> dict[int, str]:
+        """Those whose spelling pandas would lose, such as 007 and TRUE, and those of a few words."""
         sample = zip_longest(*(row.cells for row in self.top if row.number > header.last), fillvalue="")
-        return [
-            j
-            for j, (name, cells) in enumerate(zip(header.names, map("\n".join, sample), strict=False))
-            if names_identifier(name) or CODE.search(cells) or _TRUTH.search(cells)
-        ]
+        types = {}
+        for j, (name, cells) in enumerate(zip(header.names, sample, strict=False)):
+            joined = "\n".join(cells)
+            if names_identifier(name) or CODE.search(joined):
+                types[j] = "object"
+            elif (
+                _WORD.search(joined)
+                and len(labels := set(cells)) <= FEW_LABELS
+                and not any(map(is_number, labels))
+            ):
+                types[j] = "category"
+            elif _TRUTH.search(joined):
+                types[j] = "object"
+        return types
 
     def _regular_shape(self, monitor: Monitor) -> tuple[int, int] | None:
         """The file's rows and columns, if each line is a row and all have one length.
