@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit, softmax
 
 from skt_desktop.core.text import percent
-from skt_desktop.reporting import csv_files
+from skt_desktop.reporting import csv_text
 from skt_desktop.reporting.contributions import patient_figure
 from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
@@ -92,5 +92,5 @@ def test_the_chart_gathers_small_terms_so_that_it_still_adds_up(request_for):
 def test_a_file_written_in_pieces_is_the_same_file(monkeypatch):
     table = pd.DataFrame({"n": np.arange(50) / 7, "name": ["plain"] * 49 + ["é"]})
     whole = csv_bytes(table)
-    monkeypatch.setattr(csv_files, "CELLS_AT_ONCE", 6)
+    monkeypatch.setattr(csv_text, "CELLS_AT_ONCE", 6)
     assert csv_bytes(table) == whole

@@ -25,15 +25,15 @@ from skt_desktop.tables.files.separators import SAMPLE_CHARACTERS, find_separato
 from skt_desktop.tables.kinds import CODE
 from skt_desktop.tables.limits import MOST_COLUMNS, check_size
 from skt_desktop.tables.names import names_identifier
-from skt_desktop.tables.numbers import MISSING_CODES, Notation, decimal_mark, is_number
+from skt_desktop.tables.numbers import MISSING_CODES, Notation, decimal_mark
 from skt_desktop.tables.reading import ENCODING_NAMES, Options, Pasted, Row, Source
 
 MARKED_CELLS = 500
 FEW_LABELS = 10
 NO_MARK = "\x01"
 _TRUTH = re.compile(r"true|false", re.IGNORECASE)
-# Not a usual code for a missing value.
-_WORD = re.compile(r"^(?!n/?a$|nan$|null$)[a-z]", re.IGNORECASE | re.MULTILINE)
+# Not a code for a missing value, nor infinity: pandas would then make the categories numbers.
+_WORD = re.compile(r"^(?!n/?a$|nan$|n.a.$|null$|inf(inity)? *$)[a-z]", re.IGNORECASE | re.MULTILINE)
 _QUOTED = re.compile(rb'"[^"\n]*"')
 csv.field_size_limit(2**30)
 
@@ -134,16 +134,10 @@ class TextFile:
         types = {}
         for j, (name, cells) in enumerate(zip(header.names, sample, strict=False)):
             joined = "\n".join(cells)
-            if names_identifier(name) or CODE.search(joined):
+            if names_identifier(name) or CODE.search(joined) or _TRUTH.search(joined):
                 types[j] = "object"
-            elif (
-                _WORD.search(joined)
-                and len(labels := set(cells)) <= FEW_LABELS
-                and not any(map(is_number, labels))
-            ):
+            elif _WORD.search(joined) and len(set(cells)) <= FEW_LABELS:
                 types[j] = "category"
-            elif _TRUTH.search(joined):
-                types[j] = "object"
         return types
 
     def _regular_shape(self, monitor: Monitor) -> tuple[int, int] | None:
