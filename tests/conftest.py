@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import settings
@@ -20,12 +21,17 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def reference():
-    """Looks a real table up by name: its path, and its entry in index.json."""
+def reference_folder():
     folder = os.environ.get("SKT_REFERENCE_DATA")
     if not folder:
         pytest.skip("SKT_REFERENCE_DATA does not name the folder of real tables, which is not distributed")
-    tables = Path(folder) / "tables"
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def reference(reference_folder):
+    """Looks a real table up by name: its path, and its entry in index.json."""
+    tables = reference_folder / "tables"
     index = {entry["name"]: entry for entry in json.loads((tables / "index.json").read_text("utf-8"))}
     return lambda name: (tables / index[name]["file"], index[name])
 
@@ -58,6 +64,42 @@ def save(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def save_workbook(tmp_path):
+    """Each keyword is a sheet's rows. `merged` lists ranges of the first sheet."""
+
+    def write(merged=(), **sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append([None if pd.isna(cell) else cell for cell in row])
+        for cells in merged:
+            book.worksheets[0].merge_cells(cells)
+        book.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return write
+
+
+@pytest.fixture
+def followed():
+    """A simulated cohort whose event 'died' is censored at 'followup_months'."""
+    random = np.random.default_rng(4)
+    age = random.integers(40, 85, 200)
+    death, censoring = random.exponential(40 * np.exp((60 - age) / 20)), random.uniform(3, 90, 200)
+    return pd.DataFrame(
+        {
+            "id": np.arange(200) + 101,
+            "age": age,
+            "stage": random.choice(["I", "II", "IIIa", "IIIb"], 200),
+            "followup_months": np.minimum(death, censoring).round(1),
+            "died": (death < censoring).astype(int),
+        }
+    )
 
 
 @pytest.fixture

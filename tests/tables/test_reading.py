@@ -9,10 +9,7 @@ from skt_desktop.tables import limits
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.numbers import Notation, parse_numbers
-
-
-def as_frame(dataset):
-    return pd.DataFrame({name: column.values for name, column in dataset.columns.items()})
+from skt_desktop.tables.reading import Options
 
 
 def lines(table, **options):
@@ -35,6 +32,13 @@ AS_SAVED = {
     "footer": lambda t: [*lines(t), "Mean,40,60,,,20", "Std dev,17,14,,,5", "Source: the registry"],
     "trailing separators": lambda t: [line + ",," for line in lines(t)],
     "spaces": lambda t: [line.replace(",", " , ") for line in lines(t)],
+    "runs of spaces": lambda t: t.to_string(index=False, na_rep="NA").splitlines(),
+    "total with no label": lambda t: [
+        *lines(t),
+        f",{t['dose'].sum():.1f},{t['age'].sum()},,,{t['score'].sum():.2f}",
+    ],
+    "remarks apart": lambda t: [*lines(t), "", "Exported on,2024", ",see the protocol"],
+    "comments": lambda t: ["# Toxicity study", "# version 2, May", *lines(t)],
     "gap codes": lambda t: lines(t, na_rep="n/a"),
     "dots for gaps": lambda t: lines(t, na_rep="."),
     "letter case": lambda t: [
@@ -49,12 +53,12 @@ AS_SAVED = {
 def test_a_file_as_people_save_it_reads_like_a_clean_one(way, clinic, save):
     clean = read_dataset(save(clinic))
     messy = read_dataset(save("\r\n".join(AS_SAVED[way](clinic)), "messy.csv"))
-    pd.testing.assert_frame_equal(as_frame(messy), as_frame(clean))
+    pd.testing.assert_frame_equal(messy.frame(), clean.frame())
 
 
 def test_a_clean_file_reads_as_pandas_reads_it_with_no_notes(clinic, save):
     dataset = read_dataset(save(clinic))
-    pd.testing.assert_frame_equal(as_frame(dataset).astype(clinic.dtypes), clinic)
+    pd.testing.assert_frame_equal(dataset.frame().astype(clinic.dtypes), clinic)
     assert dataset.notes == ()
 
 
@@ -201,3 +205,83 @@ def test_laboratory_and_dose_columns_stay_numbers(cells, last, note, save):
     dataset = read_dataset(save(pd.DataFrame({"y": 1, "value": cells})))
     assert dataset.columns["value"].values.iloc[-1] == last
     assert note in dataset.notes[0]
+
+
+def column_of(cells, save, name="x", **options):
+    dataset = read_dataset(save(pd.DataFrame({name: cells, "y": 1.5})), Options(**options))
+    return [dataset.columns[name].text_at(row) for row in range(len(cells))], dataset
+
+
+@pytest.mark.parametrize("text", ["63,1,male\n54,0,male\n", "63,,male\n54,0,male\n41,1,female\n"])
+def test_a_table_without_names_keeps_its_first_patient(text, save):
+    dataset = read_dataset(save(text))
+    assert (list(dataset.columns), dataset.row_count) == (["0", "1", "2"], text.count("\n"))
+    assert dataset.reading.needs_a_look
+
+
+def test_a_row_of_units_gives_the_units(clinic, save):
+    dataset = read_dataset(save("\n".join(AS_SAVED["units"](clinic))))
+    assert [column.unit for column in dataset.columns.values()] == ["", "Gy", "years", "", "", "points"]
+
+
+def test_an_empty_column_is_kept_only_if_it_has_a_name(save):
+    assert list(read_dataset(save(" a ,,b,c\n1,,,2\n3,,,4\n")).columns) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        (["007", "012", "100"], None),
+        (["12345678901234567", "12345678901234568"], None),
+        (["45%", "7.5 %"], ["45", "7.5"]),
+        (["<0.5", "1.2", "3.4"], ["0.5", "1.2", "3.4"]),
+        (["None", "NA", "mild", "#REF!"], ["None", "", "mild", ""]),
+        (["Male", "male ", "MALE", "Male", "male."], ["Male"] * 5),
+        (["13/01/45", "01/02/07"], ["1945-01-13", "2007-02-01"]),
+        (
+            ["01/13/2020", "1 Feb 2020", "2020-03-04T10:30:00Z"],
+            ["2020-01-13", "2020-02-01", "2020-03-04 10:30:00"],
+        ),
+    ],
+)
+def test_cells(cells, read, save):
+    assert column_of(cells, save)[0] == (read or cells)
+
+
+def test_the_order_of_a_date_is_never_guessed(save):
+    cells = ["01/02/2024", "03/04/2024"]
+    read, dataset = column_of(cells, save)
+    assert (read, dataset.reading.needs_a_look) == (cells, True)
+    assert column_of(cells, save, day_first=False)[0] == ["2024-01-02", "2024-03-04"]
+
+
+def test_missing_codes_can_be_taken_away_and_a_number_spares_identifiers(save):
+    assert column_of(["NA", "EU"], save, missing=())[0] == ["NA", "EU"]
+    assert column_of([998, 999, 1000], save, name="id", missing=("999",))[0] == ["998", "999", "1000"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1250", "płeć mężczyzna"),
+        ("cp1251", "возраст"),
+        ("cp932", "年齢と性別"),
+        ("mac-roman", "Größe männlich"),
+    ],
+)
+def test_other_code_pages(encoding, name, clinic, save):
+    assert name in read_dataset(save(clinic.rename(columns={"dose": name}), encoding=encoding)).columns
+
+
+def test_oddities_far_down_a_long_file_are_met_as_in_a_short_one(save):
+    """It is long enough for pandas to read in pieces, on several threads."""
+    rows = [f"{i / 8},{i % 3},{'ab'[i % 2]},{'x' * 40}" for i in range(120_000)]
+    odd = [*rows, "<0.5,3a,Ä,x"]
+    frame = read_dataset(save("\n".join(["crp,grade,arm,z", *odd]), encoding="cp1252")).frame()
+    np.testing.assert_array_equal(frame["crp"], [*np.arange(120_000) / 8, 0.5])
+    assert [list(frame[name].cat.categories) for name in ("grade", "arm")] == [
+        ["0", "1", "2", "3a"],
+        ["a", "b", "Ä"],
+    ]
+    with pytest.raises(FileError, match=r"Row 120002 .* has 5 cells"):
+        read_dataset(save("\n".join(["crp,grade,arm,z", *rows, "1,5,1,a,x", "2,1,a"])))

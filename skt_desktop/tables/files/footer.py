@@ -51,7 +51,10 @@ def _is_footer(body: Body, rows: Integers, *, is_apart: bool) -> bool:
     if words and (len(words) == len(filled) or (is_cut_short and len(filled) == 2 and not is_number(start))):
         is_prose = is_apart or not _is_like(start, leading, above)
         return (is_sparse and is_prose) or is_cut_short or (is_prose and _are_all_numbers(words, above))
-    lacks_label = not _is_like(start, leading, above) and bool(leading.filled(above[:SAMPLE]).all())
+    is_out_of_place = not _is_like(start, leading, above) and any(
+        _is_like(x, leading, above) for x in ("1", "P1")
+    )
+    lacks_label = is_out_of_place if start else bool(leading.filled(above[:SAMPLE]).all())
     return lacks_label and ((is_sparse and (is_apart or bool(start))) or _adds_up(filled, above))
 
 

@@ -45,7 +45,7 @@ class Workbook:
         self.notes: list[str] = []
 
     def look(self, monitor: Monitor) -> None:
-        with self._errors(), CalamineWorkbook.from_path(self._path) as book:
+        with self._errors(), _open(self._path) as book:
             listing = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             self.sheets = tuple(each.name for each in listing)
             shown = [each.name for each in listing if each.visible == SheetVisibleEnum.Visible]
@@ -121,6 +121,15 @@ class Workbook:
 
 def _spread_too_far(name: str) -> FileError:
     return too_large(name, f"a sheet that spans over {MOST_SHEET_CELLS:,} cells, empty ones included")
+
+
+def _open(path: Path) -> CalamineWorkbook:
+    """Given a path, calamine trusts the suffix, which may be wrong; but only then does it say why it fails."""
+    try:
+        with path.open("rb") as file:
+            return CalamineWorkbook.from_filelike(file)
+    except CalamineError:
+        return CalamineWorkbook.from_path(path)
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
