@@ -41,10 +41,7 @@ def measure(window: MainWindow, path: Path) -> list[float]:
         lambda: controller.edit(roles=controller.request.roles.with_outcome("event")),
         lambda: controller.add_step(adults),
     ]
-    stalls = [
-        longest_stall(action, after(0.2, lambda: not (controller.activity or controller.reviewer.is_busy)))
-        for action in actions
-    ]
+    stalls = [longest_stall(action, after(0.2, lambda: not controller.is_busy)) for action in actions]
     assert controller.failure is None, controller.failure
     assert controller.request.dataset.recipe
     workspace.results.tabs.setCurrentWidget(workspace.results.data)

@@ -13,10 +13,11 @@ from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.numbers import MISSING_CODES
 from skt_desktop.tables.prepared import Prepared, load
 from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, parse_encoding, parse_rows
+from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, MergeCategories, SetType
 from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.filters import Filter
-from skt_desktop.tables.recipe.other_tables import Append, Join
+from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.roles import default_roles
 
 _FLAGS = {"header": "--header-rows", "last_row": "--last-row", "day_first": "--dates"}
@@ -40,19 +41,32 @@ def open_table(options: Namespace) -> Prepared:
         table = load(options.table, reading_options(options))
     except UnsettledError as error:
         raise FileError(f"{error} The option is {_FLAGS.get(error.option, '--' + error.option)}.") from None
+    # A patient column that the table lacks may be in one that is joined.
+    table = _with_patient(table, options) if table.dataset.find(options.patient or "") else table
     for path in options.append:
-        step = Append.suggested(table.dataset, _other_table(path, options))
+        other = _other_table(path, options)
+        step = Append.suggested(table.dataset, other, table.roles.patient, default_roles(other).patient)
         table = table.with_step(replace(step, patients_differ=options.separate_patients))
     for path in options.join:
-        other = _other_table(path, options)
         key = table.dataset.column(options.by).name if options.by else table.roles.patient
-        table = table.with_step(Join.suggested(table.dataset, other, key, default_roles(other).patient))
+        if key is None:
+            raise SettingError("There is no patient column to join by. Name the identifier with --by.")
+        other = _other_table(path, options)
+        other_key = default_roles(other).patient or other.column(key).name
+        table = table.with_step(Join.suggested(table.dataset, other, key, other_key))
     for flag in ("missing_in", "type", "merge", "unit"):
         for text in getattr(options, flag):
             table = table.with_step(_column_change(flag, text, table.dataset))
     for text in options.where:
         table = table.with_step(Filter(parse_condition(text, table.dataset)))
-    return table
+    return _with_patient(table, options)
+
+
+def _with_patient(table: Prepared, options: Namespace) -> Prepared:
+    if options.patient is None:
+        return table
+    name = table.dataset.column(options.patient).name if options.patient else None
+    return table._replace(roles=replace(table.roles, patient=name))
 
 
 def reading_options(options: Namespace) -> Options:

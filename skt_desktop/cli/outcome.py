@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from skt_desktop.cli.options import parse_condition
 from skt_desktop.core.errors import DataError, EventNotNamedError, SettingError
+from skt_desktop.core.text import listed
 from skt_desktop.tables.prepared import Prepared
 from skt_desktop.tables.recipe.conditions import typed_number
 from skt_desktop.tables.recipe.outcomes import MakeBinary
@@ -19,6 +20,8 @@ def with_outcome(options: Namespace, table: Prepared) -> Prepared:
             raise SettingError("--event-if makes the outcome and its event. Leave out --outcome and --event.")
         condition = parse_condition(options.event_if, dataset)
         table = table.with_step(MakeBinary(condition, condition.name_in(dataset)))
+        if absent := condition.absent(dataset.columns[condition.column]):
+            raise DataError(f"No row of '{condition.column}' has {listed(absent)}. Correct --event-if.")
         roles = table.roles
     elif options.outcome is not None:
         roles = roles.with_outcome(dataset.column(options.outcome).name)
@@ -28,8 +31,6 @@ def with_outcome(options: Namespace, table: Prepared) -> Prepared:
         roles = replace(roles, event=options.event)
     if options.outcome_type is not None:
         roles = replace(roles, continuous=options.outcome_type == "continuous")
-    if options.patient is not None:
-        roles = replace(roles, patient=dataset.column(options.patient).name if options.patient else None)
     table = table._replace(roles=roles)
     try:
         resolve_target(table.dataset, roles)

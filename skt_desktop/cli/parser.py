@@ -46,6 +46,11 @@ def command_parser(program: str) -> argparse.ArgumentParser:
     _add_fitting(fit)
     for command in (read, fit):
         command.add_argument("table", metavar="TABLE", help=_SOURCE_HELP)
+        command.add_argument(
+            "--patient",
+            metavar="COL",
+            help="the column that names the patient, or '' for none; default: by name",
+        )
         _add_reading(
             command.add_argument_group("reading the file", "Each is found from the file unless given.")
         )
@@ -74,9 +79,6 @@ def _add_fitting(fit: _Options) -> None:
     add("--follow-up", metavar="COL", help="the time to the event or the last follow-up; default: by name")
     add(
         "--event-time", metavar="COL", help="the time of the event, where follow-up runs on; default: by name"
-    )
-    add(
-        "--patient", metavar="COL", help="the column that names the patient, or '' for none; default: by name"
     )
     repeatable("--ignore", "COL", "leave a column out")
     repeatable("--use", "COL", "use a column that starts out left out, such as a date or a follow-up time")

@@ -55,7 +55,9 @@ class CheckPage(CardList):
         if concern.codes:
             what = listed(concern.codes, quote="") if len(concern.codes) <= MOST_CODES else "them"
             return {
-                f"Treat {what} as missing": partial(controller.add_step, DeclareMissing(names, concern.codes))
+                f"Treat {what} as missing": partial(
+                    controller.add_step, DeclareMissing(names, concern.codes, concern.topic is Topic.OUTLIER)
+                )
             }
         is_used = any(
             name in columns and controller.assignment.of(columns[name]) is Role.PREDICTOR for name in names

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.errors import SktError
-from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.render.pdf import pdf_steps
 from skt_desktop.reporting.overview import Overview
@@ -71,7 +71,10 @@ class Controller(QObject):
         self._timer.timeout.connect(self._poll)
         self.reviewer = Background(self)
         self.reviewer.done.connect(self._keep_review)
-        self.reviewer.failed.connect(self.show_failure)
+        self.preparer = Background(self)
+        self.preparer.done.connect(self.use_dataset)
+        for each in (self.reviewer, self.preparer):
+            each.failed.connect(self._fail_aside)
 
     @property
     def request(self) -> Request:
@@ -81,6 +84,10 @@ class Controller(QObject):
     @property
     def last_run(self) -> Run | None:
         return self.project.run if self.project else None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.activity is not None or self.reviewer.is_busy or self.preparer.is_busy
 
     def is_doing(self, name: str) -> bool:
         return self.activity is not None and self.activity.name == name
@@ -96,7 +103,8 @@ class Controller(QObject):
 
     @property
     def can_prepare(self) -> bool:
-        return self.project is not None and (self.activity is None or self.is_doing("Running"))
+        is_free = self.activity is None or self.is_doing("Running")
+        return self.project is not None and is_free and not self.preparer.is_busy
 
     def open(self, source: str | Pasted) -> None:
         """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
@@ -226,13 +234,13 @@ class Controller(QObject):
     def _prepare(self, work: Callable[[Monitor], Dataset]) -> None:
         if not self.can_prepare:
             return
-        if not is_quick(self.request.dataset.origin or self.request.dataset):
-            self._start("Preparing", ThreadJob(work), self.use_dataset)
-            return
-        try:
-            self.use_dataset(work(UNWATCHED))
-        except SktError as error:
-            self.show_failure(error)
+        self.announced.emit("Preparing the table…")
+        self.preparer.start(work, at_once=is_quick(self.request.dataset.unedited or self.request.dataset))
+        self.changed.emit()
+
+    def _fail_aside(self, error: SktError) -> None:
+        self.announced.emit("")
+        self.show_failure(error)
 
     def _use_reading(self, request: Request) -> None:
         self.edit(dataset=request.dataset, roles=request.roles)
@@ -291,8 +299,7 @@ class Controller(QObject):
         if self.has_run_failed or is_new_dataset:
             self.has_run_failed, self.failure = False, None
         if is_new_dataset:
-            if self.is_doing("Preparing"):
-                self.stop()
+            self.preparer.stop()
             self.review = None
             self.dataset_changed.emit()
         self.announced.emit("")

@@ -96,6 +96,7 @@ class MainWindow(QMainWindow):
             return
         self.controller.stop()
         self.controller.reviewer.stop()
+        self.controller.preparer.stop()
         self.manual.close()
         self.workspace.save_layout()
         QSettings().setValue("geometry", self.saveGeometry())

@@ -17,6 +17,7 @@ from skt_desktop.reporting.preparation import open_concerns
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
 from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
+from skt_desktop.tables.recipe.privacy import reported_recipe
 
 PLACES = ("first", "second", "third")
 
@@ -127,7 +128,7 @@ def _labelled(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
 
 def _run(findings: Findings) -> pd.DataFrame:
     notes = [("Note", note) for note in findings.cohort.notes]
-    notes += [("Recipe", change.reported) for change in findings.dataset.recipe]
+    notes += [("Recipe", text) for text in reported_recipe(findings.dataset, findings.patient_column)]
     notes += [("Check", concern.text) for concern in open_concerns(findings)]
     return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"])
 

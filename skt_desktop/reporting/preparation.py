@@ -4,6 +4,7 @@ from skt_desktop.core.report import Bullets, Paragraph, Section, Table
 from skt_desktop.core.text import counted
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.tables.checks.concerns import Concern, Topic
+from skt_desktop.tables.recipe.privacy import reported_recipe
 
 # The notes on the data already count what these left out.
 SETTLED = (Topic.GIVEAWAY, Topic.CONSTANT)
@@ -32,7 +33,8 @@ def preparation_sections(findings: Findings) -> tuple[Section, ...]:
     changes = Bullets(cohort.notes) if cohort.notes else Paragraph("No row or column was left out.")
     sections = [Section("Notes on the data", (Paragraph(size), changes))]
     if dataset.recipe:
-        steps = tuple((str(i), change.reported) for i, change in enumerate(dataset.recipe, start=1))
+        texts = reported_recipe(dataset, findings.patient_column)
+        steps = tuple((str(place), text) for place, text in enumerate(texts, start=1))
         sections.append(Section("Recipe", (Table(("Step", "What was done to the table"), steps),)))
     if concerns := open_concerns(findings):
         rows = tuple((concern.topic.value, concern.text) for concern in concerns)

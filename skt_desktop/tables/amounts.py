@@ -33,14 +33,15 @@ def read_amounts(
             return None
         texts = [text.strip() for text in cells.texts]
         bare, unit = split_unit(texts)
-        numbers, ambiguous = parse_numbers(bare, notation)
+        parsed = parse_numbers(bare, notation)
+        numbers = parsed.values
         is_text = np.isnan(numbers)
         is_limit = np.array([text.startswith(LIMIT_SIGNS) for text in texts]) & ~is_text
         values = np.where(cells.codes < 0, values, numbers[cells.codes])
         if not must and not _are_mostly_numbers(cells, values, texts, is_text, is_limit):
             return None
-        if ambiguous:
-            raise _ambiguity(name, ambiguous)
+        if parsed.ambiguous:
+            raise _ambiguity(name, parsed.ambiguous)
         counts = cells.counts
         changes = [
             (is_text, "of text among the numbers, read as missing"),
@@ -48,6 +49,8 @@ def read_amounts(
         ]
         notes = [f"{counted(counts[at].sum(), 'cell')} {what}" for at, what in changes if at.any()]
         strays = cells.without_texts(~is_text & ~is_limit) if notes else None
+        if parsed.borrowed:
+            notes.append("read with thousands marks, since other columns show the decimal mark")
         if unit:
             notes.append(f"the unit '{unit}' was taken off its numbers")
         if unit == "%":
@@ -71,25 +74,31 @@ def _are_mostly_numbers(
 ) -> bool:
     """Among many different numbers, a few words or limits are stray cells. Among few, they are categories.
 
-    Limits alone are strays among few numbers too, if those are fractions or there are at least five.
+    Limits alone are strays among few numbers too, unless those run on as '0', '1', '2' and '>2' do.
     """
     is_word = is_text & np.array([text.lower() not in NO_NUMBER for text in texts])
     plain = np.unique(values[~np.isnan(values) & ~np.append(is_limit, False)[cells.codes]])
     odd = int(is_word.sum() + is_limit.sum())
     if not odd:
         return len(plain) > 0
-    is_measured = not is_word.any() and (len(plain) >= FEW_NUMBERS // 2 or bool((plain % 1).any()))
-    return len(plain) > odd and (len(plain) > FEW_NUMBERS or is_measured)
+    if is_word.any() or len(plain) < 2:
+        return len(plain) > max(odd, FEW_NUMBERS)
+    return len(plain) > FEW_NUMBERS // 2 or bool((plain % 1).any()) or np.ptp(plain) > 2 * len(plain) > 4
 
 
 def _in_percent(values: Floats, cells: Cells, texts: list[str], notes: list[str]) -> Floats:
     """A spreadsheet holds a cell that shows 45% as 0.45, which may stand beside the text '45%'."""
     is_marked = np.array([*(text.endswith("%") for text in texts), False])[cells.codes]
     bare = values[~is_marked & ~np.isnan(values)]
-    if not (len(bare) and np.abs(bare).max() <= 1 < np.median(values[is_marked]) and (bare % 1).any()):
+    if not (len(bare) and (bare % 1).any() and _is_hundredth(bare, values[is_marked])):
         return values
     notes.append(f"{counted(len(bare), 'fraction')} beside percentages, multiplied by 100")
     return np.where(is_marked, values, np.round(values * 100, 12))
+
+
+def _is_hundredth(fractions: Floats, percentages: Floats) -> bool:
+    usual = np.median(np.abs(fractions))
+    return bool(usual < 2 and 20 * usual < np.median(np.abs(percentages)))
 
 
 def _ambiguity(name: str, cell: str) -> UnsettledError:

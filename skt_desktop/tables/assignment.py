@@ -88,8 +88,12 @@ def assign_at_once(dataset: Dataset, roles: Roles) -> Assignment:
 
 
 def _giveaways(dataset: Dataset, outcome: Column) -> dict[str, str]:
-    """What gives away the column that an outcome was made from gives away the outcome too."""
+    """A giveaway stays one after a filter, a merge or a change of type hides the evidence, and for an
+    outcome that is made from this one.
+    """
     found = find_giveaways(dataset, outcome.name)
+    if dataset.unedited and outcome.name in dataset.unedited.columns:
+        found = {**assign(dataset.unedited, Roles(outcome.name)).giveaways, **found}
     if outcome.sources:
         found = _giveaways(dataset, dataset.columns[outcome.sources[0]]) | found
     found |= dict.fromkeys(outcome.sources, "the outcome was made from it")

@@ -12,6 +12,7 @@ from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.text import category_key, counted, listed
 from skt_desktop.tables.categories import MOST_SORTED
 from skt_desktop.tables.cells import Cells, cell_text
+from skt_desktop.tables.numbers import UNKNOWN_NOTATION, Notation
 
 HISTOGRAM_BARS = 12
 FEW_NUMBERS = 10
@@ -41,8 +42,8 @@ class Column:
     """`array` holds floats, or a Categorical whose categories all occur.
 
     `strays` are the texts, such as '<2', that a number column did not take as written: a change of type
-    brings them back. `sources` are the columns that this one was made from. `is_settled` keeps a type that
-    the user chose from being judged again.
+    brings them back. `is_made` marks a column that a step added, and `sources` are those it was made from.
+    `is_settled` keeps a type that the user chose from being judged again.
     """
 
     name: str
@@ -53,6 +54,8 @@ class Column:
     strays: Cells | None = None
     sources: tuple[str, ...] = ()
     is_settled: bool = False
+    is_made: bool = False
+    notation: Notation = UNKNOWN_NOTATION
 
     @cached_property
     def values(self) -> pd.Series:

@@ -42,6 +42,8 @@ def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWA
     found = [*_about_outcome(dataset, assignment), *row_concerns(dataset, roles.patient)]
     if proposal := propose_event_by(dataset, roles):
         found.append(_about_follow_up(dataset, proposal))
+    # A code such as 99 in a grade or a time spoils the outcome that is made from it.
+    behind_outcome = {*(proposal.sources if proposal else ()), *_sources(dataset, roles.outcome)}
     for column in dataset.columns.values():
         monitor.check()
         if (role := assignment.of(column)) is Role.PATIENT:
@@ -49,14 +51,25 @@ def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWA
         if column not in _OF_COLUMNS:
             _OF_COLUMNS[column] = column_concerns(column)
         topics = {Role.LEFT_OUT: _EXPLANATIONS, Role.OUTCOME: _OF_OUTCOMES}.get(role, ORDER)
+        if column.name in behind_outcome and role is Role.LEFT_OUT:
+            topics = (Topic.MISSING_CODE, Topic.OUTLIER)
         is_tick_box = role is Role.PREDICTOR and column.distinct == 1
         found += [concern for concern in _OF_COLUMNS[column] if concern.topic in topics and not is_tick_box]
     return DataCheck(tuple(each for topic in ORDER for each in _shortened(topic, found)), proposal)
 
 
+def _sources(dataset: Dataset, name: str | None) -> list[str]:
+    direct = dataset.columns[name].sources if name else ()
+    return [*direct, *(each for source in direct for each in _sources(dataset, source))]
+
+
 def _about_follow_up(dataset: Dataset, proposal: EventBy) -> Concern:
     status, times = dataset.columns[proposal.column], dataset.columns[proposal.time].values
-    short = (~matches(status, [proposal.event]) & status.values.notna() & (times < proposal.horizon)).sum()
+    short = (
+        ~matches(status, [proposal.event])
+        & status.values.notna()
+        & times.between(0, proposal.horizon, "left")
+    ).sum()
     text = (
         f"A patient followed for only a short while is not known to be event-free. '{proposal.time}' looks "
         f"like the follow-up time, so consider predicting '{proposal.name}', which leaves out "

@@ -1,6 +1,7 @@
 """An opened table."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol
@@ -13,35 +14,46 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, listed
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.reading import Reading
-from skt_desktop.tables.repeats import Repeats, find_repeats
+from skt_desktop.tables.repeats import Repeats, carry_repeats, find_repeats
+
+
+class Scope(Enum):
+    """What a step changes. New patients need the changes to columns, and no others."""
+
+    COLUMNS = auto()
+    ROWS = auto()
+    OTHER_TABLE = auto()
 
 
 class Step(Protocol):
-    """One of the user's changes to a table. A column change is one that new patients need too."""
+    """One of the user's changes to a table."""
 
-    is_column_change: ClassVar[bool]
+    scope: ClassVar[Scope]
 
     def apply(self, dataset: "Dataset", monitor: Monitor) -> "tuple[Dataset, Change]": ...
 
 
 @dataclass(frozen=True)
 class Change:
-    """A step with what it did. Reports print `public`, where `text` holds more than they may."""
+    """A step with what it did. `public` says the same without any value.
+
+    Reports print that unless `quotes` lists the columns whose values `text` holds, and none is private.
+    `absent` are values that the step named and no row had.
+    """
 
     step: Step
     text: str
     public: str = ""
-
-    @property
-    def reported(self) -> str:
-        return self.public or self.text
+    quotes: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`recipe` made it from `origin`, the table as it was read, on which `notes` comment.
 
-    `rows` are the rows' places in that table, ascending from 0; an appended table's follow on.
+    `rows` are the rows' places in that table, ascending from 0; those of the `appended` tables follow on.
+    `unedited` has the other tables brought in, and no filter or column change.
     """
 
     name: str
@@ -53,6 +65,8 @@ class Dataset:
     is_simulated: bool = False
     recipe: tuple[Change, ...] = ()
     origin: "Dataset | None" = None
+    unedited: "Dataset | None" = None
+    appended: "tuple[Dataset, ...]" = ()
     other_paths: tuple[Path, ...] = ()
 
     @property
@@ -75,7 +89,12 @@ class Dataset:
     @cached_property
     def repeats(self) -> Repeats | None:
         """Stands in for the patient column where there is none."""
-        return find_repeats([column for column in self.columns.values() if not column.sources])
+        own = find_repeats([column for column in self.columns.values() if not column.is_made])
+        if self.origin is None:
+            return own
+        # Rows that were alike in their own file stay together, whatever the recipe did to the evidence.
+        parts = [(table.row_count, table.repeats) for table in (self.origin, *self.appended)]
+        return carry_repeats(own, parts, self.rows)
 
     def frame(self) -> pd.DataFrame:
         """Floats and categories, with dates written as year-month-day."""

@@ -14,6 +14,7 @@ from skt_desktop.core.errors import DataError
 from skt_desktop.tables.cells import Texts, cell_text
 
 SAMPLE = 200
+EARLIEST_YEAR = 1000
 # 1 March 1900, before which spreadsheets disagree; 1990; and 2100.
 SPREADSHEET_DAYS = (61, 32_874, 73_051)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -54,10 +55,14 @@ def iso_dates(texts: Texts, day_first: bool) -> Texts:
         return texts
     written = pd.Series(texts, dtype=str).str.strip().str.replace(_ZONE, "", regex=True)
     written = written[written.str.fullmatch(_DATE)]
+    # Excel's Jan-20 is a month, and SAS puts a colon before the time.
+    written = written.str.replace(rf"(?i)^({_MONTH})[- ](\d\d)$", r"1 \1 \2", regex=True)
+    written = written.str.replace(r"(?<=[A-Za-z]\d{4}):|(?<=[A-Za-z]{3}\d{2}):", " ", regex=True)
     year_first = written.str.match(r"\d{4}")
     parsed = pd.concat([_parsed(written[year_first], False), _parsed(written[~year_first], day_first)])
     is_short = ~written.str.contains(r"\d{4}").reindex(parsed.index)
     parsed[is_short & (parsed.dt.year > date.today().year + 1)] -= pd.DateOffset(years=100)
+    parsed = parsed[parsed.dt.year >= EARLIEST_YEAR]
     iso = parsed.dt.strftime("%Y-%m-%d %H:%M:%S").astype(str).str.removesuffix(" 00:00:00")
     return iso.reindex(range(len(texts))).fillna("").to_numpy(dtype=object)
 

@@ -27,15 +27,19 @@ Typed = tuple[Column, list[str]]
 def read_column(name: str, cells: Cells, notation: Notation, kind: ColumnKind | None = None) -> Typed:
     """The column, and notes that count every cell not taken as written. `kind` overrides the judgement."""
     column, notes = _as_kind(name, cells, notation, kind) if kind else _judged(name, cells, notation)
+    if len(cells.texts):
+        column = replace(column, notation=notation)
     return column, [f"'{name}': {note}." for note in notes]
 
 
 def read_again(column: Column, cells: Cells, kind: ColumnKind | None = None) -> Typed:
     """Other cells, or another kind, under the column's description."""
     kept = kind or (column.kind if column.is_settled else None)
-    new, notes = read_column(column.name, cells, Notation(), kept)
+    new, notes = read_column(column.name, cells, column.notation, kept)
     unit = column.unit or new.unit
-    return replace(new, label=column.label, unit=unit, sources=column.sources, is_settled=bool(kept)), notes
+    return replace(
+        column, kind=new.kind, array=new.array, strays=new.strays, unit=unit, is_settled=bool(kept)
+    ), notes
 
 
 def _judged(name: str, cells: Cells, notation: Notation) -> Typed:
@@ -133,6 +137,9 @@ def _as_dates(name: str, cells: Cells, notation: Notation) -> Typed:
         column = _as_categories(name, cells, ColumnKind.DATE)[0]
         return column, ["the dates could have the day or the month first, so they are kept as written"]
     iso = iso_dates(cells.texts, bool(day_first))
+    numbered = [i for i in np.flatnonzero(iso == "").tolist() if cells.texts[i].isdecimal()]
+    if numbered and (days := numbered_dates(cells.texts[numbered].astype(float))) is not None:
+        iso[numbered] = days
     lost = int(cells.counts[iso == ""].sum())
     places, dates = pd.factorize(np.where(iso == "", None, iso), sort=len(iso) <= 100 * SAMPLE)  # type: ignore[call-overload]
     values = pd.Categorical.from_codes(np.append(places, -1)[cells.codes], pd.Index(dates, dtype=str))

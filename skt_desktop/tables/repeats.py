@@ -46,6 +46,23 @@ def find_repeats(columns: list[Column]) -> Repeats | None:
     return None if (groups := _identical(columns)) is None else Repeats(groups, "identical")
 
 
+def carry_repeats(
+    own: Repeats | None, parts: list[tuple[int, Repeats | None]], rows: Integers
+) -> Repeats | None:
+    """Joins `own` with the repeats of stacked tables, each given with its length, of which `rows` are left."""
+    found = [repeats for _, repeats in parts if repeats]
+    if not found:
+        return own
+    starts = np.cumsum([0, *(length for length, _ in parts)])
+    groups = [start + (r.groups if r else np.arange(n)) for start, (n, r) in zip(starts, parts, strict=False)]
+    earlier, size = np.concatenate(groups)[rows], int(starts[-1])
+    now = size + (own.groups if own else np.arange(len(rows)))
+    links = coo_array((np.ones(len(rows)), (earlier, now)), shape=(size + len(rows),) * 2)
+    joined = number_groups(connected_components(links, directed=False)[1][earlier])
+    likeness = max((each.likeness for each in (*found, own) if each), key=len)
+    return Repeats(joined, likeness) if joined.max() + 1 < len(rows) else None
+
+
 def _ties_by_chance(columns: list[pd.Series]) -> float:
     """How many pairs of different patients would agree in all these columns, were they independent."""
     rows = len(columns[0])

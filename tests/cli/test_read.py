@@ -17,7 +17,9 @@ def skt(capsys):
 
 
 def test_read_says_how_it_read_and_writes_plain_csv(skt, save, tmp_path):
-    text = "Studie\nid;Größe;seen;note\n007;1,5;31.12.2020;=1+1\n008;2;01.02.2021;\n009;?;02.02.2021;None\n"
+    text = (
+        "Studie\nid;Größe;seen;note\n007;1,5;31.12.2020;=1+1\n008;2,25;01.02.2021;\n009;?;02.02.2021;None\n"
+    )
     path, out = save(text, encoding="utf-16"), tmp_path / "clean.csv"
     status, said = skt("read", path, "--out", out)
     assert status == 0
@@ -25,7 +27,7 @@ def test_read_says_how_it_read_and_writes_plain_csv(skt, save, tmp_path):
     assert out.read_bytes().decode().splitlines() == [
         "id,Größe,seen,note",
         "007,1.5,2020-12-31,'=1+1",
-        "008,2.0,2021-02-01,",
+        "008,2.25,2021-02-01,",
         "009,,2021-02-02,None",
     ]
     assert "Replaced" in skt("read", path, "--out", out)[1]

@@ -46,8 +46,7 @@ class User:
     def wait(self):
         def is_idle():
             grids = self.results.findChildren(FigureGrid)
-            is_busy = self.controller.activity or self.controller.reviewer.is_busy
-            is_busy = is_busy or (self.dialog and self.dialog.is_busy)
+            is_busy = self.controller.is_busy or (self.dialog and self.dialog.is_busy)
             return not is_busy and all(g.is_settled for g in grids if g.isVisible())
 
         self.qtbot.waitUntil(is_idle, timeout=120_000)

@@ -87,7 +87,7 @@ def test_another_column_settles_what_a_mark_means(save):
 @given(st.lists(st.floats(-1e8, 1e8), min_size=1), st.sampled_from([".,", ",.", ", ", ".'"]))
 def test_written_numbers_read_back(values, marks):
     cells = [f"{value:,.2f}".translate(str.maketrans(".,", marks)) for value in values]
-    assert parse_numbers(cells, Notation(point_is_likely=False))[0].tolist() == [
+    assert parse_numbers(cells, Notation(point_is_likely=False)).values.tolist() == [
         float(f"{value:.2f}") for value in values
     ]
 

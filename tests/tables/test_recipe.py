@@ -11,11 +11,12 @@ from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.prepared import load
 from skt_desktop.tables.reading import Pasted
+from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, MergeCategories, SetType
 from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.editing import column_changes, for_new_patients, without_step
 from skt_desktop.tables.recipe.filters import Filter
-from skt_desktop.tables.recipe.other_tables import Append, Join
+from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.workflows.fit import prepare, run_fit
 from skt_desktop.workflows.project import Request

@@ -14,7 +14,7 @@ from skt_desktop.tables.recipe.conditions import typed_number
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.tables.target import resolve_target
-from skt_desktop.tables.timed_outcome import event_by_name, unit_of_time
+from skt_desktop.tables.timed_outcome import event_by_name, propose_event_by, unit_of_time
 
 
 class BinaryDialog(StepDialog):
@@ -39,7 +39,11 @@ class EventByDialog(StepDialog):
             "event by a set time, and those whose follow-up ended earlier without it are left out."
         )
         super().__init__(parent, controller, "Predict the event by a set time", guide)
-        proposal = controller.review.check.proposal if controller.review else None
+        review = controller.review
+        is_current = review is not None and review.request.roles == self.roles
+        proposal = (
+            review.check.proposal if review and is_current else propose_event_by(self.dataset, self.roles)
+        )
         numbers = [
             c.name for c in self.dataset.columns.values() if c.kind is ColumnKind.NUMBER and c.distinct > 2
         ]

@@ -1,12 +1,15 @@
 """Dialogs that bring in another table."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_chooser
 from skt_desktop.gui.steps.base import StepDialog
 from skt_desktop.tables.dataset import Step
-from skt_desktop.tables.recipe.other_tables import Append, Join
+from skt_desktop.tables.recipe.append import Append
+from skt_desktop.tables.recipe.join import Join
 from skt_desktop.workflows.project import Request
 
 
@@ -14,7 +17,9 @@ class AppendDialog(StepDialog):
     def __init__(self, parent: QWidget, controller: Controller, other: Request) -> None:
         guide = f"The rows of {other.dataset.name} go under these, with columns matched by name."
         super().__init__(parent, controller, "Append another site’s table", guide, other.dataset)
-        self._suggested = start = Append.suggested(self.dataset, other.dataset)
+        self._suggested = start = Append.suggested(
+            self.dataset, other.dataset, self.roles.patient, other.roles.patient
+        )
         self.site_column, self.this_site = QLineEdit(start.site_column), QLineEdit(start.this_site)
         self.other_site = QLineEdit(start.other_site)
         self.patients_differ = QCheckBox("Each site numbers its own patients")
@@ -30,7 +35,13 @@ class AppendDialog(StepDialog):
         column, here, there = (
             line.text().strip() for line in (self.site_column, self.this_site, self.other_site)
         )
-        return Append(self._suggested.other, column, here, there, self.patients_differ.isChecked())
+        return replace(
+            self._suggested,
+            site_column=column,
+            this_site=here,
+            other_site=there,
+            patients_differ=self.patients_differ.isChecked(),
+        )
 
 
 class JoinDialog(StepDialog):

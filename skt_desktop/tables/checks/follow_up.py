@@ -42,7 +42,12 @@ def follow_up_columns(dataset: Dataset, outcome: str) -> list[str]:
         return []
     evidence = gather(dataset, outcome)
     about = subject(evidence.outcome)
-    is_event = bool(said.EVENT.intersection(name_words(evidence.outcome)))
+    words = set(name_words(evidence.outcome))
+    # The last contact times a death, or a bare 'event'. It says nothing of when a toxicity began.
+    ends_follow_up = bool(words & (said.DEATH | said.SURVIVAL)) or (
+        not about and bool(words & said.FLAG - {"outcome"})
+    )
+    is_timed = ends_follow_up or event_time_column(dataset, outcome) is not None
     merits = {}
     for column in follow_up_times(dataset, evidence):
         times = evidence.of(column)
@@ -52,7 +57,7 @@ def follow_up_columns(dataset: Dataset, outcome: str) -> list[str]:
         its_own = subject(column)
         is_general = not its_own or bool(said.FOLLOW_UP.intersection(name_words(column)))
         match = 2 if about and its_own == about else int(_abbreviates(its_own, about))
-        if match or is_general or is_event or errors >= CLEAR_TIE:
+        if match or is_timed or errors >= CLEAR_TIE:
             merits[column.name] = (match, is_general, round(tie, 2))
     return sorted(merits, key=merits.__getitem__, reverse=True)
 

@@ -25,6 +25,7 @@ BEST_ACCURACY = 0.95
 SLIPS = 0.005
 NAMED_SLIPS = 0.05
 EXPECTED_FOR_A_SLIP = 30
+NEARLY_RECODED = 0.1
 
 
 def implied_classes(table: Integers, tries: int, is_expected: bool) -> dict[int, int]:
@@ -42,10 +43,13 @@ def implied_classes(table: Integers, tries: int, is_expected: bool) -> dict[int,
     allowed = (expected >= EXPECTED_FOR_A_SLIP) + (NAMED_SLIPS if is_expected else SLIPS) * expected
     is_common = (sizes >= COMMON_IN_TABLE * totals.sum()) | (sizes >= COMMON_IN_CLASS * totals[classes])
     is_pure = exceptions <= allowed
+    # In a column that is all but a recoding, a value with a few exceptions is no step on a scale.
+    is_recoding = exceptions.sum() <= NEARLY_RECODED * (totals.sum() - totals.max())
+    is_nearly_pure = is_recoding & (exceptions <= (1 - BEST_ACCURACY) * sizes)
     found = {}
     for value in np.flatnonzero(is_pure & is_common & (sizes >= FEWEST_ROWS)).tolist():
         implied = int(classes[value])
-        others = ~(is_pure & (classes == implied))
+        others = ~((is_pure | is_nearly_pure) & (classes == implied))
         purity = _ordinary_purity(table[others, implied], sizes[others], shares[value], is_expected)
         if not is_expected:
             # A test that finds nearly all of a class may well be as good at sparing the rest.

@@ -25,10 +25,11 @@ from skt_desktop.tables.files.separators import SAMPLE_CHARACTERS, find_separato
 from skt_desktop.tables.kinds import CODE
 from skt_desktop.tables.limits import MOST_COLUMNS, check_size
 from skt_desktop.tables.names import names_identifier
-from skt_desktop.tables.numbers import MISSING_CODES, Notation, decimal_mark
+from skt_desktop.tables.numbers import MISSING_CODES, Notation, shared_mark
 from skt_desktop.tables.reading import ENCODING_NAMES, Options, Pasted, Row, Source
 
-MARKED_CELLS = 500
+SAMPLE_COLUMNS = 200
+LONGEST_WHOLE = 1e15
 FEW_LABELS = 10
 NO_MARK = "\x01"
 _TRUTH = re.compile(r"true|false", re.IGNORECASE)
@@ -69,9 +70,8 @@ class TextFile:
 
     def notation(self, header: Header) -> Notation:
         """As far as the first rows show it."""
-        cells = (cell for row in self.top if row.number > header.last for cell in row.cells)
-        marked = islice((cell for cell in cells if "." in cell or "," in cell), MARKED_CELLS)
-        decimal = self._given.decimal or decimal_mark(marked)
+        columns = islice(self._sample(header), SAMPLE_COLUMNS)
+        decimal = self._given.decimal or shared_mark((cells, len(cells)) for cells in columns)
         return Notation(decimal, self._given.decimal is not None, self._separator != ";")
 
     def body(self, header: Header, monitor: Monitor) -> Body:
@@ -85,25 +85,26 @@ class TextFile:
         rows, width = shape[0] - header.last, shape[1]
         check_size(self._source.name, rows, width)
         monitor.report(0.3, "reading the cells")
-        try:
-            frame = self._parse(header, width, is_regular=lengths is None)
-        except pd.errors.ParserError:
-            # A quotation mark that is never closed makes its row the last.
-            raise self._stray_quote(shape[0] if lengths is not None else header.last + 1) from None
-        if len(frame) < rows and (lengths is None or lengths[len(frame) :].any()):
-            raise self._stray_quote(header.last + 1)
-        columns = []
-        for _, values in frame.iloc[:rows].items():
+        types = self._text_columns(header)
+        # A second pass reads as text the columns that turned out to hold it only far down.
+        for _ in range(2):
+            try:
+                frame = self._parse(header, width, types, is_regular=lengths is None)
+            except pd.errors.ParserError:
+                # A quotation mark that is never closed makes its row the last.
+                raise self._stray_quote(header.last + 1 if lengths is None else shape[0]) from None
+            if len(frame) < rows and (lengths is None or lengths[len(frame) :].any()):
+                raise self._stray_quote(header.last + 1)
             monitor.check()
-            array = values.array
-            columns.append(
-                Cells.of_categories(array)
-                if isinstance(array, pd.Categorical)
-                else Cells.of(np.asarray(array))
-            )
+            columns = [_cells(values.array) for _, values in frame.iloc[:rows].items()]
+            if not (
+                late := [j for j, cells in enumerate(columns) if j not in types and _lost_spelling(cells)]
+            ):
+                break
+            types |= dict.fromkeys(late, "object")
         return Body(columns, header.last + 1, lengths)
 
-    def _parse(self, header: Header, width: int, *, is_regular: bool) -> pd.DataFrame:
+    def _parse(self, header: Header, width: int, types: dict[int, str], *, is_regular: bool) -> pd.DataFrame:
         """A path lets pandas use every core, which is safe only where each line is one row."""
         # A mark that nothing has proven is left for the whole column to settle.
         decimal = self.notation(header).decimal or ("." if self._separator == "," else NO_MARK)
@@ -112,7 +113,7 @@ class TextFile:
             "sep": self._separator,
             "header": None,
             "names": range(width),
-            "dtype": self._text_columns(header) or None,
+            "dtype": types or None,
             "decimal": decimal,
             "na_values": ["", *codes],
             "keep_default_na": False,
@@ -128,11 +129,13 @@ class TextFile:
                     pass
                 return pd.read_csv(lines, **settings)
 
+    def _sample(self, header: Header) -> Iterator[tuple[str, ...]]:
+        return zip_longest(*(row.cells for row in self.top if row.number > header.last), fillvalue="")
+
     def _text_columns(self, header: Header) -> dict[int, str]:
         """Those whose spelling pandas would lose, such as 007 and TRUE, and those of a few words."""
-        sample = zip_longest(*(row.cells for row in self.top if row.number > header.last), fillvalue="")
         types = {}
-        for j, (name, cells) in enumerate(zip(header.names, sample, strict=False)):
+        for j, (name, cells) in enumerate(zip(header.names, self._sample(header), strict=False)):
             joined = "\n".join(cells)
             if names_identifier(name) or CODE.search(joined) or _TRUTH.search(joined):
                 types[j] = "object"
@@ -186,6 +189,8 @@ class TextFile:
 
     def _swallows_rows(self, cells: list[str]) -> bool:
         """Two stray quotation marks, such as dittos, make one cell of all the rows between them."""
+        if any(cell.startswith("\n") and cell.endswith(self._separator) for cell in cells):
+            return True
         joined = "".join(cells)
         separators_of_whole_rows = joined.count("\n") * (len(cells) - 1)
         return 1 < separators_of_whole_rows <= joined.count(self._separator)
@@ -211,3 +216,14 @@ class TextFile:
                 "throughout. Choose its encoding, or save it again as UTF-8 CSV.",
                 "encoding",
             ) from None
+
+
+def _cells(array: Any) -> Cells:
+    return Cells.of_categories(array) if isinstance(array, pd.Categorical) else Cells.of(np.asarray(array))
+
+
+def _lost_spelling(cells: Cells) -> bool:
+    """Whether pandas took one piece of the file for numbers and another for text, or rounded a long code."""
+    if len(cells.texts):
+        return bool((cells.codes < 0).any() and not np.isnan(cells.numbers).all())
+    return bool(LONGEST_WHOLE < np.fmax.reduce(cells.numbers) < LONGEST_WHOLE**2)

@@ -1,4 +1,4 @@
-"""Telling notes and totals under a table from its last patients."""
+"""Telling notes, totals and section headings from patients."""
 
 import re
 
@@ -8,77 +8,156 @@ from skt_desktop.core.arrays import Integers
 from skt_desktop.core.text import category_key
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.files.body import Body
+from skt_desktop.tables.files.likeness import has_digit
 from skt_desktop.tables.numbers import is_gap_among_numbers, is_number, readings
 
 MOST_ROWS = 50
 SAMPLE = 50
-SUMMARY_WORD = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|count|n|mean|average|avg|mittelwert|moyenne|median"
-    r"|m(in|ax)(imum)?|sd|std|st(d|andard)?\.? ?dev(iation)?)( ?\(.*\))?[.:]?"
+MOST_SECTION_WORDS = 200
+_ENDING = r"( ?\(.*\))?[.:]?"
+PLAIN_SUMMARY = re.compile(
+    r"((grand |sub-?)?totals?|summe|gesamt|mean|average|mittelwert|moyenne|median|minimum|maximum"
+    rf"|st(d|andard)?\.? ?dev(iation)?)( [\w =±+/-]+)?{_ENDING}"
 )
+# These are also a name, initials or a response.
+SHORT_SUMMARY = re.compile(rf"(sum|count|n|avg|min|max|sd|std|sem?|iqr|range){_ENDING}")
+_WITHOUT_DIGITS = re.compile(r"\0([^\0\d]+)(?=\0)")
 
 
-def count_footer(body: Body, rows: Integers) -> int:
-    """How many of the last of `rows`, the body's rows that hold anything, are no patient's."""
-    jumps = np.flatnonzero(np.diff(rows) > 1)
-    near_end = jumps[jumps >= len(rows) - MOST_ROWS]
-    # An empty row sets the last rows apart only in a table that is not itself broken up by them.
-    apart = int(near_end[0]) + 1 if 0 < len(near_end) == len(jumps) else len(rows)
-    end = len(rows)
-    while end > max(len(rows) - MOST_ROWS, 1) and _is_footer(body, rows[:end], is_apart=end > apart):
-        end -= 1
-    return len(rows) - end
+class Remarks:
+    """Judges the rows of one body. `rows` are those that hold anything.
+
+    The leading column is the first that holds anything. Where it holds numbers or codes, as an identifier
+    does, a word in it is out of place.
+    """
+
+    def __init__(self, body: Body, rows: Integers) -> None:
+        self._body, self._rows = body, rows
+        first = rows[:SAMPLE]
+        self._leading = next((cells for cells in body.columns if cells.filled(first).any()), body.columns[0])
+        labels = [self._leading.text_at(row).strip() for row in first.tolist()]
+        self._shapes = {_shape(label) for label in labels[: len(labels) // 2 + 1]}
+        self._is_always_labelled = all(labels[: len(labels) // 2 + 1])
+        self._holds_codes = 2 * sum(map(has_digit, labels)) > sum(map(bool, labels))
+        jumps = np.flatnonzero(np.diff(rows) > 1)
+        # An empty row sets the last rows apart only in a table that is not itself broken up by them.
+        is_unbroken = len(jumps) > 0 and jumps[0] >= len(rows) - MOST_ROWS and len(jumps) <= 3
+        self._apart = int(jumps[0]) + 1 if is_unbroken else len(rows)
+
+    def count_footer(self) -> int:
+        """A footer runs from a total or a remark that no patient follows."""
+        count = len(self._rows)
+        end = count
+        for place in reversed(range(max(count - MOST_ROWS, 1), count)):
+            if self._is_remark(place):
+                is_heading = place < self._apart and place + 1 < end and self._is_labelled(place + 1)
+                end = end if is_heading else place
+            elif self._is_patient(place):
+                break
+        return count - end
+
+    def find_sections(self, rows: Integers) -> Integers:
+        """Of these rows, the subtotals and the lone headings, such as 'Arm B' among numbered patients."""
+        if not self._holds_codes or not len(self._leading.texts):
+            return rows[:0]
+        texts = self._leading.texts
+        words = (
+            _WITHOUT_DIGITS.findall("\0".join(["", *texts, ""])) if len(texts) > MOST_SECTION_WORDS else texts
+        )
+        words = [word for word in words[:MOST_SECTION_WORDS] if not self._is_code(word)]
+        if not words:
+            return rows[:0]
+        suspects = rows[np.append(np.isin(texts, words), False)[self._leading.codes[rows]]]
+        others = np.zeros(len(suspects), dtype=int)
+        for cells in self._body.columns:
+            others += cells.filled(suspects)
+        is_total = [bool(PLAIN_SUMMARY.fullmatch(category_key(self._leading.text_at(r)))) for r in suspects]
+        is_few = 3 * len(suspects) < len(rows) and self._is_always_labelled
+        return suspects[
+            ((others == 1) | np.array(is_total, dtype=bool)) & (is_few and len(self._body.columns) > 2)
+        ]
+
+    def _cells(self, place: int) -> list[tuple[Cells, str]]:
+        row = int(self._rows[place])
+        return [(cells, text) for cells in self._body.columns if (text := cells.text_at(row).strip())]
+
+    def _start(self, place: int) -> str:
+        return self._leading.text_at(int(self._rows[place])).strip()
+
+    def _is_code(self, text: str) -> bool:
+        return is_number(text) or (has_digit(text) and (" " not in text or _shape(text) in self._shapes))
+
+    def _is_labelled(self, place: int) -> bool:
+        """Whether the row starts as a patient's would."""
+        start = self._start(place)
+        if not start:
+            return not self._is_always_labelled
+        if self._holds_codes:
+            return self._is_code(start)
+        return not (PLAIN_SUMMARY.fullmatch(key := category_key(start)) or SHORT_SUMMARY.fullmatch(key))
+
+    def _is_sparse(self, place: int) -> bool:
+        return len(self._cells(place)) <= max(len(self._body.columns) // 2, 1)
+
+    def _has_usual_word(self, place: int) -> bool:
+        """Whether it shares a category with the patients above. Two rows labelled 'Mean' do not count."""
+        row, above = self._rows[place], self._rows[: min(place, self._apart)]
+        return any(
+            cells.codes[row] >= 0
+            and not is_number(text)
+            and not is_gap_among_numbers(text)
+            and not (cells is self._leading and self._holds_codes and not self._is_code(text))
+            and bool((cells.codes[above] == cells.codes[row]).any())
+            for cells, text in self._cells(place)
+        )
+
+    def _is_patient(self, place: int) -> bool:
+        """Sparse rows that stand apart may be a key or a summary, whatever they start with."""
+        if place >= self._apart and self._is_sparse(place):
+            return False
+        return self._is_labelled(place) or (not self._is_sparse(place) and self._has_usual_word(place))
+
+    def _is_remark(self, place: int) -> bool:
+        start, is_apart = self._start(place), place >= self._apart
+        if (self._holds_codes and self._is_code(start)) or is_number(start) or self._has_usual_word(place):
+            return False
+        filled, above = self._cells(place), self._rows[:place]
+        key = category_key(filled[0][1])
+        if PLAIN_SUMMARY.fullmatch(key) and (
+            self._holds_codes or " " not in key or is_apart or _adds_up(filled, above)
+        ):
+            return True
+        if SHORT_SUMMARY.fullmatch(key):
+            return self._holds_codes or is_apart or _adds_up(filled, above, any_way=True)
+        numbers = sum(is_number(text) for _, text in filled)
+        lengths = self._body.lengths
+        is_short = lengths is not None and lengths[self._rows[place]] < np.median(lengths[above[-SAMPLE:]])
+        # A line of prose is cut at its commas.
+        if is_short and (not numbers or (len(filled) == 2 and (self._holds_codes or " " in start))):
+            return True
+        if not numbers:
+            over_numbers = sum(not np.isnan(cells.numbers[above[:SAMPLE]]).all() for cells, _ in filled)
+            return self._is_sparse(place) or (is_apart and not self._is_labelled(place)) or over_numbers > 1
+        if self._is_labelled(place):
+            return False
+        return (self._is_sparse(place) and (is_apart or bool(start))) or _adds_up(filled, above)
 
 
-def _is_footer(body: Body, rows: Integers, *, is_apart: bool) -> bool:
-    """Whether the last of the rows is."""
-    last, above = int(rows[-1]), rows[:-1]
-    leading = next((cells for cells in body.columns if cells.filled(above[:SAMPLE]).any()), body.columns[0])
-    start = leading.text_at(last).strip()
-    if is_number(start) and not is_apart:
-        return False
-    filled = [(cells, text) for cells in body.columns if (text := cells.text_at(last).strip())]
-    words = [
-        (cells, text) for cells, text in filled if not is_number(text) and not is_gap_among_numbers(text)
-    ]
-    # 'SD' and 'total' are also a response and a resection, but then other patients have them too.
-    if any((cells.codes[above] == cells.codes[last]).any() for cells, _ in words):
-        return False
-    if SUMMARY_WORD.fullmatch(category_key(filled[0][1])):
-        return True
-    is_sparse = len(filled) <= max(len(body.columns) // 2, 1)
-    is_cut_short = body.lengths is not None and body.lengths[last] < np.median(body.lengths[above[-SAMPLE:]])
-    if words and (len(words) == len(filled) or (is_cut_short and len(filled) == 2 and not is_number(start))):
-        is_prose = is_apart or not _is_like(start, leading, above)
-        return (is_sparse and is_prose) or is_cut_short or (is_prose and _are_all_numbers(words, above))
-    is_out_of_place = not _is_like(start, leading, above) and any(
-        _is_like(x, leading, above) for x in ("1", "P1")
-    )
-    lacks_label = is_out_of_place if start else bool(leading.filled(above[:SAMPLE]).all())
-    return lacks_label and ((is_sparse and (is_apart or bool(start))) or _adds_up(filled, above))
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
 
 
-def _shape(text: str) -> tuple[bool, bool]:
-    return is_number(text), any(letter.isdigit() for letter in text) and " " not in text
-
-
-def _is_like(text: str, cells: Cells, rows: Integers) -> bool:
-    """Whether it is a number or a code, as others in that column are. Among names, any text may be one."""
-    shapes = {_shape(cells.text_at(row).strip()) for row in rows[:SAMPLE].tolist() if cells.text_at(row)}
-    return any(_shape(text)) and _shape(text) in shapes
-
-
-def _are_all_numbers(words: list[tuple[Cells, str]], rows: Integers) -> bool:
-    """Whether words stand in columns that otherwise hold numbers, in at least two places."""
-    return sum(_is_like("1", cells, rows) for cells, _ in words) >= 2
-
-
-def _adds_up(filled: list[tuple[Cells, str]], rows: Integers) -> bool:
-    """Whether most of the row's numbers are their columns' sums or means."""
+def _adds_up(filled: list[tuple[Cells, str]], rows: Integers, *, any_way: bool = False) -> bool:
+    """Whether most of the row's numbers are their columns' sums or means, or with `any_way` any summary."""
     verdicts = []
     for cells, text in filled:
-        if (found := readings(text)) and not np.isnan(numbers := cells.numbers[rows]).all():
-            summaries = np.nansum(numbers), np.nanmean(numbers)
-            is_summary = np.isclose(list(found.values()), np.c_[list(summaries)], rtol=0.002).any()
-            verdicts.append(is_summary and np.nanmin(numbers) < np.nanmax(numbers))
-    return len(rows) > 2 and bool(2 * sum(verdicts) > len(verdicts))
+        seen = cells.numbers[rows]
+        if (found := readings(text)) and len(seen := seen[~np.isnan(seen)]) > 2:
+            summaries = [seen.sum(), seen.mean()]
+            summaries += [seen.min(), seen.max(), seen.std(ddof=1), len(seen)] if any_way else []
+            decimals = len(re.split("[.,]", text)[-1]) if re.search("[.,]", text) else 0
+            error = np.abs(np.subtract.outer(list(found.values()), summaries)).min()
+            verdicts.append(
+                error <= max(0.51 * 10.0**-decimals, 1e-9 * abs(summaries[0])) and np.ptp(seen) > 0
+            )
+    return bool(2 * sum(verdicts) > len(verdicts))

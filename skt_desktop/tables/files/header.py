@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from skt_desktop.core.errors import FileError, UnsettledError
 from skt_desktop.core.text import category_key, counted
-from skt_desktop.tables.files.likeness import Profile
+from skt_desktop.tables.files.likeness import SAMPLE_COLUMNS, Profile
+from skt_desktop.tables.names import names_person
 from skt_desktop.tables.numbers import GAP_CODES, is_gap_among_numbers
 from skt_desktop.tables.reading import Row, rows_text
 
@@ -65,8 +66,16 @@ def find_header(
         filled = top[i].filled + (not top[i].cells[0].strip())
         return profile.compare(top[i]).like == 0, min(filled, fullest)
 
-    main = max(candidates, key=merit)
+    best = max(map(merit, candidates))
+    tied = [i for i in candidates if merit(i) == best]
+    # Of rows that could equally be the names, one above an empty row is a title.
+    tied = [i for i in tied if top[tied[-1]].number - top[i].number == tied[-1] - i]
+    main = next((i for i in tied if _names_a_person(top[i])), tied[0])
     return _around(top, main, merged, profile)
+
+
+def _names_a_person(row: Row) -> bool:
+    return any(names_person(cell) is not None for cell in row.cells[:SAMPLE_COLUMNS])
 
 
 def _as_given(top: Sequence[Row], merged: Sequence[Merged], given: tuple[int, ...], name: str) -> Header:
@@ -94,15 +103,27 @@ def _numbers_columns(row: Row) -> bool:
 def _around(top: Sequence[Row], main: int, merged: Sequence[Merged], profile: Profile) -> Header:
     """A neighbouring row of text is part of the names if it tells apart columns that would share one."""
 
-    def is_heading(row: Row) -> bool:
-        likeness = profile.compare(row)
-        # Units can be as sparse as one word, or only dashes.
-        words = sum(not is_gap_among_numbers(cell) for cell in row.cells)
-        is_units = words == likeness.unlike and any(category_key(cell) not in GAP_CODES for cell in row.cells)
-        return is_units or (likeness.unlike >= 2 and likeness.unlike > 10 * likeness.like)
-
     def told_apart(rows: Sequence[Row]) -> int:
         return len(set(filter(None, _joined(rows, merged))))
+
+    def is_heading(row: Row) -> bool:
+        likeness, names = profile.compare(row), top[main]
+        if row.filled == row.extent == 1:
+            return False
+        if told_apart([names, row]) > told_apart([names]):
+            is_under_names = not row.cells[0].strip() and bool(names.cells[0].strip()) and likeness.counts_up
+            if is_under_names or (likeness.unlike >= 2 and likeness.unlike > 10 * likeness.like):
+                return True
+        if not any(not is_gap_among_numbers(cell) for cell in row.cells):
+            # Dashes alone.
+            return any(category_key(cell) not in GAP_CODES for cell in row.cells)
+        return likeness.words > 10 * likeness.like
+
+    def is_group(row: Row) -> bool:
+        """Each of its cells is merged over some of the columns."""
+        starts = {each.columns[0] for each in merged if each.rows[0] == row.number}
+        filled = {j for j, cell in enumerate(row.cells) if cell.strip()}
+        return filled <= starts and (len(filled) > 1 or min(filled) > 0)
 
     lower = list(takewhile(is_heading, top[main + 1 :][:MOST_LOWER_HEADINGS]))
     rows, last = [top[main]], [top[main], *lower][-1].number
@@ -110,8 +131,8 @@ def _around(top: Sequence[Row], main: int, merged: Sequence[Merged], profile: Pr
     if lower and told_apart([*rows, *lower]) > told_apart(rows):
         rows, lower = [*rows, *lower], []
     for upper in reversed(top[:main]):
-        is_title = upper.filled == upper.extent == 1
-        if is_title or upper.number != rows[0].number - 1 or told_apart([upper, *rows]) <= told_apart(rows):
+        helps = is_group(upper) or told_apart([upper, *rows]) > told_apart(rows)
+        if not helps or upper.filled == upper.extent == 1 or upper.number != rows[0].number - 1:
             break
         rows.insert(0, upper)
 

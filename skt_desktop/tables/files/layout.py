@@ -9,7 +9,7 @@ from skt_desktop.core.errors import FileError, UnsettledError
 from skt_desktop.core.text import counted
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.files.body import Body
-from skt_desktop.tables.files.footer import count_footer
+from skt_desktop.tables.files.footer import Remarks
 from skt_desktop.tables.files.header import Header
 from skt_desktop.tables.numbers import is_gap_among_numbers
 from skt_desktop.tables.reading import Row
@@ -39,8 +39,13 @@ def cut_table(header: Header, body: Body, last_row: int | None, file_name: str) 
     filled = _filled_rows(body)
     rows = np.setdiff1d(filled, _repeats(header, body), assume_unique=True) if len(filled) else filled
     repeats = len(filled) - len(rows)
-    footer = count_footer(body, rows) if last_row is None else int(np.sum(rows + body.first > last_row))
-    rows = rows[: len(rows) - footer]
+    footer = sections = 0
+    if len(rows):
+        remarks = Remarks(body, rows)
+        footer = remarks.count_footer() if last_row is None else int(np.sum(rows + body.first > last_row))
+        rows = rows[: len(rows) - footer]
+        if sections := len(found := remarks.find_sections(rows)):
+            rows = np.setdiff1d(rows, found, assume_unique=True)
     if not len(rows):
         if last_row is not None and footer:
             raise UnsettledError(f"Row {last_row} is above the data. Choose a later last row.", "last_row")
@@ -50,6 +55,7 @@ def cut_table(header: Header, body: Body, last_row: int | None, file_name: str) 
     skipped = [
         (int(end) - len(filled), "empty row", ""),
         (repeats, "repeat", " of the column names"),
+        (sections, "row", " of headings or subtotals inside the table"),
         (footer, "row", " of notes or totals under the table"),
     ]
     notes = [*header.notes, *body.notes]
@@ -98,7 +104,8 @@ def _repeats(header: Header, body: Body) -> Integers:
             cells, text = min(pairs[:20], key=lambda pair: len(pair[0].texts) or np.inf)
             codes = [code for code, each in enumerate(cells.texts) if each.strip() == text]
             suspects = np.flatnonzero(np.isin(cells.codes, codes)).tolist() if codes else []
-            found += [i for i in suspects if all(c.text_at(i).strip() == t for c, t in pairs)]
+            whole = list(zip(body.columns, texts + [""] * len(body.columns), strict=False))
+            found += [i for i in suspects if all(c.text_at(i).strip() == t for c, t in whole)]
     return np.unique(np.array(found, dtype=np.intp))
 
 

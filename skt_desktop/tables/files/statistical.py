@@ -1,36 +1,36 @@
 """SPSS, Stata and SAS files, through pyreadstat: their labels and their own missing codes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyreadstat
 
 from skt_desktop.core.arrays import Booleans
-from skt_desktop.core.errors import UnsettledError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import counted
 from skt_desktop.tables.cells import Cells, cell_text
 from skt_desktop.tables.columns import FEW_NUMBERS
 from skt_desktop.tables.files.formats import Format, damaged
 from skt_desktop.tables.files.layout import Heading, Table
+from skt_desktop.tables.files.readstat import read_apart
 from skt_desktop.tables.limits import check_size
 from skt_desktop.tables.numbers import is_gap_among_numbers
 
 ADJUSTABLE = ("encoding", "decimal", "day_first", "missing")
 TRANSPORT_RECORD_BYTES = 80
-_READERS: dict[Format, Any] = {
-    Format.SPSS: pyreadstat.read_sav,
-    Format.STATA: pyreadstat.read_dta,
-    Format.SAS: pyreadstat.read_sas7bdat,
-    Format.SAS_TRANSPORT: pyreadstat.read_xport,
+_READERS = {
+    Format.SPSS: "read_sav",
+    Format.STATA: "read_dta",
+    Format.SAS: "read_sas7bdat",
+    Format.SAS_TRANSPORT: "read_xport",
 }
 
 
 def read_statistical(path: Path, kind: Format, encoding: str | None, monitor: Monitor) -> Table:
-    frame, about = _read(path, kind, encoding)
+    frame, about = _read(path, kind, encoding, monitor)
     value_labels = about.variable_value_labels
     headings, columns, notes = [], [], []
     for name, series in frame.items():
@@ -43,6 +43,9 @@ def read_statistical(path: Path, kind: Format, encoding: str | None, monitor: Mo
             values = np.where(coded, np.nan, values)
             notes.append(f"'{name}': {counted(coded.sum(), 'cell')} with the file's own missing code.")
         cells = Cells.of(values)
+        if about.readstat_variable_types.get(name) == "float":
+            # Stata's short floats would turn 0.1 into 0.10000000149.
+            cells = replace(cells, numbers=cells.numbers.astype(np.float32).astype(str).astype(float))
         if labels := value_labels.get(name):
             cells, note = _labelled(cells, labels)
             notes += [f"'{name}': {note}"] if note else []
@@ -52,36 +55,15 @@ def read_statistical(path: Path, kind: Format, encoding: str | None, monitor: Mo
     return Table(headings, columns, notes)
 
 
-def _read(path: Path, kind: Format, encoding: str | None) -> tuple[pd.DataFrame, Any]:
-    """It is given an open file, since its own way of opening one fails on some Windows paths."""
-    settings: dict[str, Any] = {"encoding": {"mac-roman": "macintosh"}.get(encoding or "", encoding)}
+def _read(path: Path, kind: Format, encoding: str | None, monitor: Monitor) -> tuple[pd.DataFrame, Any]:
+    settings: dict[str, Any] = {"encoding": "macintosh" if encoding == "mac-roman" else encoding}
     if kind is not Format.SAS_TRANSPORT:
         settings["user_missing"] = True
-    elif path.stat().st_size % TRANSPORT_RECORD_BYTES:
+    is_cut = kind is Format.SAS_TRANSPORT and path.stat().st_size % TRANSPORT_RECORD_BYTES
+    if is_cut or (found := read_apart(path, _READERS[kind], settings, monitor)) is None:
         raise damaged(path.name, f"a {kind.value} file")
-    # SAS keeps value labels in a catalogue beside the table.
-    beside = [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")] if kind is Format.SAS else []
-    catalogue = next((each for each in beside if each.is_file()), None)
-    try:
-        with path.open("rb") as file:
-            about = _READERS[kind](file, metadataonly=True, **settings)[1]
-        check_size(path.name, about.number_rows or 0, about.number_columns)
-        with path.open("rb") as file:
-            frame, about = _READERS[kind](file, **settings)
-        if catalogue:
-            with catalogue.open("rb") as file:
-                sets = pyreadstat.read_sas7bcat(file, encoding=settings["encoding"])[1].value_labels
-            about.variable_value_labels = {
-                name: sets.get(key) for name, key in about.variable_to_label.items()
-            }
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
-        if isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error):
-            raise UnsettledError(
-                f"The text in '{path.name}' cannot be read. Choose its encoding.", "encoding"
-            ) from None
-        raise damaged(path.name, f"a {kind.value} file") from None
-    check_size(path.name, *frame.shape)
-    return frame, about
+    check_size(path.name, *found[0].shape)
+    return found
 
 
 def _is_missing_code(values: pd.Series, ranges: list[dict[str, Any]], letters: list[str]) -> Booleans:

@@ -1,7 +1,6 @@
 """A table's cells into typed columns, under the notation that the whole file shows."""
 
 from dataclasses import replace
-from itertools import islice
 
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, counted
@@ -14,13 +13,13 @@ from skt_desktop.tables.numbers import (
     ERROR_CODES,
     GAP_CODES,
     Notation,
-    decimal_mark,
     is_number,
+    shared_mark,
 )
 from skt_desktop.tables.recipe.conditions import matches
 
 TEXTS_PER_COLUMN = 200
-MOST_TEXTS = 20_000
+MOST_COLUMNS = 200
 
 
 def without_gap_codes(columns: list[Cells], missing: tuple[str, ...]) -> list[Cells]:
@@ -32,11 +31,13 @@ def without_gap_codes(columns: list[Cells], missing: tuple[str, ...]) -> list[Ce
 def whole_notation(table: Table, start: Notation, day_first: bool | None) -> Notation:
     """What the first rows left open, the rest of the file may settle."""
     texts = [cells.texts for cells in table.columns if len(cells.texts)]
-    sample = islice((text for each in texts for text in each[:TEXTS_PER_COLUMN]), MOST_TEXTS)
+    sample = (
+        (c.texts[:TEXTS_PER_COLUMN].tolist(), len(c)) for c in table.columns[:MOST_COLUMNS] if len(c.texts)
+    )
     if day_first is None:
         orders = set().union(*(proven_orders(each) for each in texts if look_like_dates(each)))
         day_first = orders.pop() if len(orders) == 1 else None
-    return replace(start, decimal=start.decimal or decimal_mark(sample), day_first=day_first)
+    return replace(start, decimal=start.decimal or shared_mark(sample), day_first=day_first)
 
 
 def typed_columns(

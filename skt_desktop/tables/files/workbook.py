@@ -1,5 +1,6 @@
 """Excel and OpenDocument spreadsheets, through calamine."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,11 +26,15 @@ from skt_desktop.tables.files.body import Body, top_rows
 from skt_desktop.tables.files.formats import damaged, protected
 from skt_desktop.tables.files.header import Header, Merged
 from skt_desktop.tables.limits import MOST_SHEET_CELLS, check_size, too_large
-from skt_desktop.tables.numbers import Notation
+from skt_desktop.tables.numbers import Notation, is_number
 from skt_desktop.tables.reading import Options, Row
 
 CELLS_AT_ONCE = 50_000
 SMALL_SHEET = 0.1
+SAME_HEIGHT = 0.05
+ABOUT_DATA = re.compile(
+    r"code ?book|dictionary|legend|\bkey\b|read ?me|descr|\bnotes?\b|variables|cover", re.I
+)
 
 
 class Workbook:
@@ -124,7 +129,7 @@ def _spread_too_far(name: str) -> FileError:
 
 
 def _open(path: Path) -> CalamineWorkbook:
-    """Given a path, calamine trusts the suffix, which may be wrong; but only then does it say why it fails."""
+    """Given a path, calamine trusts the suffix, which may be wrong; but it then says why it fails."""
     try:
         with path.open("rb") as file:
             return CalamineWorkbook.from_filelike(file)
@@ -154,9 +159,21 @@ def _top(sheet: CalamineSheet) -> tuple[Row, ...]:
 
 
 def _likeliest(sheets: list[CalamineSheet]) -> CalamineSheet:
-    """The first that is not far smaller than another, as a cover or a key is, or broken up by spacers."""
+    """The first that is no cover or key: one far smaller than another, without numbers, or named as such.
+
+    Of sheets with the same patients, one that is not broken up by spacer columns is the raw table.
+    """
     largest = max(sheet.height * sheet.width for sheet in sheets)
     large = [sheet for sheet in sheets if sheet.height * sheet.width >= SMALL_SHEET * largest]
     if len(large) == 1:
         return large[0]
-    return min(large, key=lambda s: max((row.filled for row in _top(s)), default=0) < max(s.width - 1, 2))
+    tops = {sheet.name: _top(sheet) for sheet in large}
+
+    def is_about_data(sheet: CalamineSheet) -> bool:
+        has_numbers = any(is_number(cell) for row in tops[sheet.name][-10:] for cell in row.cells)
+        return not has_numbers or bool(ABOUT_DATA.search(sheet.name))
+
+    first = min(large, key=is_about_data)
+    alike = [sheet for sheet in large if abs(sheet.height - first.height) <= SAME_HEIGHT * first.height]
+    whole = (s for s in alike if max((row.filled for row in tops[s.name]), default=0) >= s.width - 1)
+    return next((sheet for sheet in whole if not is_about_data(sheet)), first)

@@ -11,9 +11,9 @@ from skt_desktop.core.text import category_key, counted, listed
 from skt_desktop.tables.categories import category_keys
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
-from skt_desktop.tables.dataset import Change, Dataset
+from skt_desktop.tables.dataset import Change, Dataset, Scope
 from skt_desktop.tables.kinds import read_again
-from skt_desktop.tables.recipe.conditions import is_private, matches
+from skt_desktop.tables.recipe.conditions import absent_values, matches
 from skt_desktop.tables.recipe.replay import with_columns
 
 MOST_LISTED = 20
@@ -25,7 +25,7 @@ def _present(dataset: Dataset, names: tuple[str, ...]) -> list[Column]:
 
 @dataclass(frozen=True)
 class SetType:
-    is_column_change: ClassVar[bool] = True
+    scope: ClassVar[Scope] = Scope.COLUMNS
     columns: tuple[str, ...]
     kind: ColumnKind
 
@@ -37,8 +37,6 @@ class SetType:
                 new, own = read_again(column, column.cells, self.kind)
             except UnsettledError as error:
                 raise DataError(f"{error} That is set when the file is opened.") from None
-            if column.distinct and not new.distinct:
-                raise DataError(f"No cell of '{column.name}' is a {self.kind.value}. Choose another type.")
             changed.append(new)
             notes += own
         text = f"Set the type of {listed(self.columns, MOST_LISTED)} to {self.kind.value}."
@@ -47,9 +45,12 @@ class SetType:
 
 @dataclass(frozen=True)
 class DeclareMissing:
-    is_column_change: ClassVar[bool] = True
+    """Outliers are patients' own values, so a report only counts them."""
+
+    scope: ClassVar[Scope] = Scope.COLUMNS
     columns: tuple[str, ...]
     codes: tuple[str, ...]
+    are_outliers: bool = False
 
     def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
         if not self.codes:
@@ -69,7 +70,7 @@ class DeclareMissing:
         public = f"Declared {counted(len(self.codes), 'value')} missing {rest}"
         text = f"Declared {listed(self.codes, MOST_LISTED, quote='')} missing {rest}"
         return with_columns(dataset, changed), Change(
-            self, text, public if is_private(dataset, self.columns) else ""
+            self, text, public, () if self.are_outliers else self.columns
         )
 
 
@@ -77,7 +78,7 @@ class DeclareMissing:
 class Describe:
     """A unit and a label for plots and reports. None leaves one as it is. No value changes."""
 
-    is_column_change: ClassVar[bool] = True
+    scope: ClassVar[Scope] = Scope.COLUMNS
     columns: tuple[str, ...]
     unit: str | None = None
     label: str | None = None
@@ -99,7 +100,7 @@ class Describe:
 class MergeCategories:
     """A number column becomes one of categories. Merging a single category renames it."""
 
-    is_column_change: ClassVar[bool] = True
+    scope: ClassVar[Scope] = Scope.COLUMNS
     column: str
     categories: tuple[str, ...]
     into: str
@@ -108,9 +109,11 @@ class MergeCategories:
         if not self.categories or not self.into.strip():
             raise DataError("Choose the categories to merge, and name the result.")
         changed, count = [], 0
+        absent: tuple[str, ...] = ()
         for column in _present(dataset, (self.column,)):
+            absent = absent_values(column, self.categories)
             cells = column.cells.spelled()
-            keys = {category_key(each) for each in (*self.categories, self.into)}
+            keys = {category_key(each) for each in self.categories}
             is_merged = np.array([key in keys for key in category_keys(cells.texts)], dtype=bool)
             count = int(cells.counts[is_merged].sum())
             renamed = replace(cells, texts=np.where(is_merged, self.into.strip(), cells.texts).astype(object))
@@ -120,6 +123,4 @@ class MergeCategories:
             f"In '{self.column}', merged {listed(self.categories, MOST_LISTED)} into '{self.into}': {rows}."
         )
         public = f"In '{self.column}', merged {counted(len(self.categories), 'value')}: {rows}."
-        return with_columns(dataset, changed), Change(
-            self, text, public if is_private(dataset, (self.column,)) else ""
-        )
+        return with_columns(dataset, changed), Change(self, text, public, (self.column,), absent)

@@ -15,6 +15,7 @@ from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.dates import as_years, years_of
 from skt_desktop.tables.numbers import readings
+from skt_desktop.tables.recipe.privacy import is_private
 
 
 class Comparison(Enum):
@@ -34,15 +35,9 @@ ORDERINGS = {
     Comparison.AT_MOST: operator.le,
     Comparison.BELOW: operator.lt,
 }
-PRIVATE_KINDS = (ColumnKind.IDENTIFIER, ColumnKind.TEXT)
 MOST_IN_NAME = 4
+HAIR = 1e-12
 WITHOUT_VALUES = (Comparison.IS_FILLED, Comparison.IS_MISSING)
-
-
-def is_private(dataset: Dataset, names: Sequence[str]) -> bool:
-    """Whether the columns' values could name a patient, now or as they were read."""
-    tables = dataset, dataset.origin or dataset
-    return any((c := table.find(name)) and c.kind in PRIVATE_KINDS for table in tables for name in names)
 
 
 def comparisons_for(column: Column) -> list[Comparison]:
@@ -81,12 +76,31 @@ class Condition:
             return ORDERINGS[self.comparison](*self._amounts(column))
         return matches(column, self.values) == (self.comparison is Comparison.IS)
 
+    def absent(self, column: Column) -> tuple[str, ...]:
+        return () if self.comparison in ORDERINGS else absent_values(column, self.values)
+
     def _amounts(self, column: Column) -> tuple[Floats, float]:
         if column.is_numeric:
-            return np.asarray(column.array), typed_number(self.values[0])
+            return _bounded(column), typed_number(self.values[0])
         if np.isnan(limit := years_of([self.values[0].strip()])[0]):
             raise DataError(f"'{self.values[0]}' is not a date. Write it as year-month-day.")
         return as_years(column.values).to_numpy(), limit
+
+
+def _bounded(column: Column) -> Floats:
+    """The numbers, with '<2' a hair under 2 and '>90' a hair over 90."""
+    cells = column.cells
+    if not len(cells.texts):
+        return cells.numbers
+    signs = [{"<": -1, ">": 1}.get(text.strip()[0], 0) * ("=" not in text) for text in cells.texts]
+    return cells.numbers + np.array([*signs, 0])[cells.codes] * HAIR * np.fmax(np.abs(cells.numbers), HAIR)
+
+
+def absent_values(column: Column, values: Sequence[str]) -> tuple[str, ...]:
+    if not column.is_numeric:
+        keys = set(category_keys(column.cells.texts))
+        return tuple(value for value in values if category_key(value) not in keys)
+    return tuple(value for value in values if not matches(column, [value]).any())
 
 
 def typed_number(text: str) -> float:
@@ -107,5 +121,5 @@ def matches(column: Column, values: Sequence[str]) -> Booleans:
         numbers = [
             typed_number(value) for value in values if readings(value) and value.strip()[0] not in "<>≤≥"
         ]
-        found |= np.isclose(cells.numbers[:, None], numbers, rtol=1e-14, atol=0).any(axis=1)
+        found |= np.isclose(_bounded(column)[:, None], numbers, rtol=1e-14, atol=0).any(axis=1)
     return found

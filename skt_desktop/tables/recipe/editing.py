@@ -4,36 +4,79 @@ from collections.abc import Sequence
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.tables.dataset import Dataset, Step
-from skt_desktop.tables.recipe.other_tables import Append, Join
+from skt_desktop.core.text import category_key, listed
+from skt_desktop.tables.dataset import Dataset, Scope, Step
+from skt_desktop.tables.recipe.append import Append
+from skt_desktop.tables.recipe.column_changes import DeclareMissing, MergeCategories, SetType
+from skt_desktop.tables.recipe.filters import Filter
+from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.tables.recipe.replay import with_steps
 
-OTHER_TABLES = (Append, Join)
 NEW_COLUMNS = (MakeBinary, EventBy)
 
 
 def with_step(dataset: Dataset, step: Step, monitor: Monitor = UNWATCHED) -> Dataset:
-    """Other tables come in first, so that every filter and column change holds for their patients too."""
-    steps = dataset.steps
-    place = (
-        sum(isinstance(each, OTHER_TABLES) for each in steps)
-        if isinstance(step, OTHER_TABLES)
-        else len(steps)
-    )
-    return with_steps(dataset, (*steps[:place], step, *steps[place:]), monitor)
+    steps = list(dataset.steps)
+    steps.insert(_place(step, steps), step)
+    changed = with_steps(dataset, steps, monitor)
+    if isinstance(step, SetType):
+        for name in step.columns:
+            if dataset.column(name).distinct and not changed.column(name).distinct:
+                raise DataError(f"No cell of '{name}' is a {step.kind.value}. Choose another type.")
+    return changed
+
+
+def _place(step: Step, steps: list[Step]) -> int:
+    """A step goes before those that must see what it does, and otherwise last."""
+    tables = sum(each.scope is Scope.OTHER_TABLE for each in steps)
+    match step:
+        case Append():
+            # A join serves the new site too, unless that site's table has its columns already.
+            needing = (
+                i
+                for i, each in enumerate(steps)
+                if isinstance(each, Join)
+                and not any(step.other.find(name) for name in each.other.columns if name != each.other_key)
+            )
+            last_append = max((i for i, each in enumerate(steps) if isinstance(each, Append)), default=-1)
+            return next((i for i in needing if i > last_append), tables)
+        case Join():
+            return tables
+        case DeclareMissing():
+            made = [i for i, each in enumerate(steps) if _makes_values_for(each, step)]
+            users = (
+                i
+                for i, each in enumerate(steps)
+                if isinstance(each, (*NEW_COLUMNS, Filter)) and set(each.sources) & set(step.columns)
+            )
+            return next((i for i in users if i > max(made, default=-1)), len(steps))
+    return len(steps)
+
+
+def _makes_values_for(earlier: Step, step: DeclareMissing) -> bool:
+    if isinstance(earlier, MergeCategories):
+        return earlier.column in step.columns and category_key(earlier.into) in map(category_key, step.codes)
+    return isinstance(earlier, NEW_COLUMNS) and earlier.name in step.columns
 
 
 def without_step(dataset: Dataset, step: Step, monitor: Monitor = UNWATCHED) -> Dataset:
+    advice = "A later step needs this one, so remove that first. Without it:"
+    kept = [change for change in dataset.recipe if change.step is not step]
     try:
-        return with_steps(dataset, [each for each in dataset.steps if each is not step], monitor)
+        changed = with_steps(dataset, [change.step for change in kept], monitor)
     except DataError as error:
-        raise DataError(f"A later step needs this one, so remove that first. Without it: {error}") from None
+        raise DataError(f"{advice} {error}") from None
+    for before, after in zip(kept, changed.recipe, strict=True):
+        lost = [value for value in after.absent if value not in before.absent]
+        if lost and step.scope is Scope.COLUMNS:
+            raise DataError(f"{advice} No row has {listed(lost)}.")
+    return changed
 
 
 def column_changes(dataset: Dataset) -> tuple[Step, ...]:
     """What a model takes along from the recipe: no filter, and no other table."""
-    return tuple(step for step in dataset.steps if step.is_column_change)
+    return tuple(step for step in dataset.steps if step.scope is Scope.COLUMNS)
 
 
 def for_new_patients(table: Dataset, changes: Sequence[Step]) -> Dataset:

@@ -8,14 +8,18 @@ import numpy as np
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import counted
-from skt_desktop.tables.dataset import Change, Dataset
+from skt_desktop.tables.dataset import Change, Dataset, Scope
 from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, Condition
 
 
 @dataclass(frozen=True)
 class Filter:
-    is_column_change: ClassVar[bool] = False
+    scope: ClassVar[Scope] = Scope.ROWS
     condition: Condition
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return (self.condition.column,)
 
     def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
         column = dataset.column(self.condition.column)
@@ -29,5 +33,10 @@ class Filter:
         counts = f"kept {len(kept):,} of {counted(len(holds), 'row')} and left out {np.sum(~holds):,}"
         gaps = 0 if self.condition.comparison in WITHOUT_VALUES else column.gaps - columns[column.name].gaps
         unknown = f", of which {gaps:,} had no value there" if gaps else ""
-        change = Change(self, f"The filter {self.condition} {counts}{unknown}.", f"A filter {counts}.")
+        change = Change(
+            self,
+            f"The filter {self.condition} {counts}{unknown}.",
+            f"A filter {counts}.",
+            absent=self.condition.absent(column),
+        )
         return replace(dataset, columns=columns, rows=dataset.rows[kept]), change

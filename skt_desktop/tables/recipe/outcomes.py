@@ -12,8 +12,8 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import counted
 from skt_desktop.tables.cells import cell_text
 from skt_desktop.tables.columns import Column, ColumnKind
-from skt_desktop.tables.dataset import Change, Dataset
-from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, Condition, is_private, matches
+from skt_desktop.tables.dataset import Change, Dataset, Scope
+from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, Condition, matches
 from skt_desktop.tables.recipe.replay import with_columns
 
 
@@ -22,7 +22,9 @@ def _with_flag(dataset: Dataset, name: str, yes: Booleans, no: Booleans, sources
         cause = f"There is already a column '{name}'" if name.strip() else "The new column has no name"
         raise DataError(f"{cause}. Give it another name.")
     flags = pd.Categorical.from_codes(np.select([yes, no], [1, 0], -1), pd.Index(["no", "yes"], dtype=str))
-    column = Column(name, ColumnKind.CATEGORY, flags.remove_unused_categories(), sources=sources)
+    column = Column(
+        name, ColumnKind.CATEGORY, flags.remove_unused_categories(), sources=sources, is_made=True
+    )
     return with_columns(dataset, [column])
 
 
@@ -30,7 +32,7 @@ def _with_flag(dataset: Dataset, name: str, yes: Booleans, no: Booleans, sources
 class MakeBinary:
     """Yes where the condition holds. A gap stays a gap, unless the condition is about gaps."""
 
-    is_column_change: ClassVar[bool] = True
+    scope: ClassVar[Scope] = Scope.COLUMNS
     condition: Condition
     name: str
 
@@ -48,7 +50,9 @@ class MakeBinary:
         return _with_flag(dataset, self.name, yes, no, (column.name,)), Change(
             self,
             f"Made '{self.name}', which is yes where {self.condition}: {counts}",
-            f"Made '{self.name}' from '{column.name}': {counts}" if is_private(dataset, self.sources) else "",
+            f"Made '{self.name}' from '{column.name}': {counts}",
+            (column.name,),
+            self.condition.absent(column),
         )
 
 
@@ -61,7 +65,7 @@ class EventBy:
     horizon gets a gap.
     """
 
-    is_column_change: ClassVar[bool] = True
+    scope: ClassVar[Scope] = Scope.COLUMNS
     column: str
     event: str
     time: str
@@ -81,17 +85,22 @@ class EventBy:
         times = _times(dataset.column(self.time))
         if self.event_time:
             times = np.where(had_event, _times(dataset.column(self.event_time)), times)
-        known = status.values.notna().to_numpy() & ~np.isnan(times)
+        known = status.values.notna().to_numpy() & (times >= 0)
         yes = known & had_event & (times <= self.horizon)
         no = known & ~yes & (times >= self.horizon)
+        late = (
+            f" (among them {np.sum(no & had_event):,} with a later event)" if (no & had_event).any() else ""
+        )
         timing = f"'{self.time}'" + (f", with events timed by '{self.event_time}'" if self.event_time else "")
         text = (
             f"Made '{self.name}', which is yes where {self.column} = {self.event} by "
-            f"{cell_text(self.horizon)} in {timing}: {yes.sum():,} yes, {no.sum():,} no. That leaves out "
+            f"{cell_text(self.horizon)} in {timing}: {yes.sum():,} yes, {no.sum():,} no{late}. That leaves out "
             f"{counted(int(np.sum(known & ~yes & ~no)), 'row')} whose follow-up ended earlier "
             "without the event"
         )
-        text += "." if known.all() else f", and {np.sum(~known):,} with no time or no outcome."
+        text += (
+            "." if known.all() else f", and {np.sum(~known):,} with no outcome, no time or a time below zero."
+        )
         sources = tuple(dataset.column(name).name for name in self.sources)
         return _with_flag(dataset, self.name, yes, no, sources), Change(self, text)
 

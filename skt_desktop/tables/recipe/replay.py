@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.text import listed
 from skt_desktop.tables.columns import Column
-from skt_desktop.tables.dataset import Dataset, Step
+from skt_desktop.tables.dataset import Dataset, Scope, Step
 
 
 def with_steps(dataset: Dataset, steps: Sequence[Step], monitor: Monitor = UNWATCHED) -> Dataset:
@@ -18,7 +19,13 @@ def with_steps(dataset: Dataset, steps: Sequence[Step], monitor: Monitor = UNWAT
         for column in changed.columns.values():
             monitor.check()
             column.summary  # noqa: B018 - worked out here, off the window's thread
-        dataset = replace(changed, recipe=(*dataset.recipe, change), origin=dataset.origin or dataset)
+        if change.absent:
+            absence = f"No row has {listed(change.absent)}."
+            change = replace(change, text=f"{change.text} {absence}")
+        unedited = None if step.scope is Scope.OTHER_TABLE else dataset.unedited or dataset
+        dataset = replace(
+            changed, recipe=(*dataset.recipe, change), origin=dataset.origin or dataset, unedited=unedited
+        )
     return dataset
 
 
