@@ -97,6 +97,7 @@ def benchmark_window(folder: str) -> Iterator[MainWindow]:
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
     window = MainWindow()
+    window.controller.confirm_loss = lambda _: True
     window.resize(1366, 768)
     window.show()
     yield window

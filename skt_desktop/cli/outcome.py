@@ -7,10 +7,9 @@ from skt_desktop.cli.options import parse_condition
 from skt_desktop.core.errors import DataError, EventNotNamedError, SettingError
 from skt_desktop.core.text import listed
 from skt_desktop.tables.prepared import Prepared
-from skt_desktop.tables.recipe.conditions import typed_number
 from skt_desktop.tables.recipe.outcomes import MakeBinary
 from skt_desktop.tables.target import resolve_target
-from skt_desktop.tables.timed_outcome import event_by_name, propose_event_by
+from skt_desktop.tables.timed_outcome import event_by_name, propose_event_by, typed_time
 
 
 def with_outcome(options: Namespace, table: Prepared) -> Prepared:
@@ -47,7 +46,7 @@ def _with_event_by(options: Namespace, table: Prepared) -> Prepared:
         raise DataError("--event-by needs a binary outcome. Make one with --event-if, as in 'status=2'.")
     if (step := propose_event_by(dataset, table.roles, options.follow_up)) is None:
         raise DataError("No column looks like the follow-up time. Name it with --follow-up.")
-    horizon = typed_number(options.event_by)
+    horizon = typed_time(options.event_by, dataset.columns[step.time])
     name = event_by_name(dataset, step.column, step.event, step.time, horizon)
     event_time = step.event_time if options.event_time is None else options.event_time or None
     return table.with_step(replace(step, horizon=horizon, name=name, event_time=event_time))

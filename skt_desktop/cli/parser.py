@@ -75,7 +75,7 @@ def _add_fitting(fit: _Options) -> None:
         metavar="CONDITION",
         help="make a binary outcome, as in 'grade>=2' or 'status=dead,lost'",
     )
-    add("--event-by", metavar="T", help="predict the event by time T, without those followed for less")
+    add("--event-by", metavar="T", help="predict the event by a time, as in 24 or '2 years'")
     add("--follow-up", metavar="COL", help="the time to the event or the last follow-up; default: by name")
     add(
         "--event-time", metavar="COL", help="the time of the event, where follow-up runs on; default: by name"

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from skt_desktop.gui.controls import ScrollingPage, WrappedLabel, column_of, label, row_of
 
@@ -25,7 +26,9 @@ class CardView(QFrame):
         self.setObjectName("" if is_compact else "card")
         self.text = WrappedLabel("note")
         self.text.show_text(card.text)
-        self.buttons = {name: QPushButton(name.replace("&", "&&")) for name in card.remedies}
+        self.buttons = {
+            name: QPushButton(name.replace("&", "&&"), autoDefault=True) for name in card.remedies
+        }
         heading = label(card.heading, "urgent" if card.is_urgent else "caption")
         layout = row_of(self, margins=(0,) * 4 if is_compact else (14, 10, 14, 10))
         if is_compact:
@@ -65,6 +68,11 @@ class CardList(ScrollingPage):
         self._is_stale = not self.isVisible()
         if self._is_stale:
             return
+        focused = next(
+            (i for i, view in enumerate(self.views) if view.isAncestorOf(self.window().focusWidget())), None
+        )
+        if focused is not None:
+            self.setFocus()
         for view in self.views:
             view.hide()
             view.deleteLater()
@@ -73,6 +81,14 @@ class CardList(ScrollingPage):
         self.views = [CardView(card, is_compact=self._is_compact) for card in cards]
         for view in self.views:
             self.body.insertWidget(self.body.count() - 1, view)
+            view.show()
+        buttons = [button for view in self.views for button in view.buttons.values()]
+        for earlier, later in pairwise([self, *buttons]):
+            QWidget.setTabOrder(earlier, later)
+        # The keyboard's place outlives the card that was acted on.
+        if focused is not None or self.hasFocus():
+            after = [button for view in self.views[focused:] for button in view.buttons.values()]
+            next(iter(after or buttons), self).setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:

@@ -11,8 +11,8 @@ from skt_desktop.tables.checks.concerns import Concern, Topic
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, SetType
 
-URGENT = (Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.MISSING_CODE, Topic.OUTLIER)
-LEFT_OUT_FOR = (Topic.SUSPECT, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY)
+URGENT = (Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.SITES, Topic.MISSING_CODE, Topic.OUTLIER)
+LEFT_OUT_FOR = (Topic.SUSPECT, Topic.SITES, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY)
 MOST_CODES = 2
 
 
@@ -44,16 +44,19 @@ class CheckPage(CardList):
     def _remedies(self, concern: Concern) -> dict[str, Callable[[], None]]:
         controller, names = self._controller, concern.columns
         columns = controller.request.dataset.columns
+        one = columns[names[0]] if len(names) == 1 else None
         if concern.topic is Topic.GIVEAWAY:
             return {"Bring back": partial(controller.use_columns, names)}
         if concern.topic is Topic.FOLLOW_UP:
             return {"Choose the time…": partial(controller.step_wanted.emit, "event_by", names)}
-        if concern.topic is Topic.RARE_CATEGORY and len(names) == 1 and columns[names[0]].distinct > 2:
+        if concern.topic is Topic.RARE_CATEGORY and one and one.distinct > 2:
             return {"Merge…": partial(controller.step_wanted.emit, "merge", names)}
         if concern.topic is Topic.DATE:
             return {"Read as dates": partial(controller.add_step, SetType(names, ColumnKind.DATE))}
         if concern.codes:
-            what = listed(concern.codes, quote="") if len(concern.codes) <= MOST_CODES else "them"
+            what = "it" if len(concern.codes) == 1 else "them"
+            if concern.topic is Topic.MISSING_CODE and len(concern.codes) <= MOST_CODES:
+                what = listed(concern.codes, quote="")
             return {
                 f"Treat {what} as missing": partial(
                     controller.add_step, DeclareMissing(names, concern.codes, concern.topic is Topic.OUTLIER)
@@ -63,5 +66,10 @@ class CheckPage(CardList):
             name in columns and controller.assignment.of(columns[name]) is Role.PREDICTOR for name in names
         )
         if concern.topic in LEFT_OUT_FOR and is_used:
-            return {"Leave out": partial(controller.leave_out, names)}
+            can_merge = concern.topic is Topic.SITES and one and not one.is_numeric
+            merge = {"Merge…": partial(controller.step_wanted.emit, "merge", names)} if can_merge else {}
+            return {**merge, "Leave out": partial(controller.leave_out, names)}
+        repeats = one and one.distinct + one.gaps < len(one.array)
+        if concern.topic is Topic.IDENTIFIER and repeats and controller.request.roles.patient is None:
+            return {"Use as patient column": partial(controller.edit_roles, patient=names[0])}
         return {}

@@ -69,7 +69,7 @@ class ColumnModel(QAbstractTableModel):
         )
         if role == DISPLAY:
             gaps = f"{column.gaps:,}" if column.gaps else ""
-            return (column.name, column.kind.value, "gives away" if gives_away else use.value, gaps, None)[
+            return (column.name, column.kind.value, "giveaway" if gives_away else use.value, gaps, None)[
                 place
             ]
         if role == TICK:
@@ -138,6 +138,7 @@ class ColumnList(QTableView):
         for place, width in enumerate(HEADINGS.values()):
             header.resizeSection(place, width)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        controller.opened.connect(self.scrollToTop)
         controller.request_changed.connect(self.viewport().update)
 
     def selected(self) -> list[Column]:

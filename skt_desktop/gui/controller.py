@@ -36,6 +36,13 @@ class Activity:
     on_done: Callable[[Any], None]
 
 
+def _difference(old: Dataset, new: Dataset) -> str:
+    """The step that one recipe has and the other lacks."""
+    added = [change.text for change in new.recipe if change.step not in old.steps]
+    lost = [change.text for change in old.recipe if change.step not in new.steps]
+    return " ".join(added or lost) or ("" if old is new else "a change to how the file is read.")
+
+
 class Controller(QObject):
     """`failure` is what last went wrong, until dismissed.
 
@@ -67,6 +74,7 @@ class Controller(QObject):
         self.selected_row: int | None = None
         self.undoable: list[Request] = []
         self.redoable: list[Request] = []
+        self.confirm_loss: Callable[[Dataset], bool] = lambda _: True
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
         self.reviewer = Background(self)
@@ -88,6 +96,12 @@ class Controller(QObject):
     @property
     def is_busy(self) -> bool:
         return self.activity is not None or self.reviewer.is_busy or self.preparer.is_busy
+
+    def may_close_table(self) -> bool:
+        """A recipe is saved nowhere, so the user is asked before it goes."""
+        return (
+            self.project is None or not self.request.dataset.recipe or self.confirm_loss(self.request.dataset)
+        )
 
     def is_doing(self, name: str) -> bool:
         return self.activity is not None and self.activity.name == name
@@ -124,10 +138,13 @@ class Controller(QObject):
         self._prepare(partial(without_step, self.request.dataset, step))
 
     def use_dataset(self, dataset: Dataset) -> None:
-        new = [change.text for change in dataset.recipe if change.step not in self.request.dataset.steps]
+        news, is_removal = (
+            _difference(self.request.dataset, dataset),
+            len(dataset.recipe) < len(self.request.dataset.recipe),
+        )
         edited = self.request.with_dataset(dataset)
         self.edit(dataset=edited.dataset, roles=edited.roles)
-        self.announced.emit(" ".join(new))
+        self.announced.emit(f"Removed: {news}" if is_removal else news)
 
     def use_columns(self, names: Sequence[str]) -> None:
         if columns := self._possible_predictors(names):
@@ -149,12 +166,10 @@ class Controller(QObject):
         self.edit(roles=replace(self.request.roles, **changes))
 
     def undo(self) -> None:
-        self.redoable.append(self.request)
-        self._set_project(Project(self.undoable.pop(), self.last_run))
+        self._go_back(self.undoable, self.redoable, "Undid")
 
     def redo(self) -> None:
-        self.undoable.append(self.request)
-        self._set_project(Project(self.redoable.pop(), self.last_run))
+        self._go_back(self.redoable, self.undoable, "Redid")
 
     def run(self) -> None:
         if self.problem:
@@ -238,6 +253,14 @@ class Controller(QObject):
         self.preparer.start(work, at_once=is_quick(self.request.dataset.unedited or self.request.dataset))
         self.changed.emit()
 
+    def _go_back(self, source: list[Request], keep: list[Request], verb: str) -> None:
+        left = self.request
+        keep.append(left)
+        self._set_project(Project(source.pop(), self.last_run))
+        self.announced.emit(
+            f"{verb}: {_difference(left.dataset, self.request.dataset) or 'a change of role or setting.'}"
+        )
+
     def _fail_aside(self, error: SktError) -> None:
         self.announced.emit("")
         self.show_failure(error)
@@ -281,6 +304,8 @@ class Controller(QObject):
 
     def _adopt(self, request: Request) -> None:
         """An example comes with its outcome, and runs at once."""
+        if not self.may_close_table():
+            return
         self.undoable.clear()
         self.redoable.clear()
         self.selected_row = None

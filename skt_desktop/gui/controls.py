@@ -78,6 +78,11 @@ class Form(QFormLayout):
             widget.setToolTip(as_tooltip(explanation))
         self.addRow(caption, control)
 
+    def caption_of(self, control: QWidget) -> QLabel:
+        caption = self.labelForField(control)
+        assert isinstance(caption, QLabel)
+        return caption
+
 
 class Chooser(QComboBox):
     """A drop-down list whose width does not depend on its items."""
@@ -95,6 +100,7 @@ class Chooser(QComboBox):
         view = self.view()
         assert isinstance(view, QListView)
         view.setUniformItemSizes(True)
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it must not change the choice."""

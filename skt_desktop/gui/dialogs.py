@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from skt_desktop import __version__
-from skt_desktop.core.text import DISCLAIMER, listed
+from skt_desktop.core.text import DISCLAIMER, counted, listed
 from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.files.formats import SUFFIXES
@@ -66,11 +66,22 @@ def _start_folder(dataset: Dataset) -> Path:
     return export_folder() or (dataset.path.absolute().parent if dataset.path else Path.home())
 
 
+def may_lose_recipe(parent: QWidget, dataset: Dataset) -> bool:
+    question = (
+        f"Close '{dataset.name}' and discard its recipe of {counted(len(dataset.recipe), 'step')}?\n\n"
+        "To keep the changes, first choose File > Export the prepared table."
+    )
+    return _agrees(parent, question, "Discard")
+
+
 def _may_replace(parent: QWidget, names: list[str]) -> bool:
-    question = f"Replace the existing {listed(names)}?"
-    box = QMessageBox(QMessageBox.Icon.Question, "Replace", question, _Button.Yes | _Button.Cancel, parent)
+    return _agrees(parent, f"Replace the existing {listed(names)}?", "Replace")
+
+
+def _agrees(parent: QWidget, question: str, verb: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Question, verb, question, _Button.Yes | _Button.Cancel, parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.button(_Button.Yes).setText("Replace")
+    box.button(_Button.Yes).setText(verb)
     box.setDefaultButton(_Button.Cancel)
     return box.exec() == _Button.Yes

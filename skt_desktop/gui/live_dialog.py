@@ -26,6 +26,7 @@ class LiveDialog(QDialog):
         self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.confirm = self.buttons.button(_Button.Ok)
         self.confirm.setText(verb)
+        self.confirm.setDefault(True)
         self.confirm.setObjectName("confirm")
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)

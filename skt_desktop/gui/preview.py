@@ -65,7 +65,7 @@ class Preview(LiveDialog):
     def __init__(self, parent: QWidget, appearance: Appearance, look: Look) -> None:
         reading = look.reading
         assert reading is not None
-        super().__init__(parent, f"Check how {reading.source.name} is read", look.verb, is_quick=False)
+        super().__init__(parent, f"Preview – {reading.source.name}", look.verb, is_quick=False)
         self._appearance, self._look = appearance, look
         self.request: Request | None = None
         name, self.counts = OneLine("strong"), OneLine("muted")

@@ -24,7 +24,7 @@ DECIMAL_EXAMPLES = {".": "1,234.5", ",": "1.234,5"}
 DATE_EXAMPLES = {True: "31/12/2024", False: "12/31/2024"}
 ROWS = {
     "sheet": ("Sheet", "The sheet that holds the patients."),
-    "header": ("Header rows", "The rows of column names, as in 1, 3-4 or none."),
+    "header": ("Header in rows", "Which rows hold the column names, by their numbers: 1, 3-4 or none."),
     "last_row": ("Last row", "The last row of data. Notes and totals under it are skipped."),
     "separator": ("Separator", "The mark between one cell and the next."),
     "decimal": ("Decimal mark", "The mark between a number's whole part and its fraction."),

@@ -18,7 +18,7 @@ NO_PARENT = QModelIndex()
 SIZED_COLUMNS = 100
 SIZED_ROWS = 20
 LONGEST_CELL = 200
-LONGEST_NAME = 30
+LONGEST_NAME = 28
 # Qt asks for seven roles of every cell that it paints, and its enumerations are slow to look up.
 DISPLAY, FOREGROUND, ALIGNMENT, TOOLTIP = (
     int(role)
@@ -36,6 +36,12 @@ _ALIGN = {
 }
 
 
+def _shortened(text: str) -> str:
+    return (
+        text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME // 2]}…{text[2 - LONGEST_NAME // 2 :]}"
+    )
+
+
 class DataModel(QAbstractTableModel):
     """`order[i]` is the dataset position of the row shown i-th."""
 
@@ -44,12 +50,13 @@ class DataModel(QAbstractTableModel):
         self._appearance, self._shows_types = appearance, shows_types
         self.columns: list[Column] = []
         self.order: Integers = np.arange(0)
-        self.rows = self.order
+        self.rows, self.has_two_lines = self.order, shows_types
 
     def load(self, dataset: Dataset) -> None:
         self.beginResetModel()
         self.columns, self.rows = list(dataset.columns.values()), dataset.rows
         self.order = np.arange(dataset.row_count)
+        self.has_two_lines = self._shows_types or any(column.label for column in self.columns)
         self.endResetModel()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
@@ -59,9 +66,10 @@ class DataModel(QAbstractTableModel):
         return len(self.columns)
 
     def heading(self, column: Column) -> str:
+        """With its type in a preview, and elsewhere with its label where any column has one."""
         unit = f", {column.unit}" if column.unit else ""
-        name = column.name if len(column.name) <= LONGEST_NAME else f"{column.name[:13]}…{column.name[-15:]}"
-        return f"{name}\n{column.kind.value}{unit}" if self._shows_types else column.name
+        below = f"{column.kind.value}{unit}" if self._shows_types else column.label
+        return f"{_shortened(column.name)}\n{_shortened(below)}" if self.has_two_lines else column.name
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation == VERTICAL:
@@ -123,15 +131,15 @@ class DatasetTable(PlainTable):
         super().__init__(name)
         self.source = DataModel(appearance, self, shows_types=shows_types)
         self.setModel(self.source)
-        if shows_types:
-            # Qt would shorten the two lines as one.
-            self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
 
     def show_dataset(self, dataset: Dataset) -> None:
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.source.load(dataset)
+        # Qt would shorten two lines as one.
+        mode = Qt.TextElideMode.ElideNone if self.source.has_two_lines else Qt.TextElideMode.ElideMiddle
+        self.horizontalHeader().setTextElideMode(mode)
         rows = range(min(SIZED_ROWS, dataset.row_count))
         for place, column in enumerate(self.source.columns[:SIZED_COLUMNS]):
             cells = [column.text_at(row)[:LONGEST_CELL] or "missing" for row in rows]

@@ -20,6 +20,7 @@ from skt_desktop.gui.recent import remember, remember_export_folder
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
+from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 from skt_desktop.workflows.opening import Look
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self.welcome.open_requested.connect(self._choose_table)
         self.welcome.source_chosen.connect(controller.open)
         self.welcome.paste_requested.connect(self._paste_table)
+        controller.confirm_loss = self._confirm_loss
         controller.look_wanted.connect(self._show_preview)
         controller.opened.connect(self._show_workspace)
         controller.changed.connect(self._close_if_waiting)
@@ -92,6 +94,9 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.controller.is_doing("Exporting"):
             self._closes_after_export = True
+            event.ignore()
+            return
+        if not self.controller.may_close_table():
             event.ignore()
             return
         self.controller.stop()
@@ -126,6 +131,9 @@ class MainWindow(QMainWindow):
         else:
             advice = "The clipboard holds no table. Copy the cells, with their column names, and paste again."
             self.controller.show_failure(FileError(advice))
+
+    def _confirm_loss(self, dataset: Dataset) -> bool:
+        return dialogs.may_lose_recipe(self, dataset)
 
     def _show_preview(self, look: Look) -> None:
         Preview(self, self.appearance, look).open()

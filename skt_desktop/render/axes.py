@@ -103,6 +103,8 @@ class PlainAxis(pg.AxisItem):
             room = self.width() - 6 if self.orientation == "left" else across - 4
             return [shortened(self._categories[round(v)], font(11), room) for v in values]
         decimals = max(-math.floor(math.log10(spacing) + 1e-9), 0)
-        style = f",.{decimals}f" if 1e-5 <= spacing < 1e7 else ".4g"
+        # A year is written without a thousands mark.
+        grouping = "," if max(map(abs, values), default=0) >= 10_000 else ""
+        style = f"{grouping}.{decimals}f" if 1e-5 <= spacing < 1e7 else ".4g"
         last = self._missing[0] if self._missing else math.inf
         return [MISSING_TICK if value > last else format(value, style).replace("-", "−") for value in values]

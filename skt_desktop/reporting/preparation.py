@@ -24,7 +24,7 @@ def open_concerns(findings: Findings) -> list[Concern]:
 
 def preparation_sections(findings: Findings) -> tuple[Section, ...]:
     dataset, cohort = findings.dataset, findings.cohort
-    read = dataset.origin or dataset
+    read = dataset.unedited or dataset
     size = (
         f"The table has {counted(read.row_count, 'row')} and {counted(len(read.columns), 'column')}. "
         f"The model was offered {counted(len(cohort.y), 'row')} and "

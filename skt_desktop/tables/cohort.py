@@ -16,6 +16,7 @@ from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.dates import as_years
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target, outcome_values
+from skt_desktop.tables.timed_outcome import timing_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +87,14 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
     """What was skipped, changed or left out. A note holds names and counts, never a cell's value."""
     roles = assignment.roles
     notes = [*dataset.notes, *_repeat_notes(dataset, roles)]
-    if roles.outcome and (gaps := dataset.columns[roles.outcome].gaps):
-        notes.append(f"Left out {counted(gaps, 'row')} with no value for the outcome '{roles.outcome}'.")
+    if filtered := (dataset.unedited or dataset).row_count - dataset.row_count:
+        notes.append(f"Left out {counted(filtered, 'row')} by the recipe's filters.")
+    outcome = dataset.columns.get(roles.outcome or "")
+    if outcome and outcome.gaps:
+        cause = " Most were followed for too short a time." if _lacks_follow_up(dataset, outcome) else ""
+        notes.append(
+            f"Left out {counted(outcome.gaps, 'row')} with no value for the outcome '{outcome.name}'.{cause}"
+        )
     left_out = defaultdict(list)
     for column in dataset.columns.values():
         if assignment.of(column) is Role.LEFT_OUT:
@@ -95,10 +102,14 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
     notes += [f"Left out {counted(len(v), 'column')} ({why}): {listed(v)}." for why, v in left_out.items()]
 
     predictors = assignment.predictors(dataset)
-    if gappy := [column for column in predictors if column.gaps]:
+    kept = np.flatnonzero(outcome.cells.filled()) if outcome and outcome.gaps else None
+    gaps = {
+        c.name: c.gaps if kept is None else int(np.sum(~c.cells.filled(kept))) for c in predictors if c.gaps
+    }
+    if gappy := [name for name, count in gaps.items() if count]:
         notes.append(
-            f"{counted(sum(column.gaps for column in gappy), 'missing value')} in "
-            f"{listed([column.name for column in gappy])}. No row is left out for a missing predictor."
+            f"{counted(sum(gaps.values()), 'missing value')} in {listed(gappy)}. "
+            "No row is left out for a missing predictor."
         )
     if rare := [c.name for c in predictors if c.kind is ColumnKind.CATEGORY and c.rarest == 1]:
         notes.append(
@@ -106,6 +117,14 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
             "While that row is held out, it is scored with the column's average effect."
         )
     return notes
+
+
+def _lacks_follow_up(dataset: Dataset, outcome: Column) -> bool:
+    step = timing_step(dataset, outcome.name)
+    return (
+        step is not None
+        and 2 * sum(dataset.columns[name].gaps for name in outcome.sources[:2]) < outcome.gaps
+    )
 
 
 def _repeat_notes(dataset: Dataset, roles: Roles) -> list[str]:

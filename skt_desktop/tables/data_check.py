@@ -1,25 +1,30 @@
 """Everything that the data check has to say about a table, under its roles."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import counted, listed
 from skt_desktop.tables.assignment import Assignment, Role
 from skt_desktop.tables.checks.columns import column_concerns
 from skt_desktop.tables.checks.concerns import Concern, Topic
-from skt_desktop.tables.checks.giveaways import find_suspects
+from skt_desktop.tables.checks.giveaways import DERIVED, find_suspects
 from skt_desktop.tables.checks.rows import row_concerns
+from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.conditions import matches
 from skt_desktop.tables.recipe.outcomes import EventBy
 from skt_desktop.tables.timed_outcome import propose_event_by
 
 MOST_OF_A_TOPIC = 6
 ORDER = [
-    *(Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.MISSING_CODE, Topic.OUTLIER),
+    *(Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.SITES, Topic.MISSING_CODE, Topic.OUTLIER),
     *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER, Topic.DATE),
     *(Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY, Topic.CONSTANT),
 ]
@@ -40,6 +45,7 @@ class DataCheck:
 def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWATCHED) -> DataCheck:
     roles = assignment.roles
     found = [*_about_outcome(dataset, assignment), *row_concerns(dataset, roles.patient)]
+    found += _about_sites(dataset, assignment)
     if proposal := propose_event_by(dataset, roles):
         found.append(_about_follow_up(dataset, proposal))
     # A code such as 99 in a grade or a time spoils the outcome that is made from it.
@@ -56,6 +62,26 @@ def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWA
         is_tick_box = role is Role.PREDICTOR and column.distinct == 1
         found += [concern for concern in _OF_COLUMNS[column] if concern.topic in topics and not is_tick_box]
     return DataCheck(tuple(each for topic in ORDER for each in _shortened(topic, found)), proposal)
+
+
+def _about_sites(dataset: Dataset, assignment: Assignment) -> Iterator[Concern]:
+    """Each is judged again, since a later step may have mended it."""
+    appends = [change for change in dataset.recipe if isinstance(change.step, Append)]
+    ends = np.cumsum([table.row_count for table in (dataset.origin or dataset, *dataset.appended)])
+    for change, start, end in zip(appends, ends, ends[1:], strict=False):
+        sides = (
+            np.flatnonzero(dataset.rows < start),
+            np.flatnonzero((dataset.rows >= start) & (dataset.rows < end)),
+        )
+        for column in (dataset.columns[name] for name in change.doubtful):
+            if assignment.of(column) is not Role.LEFT_OUT and look_differently_coded(
+                *map(column.take, sides)
+            ):
+                text = (
+                    f"'{column.name}' has unlike values in the appended rows and in those before them. "
+                    "Merge the categories that mean the same, or else leave it out."
+                )
+                yield Concern(Topic.SITES, (column.name,), text)
 
 
 def _sources(dataset: Dataset, name: str | None) -> list[str]:
@@ -82,7 +108,7 @@ def _about_outcome(dataset: Dataset, assignment: Assignment) -> list[Concern]:
     if (outcome := assignment.roles.outcome) is None:
         return []
     found = []
-    for name, reason in assignment.giveaways.items():
+    for name, reason in sorted(assignment.giveaways.items(), key=lambda item: item[1] == DERIVED):
         column = dataset.columns[name]
         if assignment.of(column) is Role.PREDICTOR:
             text = f"'{name}' was brought back as a predictor, though {reason}. The result may be too good."

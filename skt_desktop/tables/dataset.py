@@ -38,7 +38,8 @@ class Change:
     """A step with what it did. `public` says the same without any value.
 
     Reports print that unless `quotes` lists the columns whose values `text` holds, and none is private.
-    `absent` are values that the step named and no row had.
+    `absent` are values that the step named and no row had, and `doubtful` columns that it brought
+    together though they seem differently coded.
     """
 
     step: Step
@@ -46,6 +47,7 @@ class Change:
     public: str = ""
     quotes: tuple[str, ...] = ()
     absent: tuple[str, ...] = ()
+    doubtful: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

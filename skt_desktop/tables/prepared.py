@@ -47,8 +47,7 @@ def carry_roles(roles: Roles, old: Dataset, new: Dataset) -> Roles:
 
 
 def _carry_outcome(roles: Roles, old: Dataset, new: Dataset) -> Roles:
-    made = [step for step in new.steps if isinstance(step, NEW_COLUMNS)]
-    if made and made[-1] not in old.steps:
+    if made := [step for step in new.steps if isinstance(step, NEW_COLUMNS) and step not in old.steps]:
         return roles.with_outcome(made[-1].name)
     if roles.outcome is None:
         return roles

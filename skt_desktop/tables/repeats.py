@@ -49,7 +49,7 @@ def find_repeats(columns: list[Column]) -> Repeats | None:
 def carry_repeats(
     own: Repeats | None, parts: list[tuple[int, Repeats | None]], rows: Integers
 ) -> Repeats | None:
-    """Joins `own` with the repeats of stacked tables, each given with its length, of which `rows` are left."""
+    """`own`, joined with the repeats of stacked tables (given with their lengths) cut down to `rows`."""
     found = [repeats for _, repeats in parts if repeats]
     if not found:
         return own
@@ -78,7 +78,8 @@ def _identical(columns: list[Column]) -> Integers | None:
         identity = pd.factorize(identity * rows + pd.factorize(column.values, use_na_sentinel=False)[0])[0]
         if identity.max() == rows - 1:
             return None
-    return identity if _ties_by_chance([column.values for column in columns]) < UNLIKELY else None
+    copies = rows - 1 - int(identity.max())
+    return identity if _ties_by_chance([c.values for c in columns]) < min(UNLIKELY * copies, 1) else None
 
 
 def _jumps(distances: Floats) -> Booleans:

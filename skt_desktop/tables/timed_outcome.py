@@ -1,5 +1,7 @@
 """Proposing the outcome 'event by time T', where an event has a follow-up time."""
 
+import re
+
 import numpy as np
 
 from skt_desktop.core.errors import DataError
@@ -12,10 +14,13 @@ from skt_desktop.tables.checks.follow_up import (
 )
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.recipe.conditions import matches
+from skt_desktop.tables.recipe.conditions import matches, typed_number
 from skt_desktop.tables.recipe.outcomes import EventBy
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import resolve_target
+
+DAYS = {"days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
+_TIME = re.compile(r"^(.*?)\s*([^\W\d]*)$", re.DOTALL)
 
 
 def propose_event_by(dataset: Dataset, roles: Roles, time: str | None = None) -> EventBy | None:
@@ -24,22 +29,46 @@ def propose_event_by(dataset: Dataset, roles: Roles, time: str | None = None) ->
         target = resolve_target(dataset, roles)
     except DataError:
         return None
-    is_timed = any(isinstance(step, EventBy) and step.name == target.column for step in dataset.steps)
-    if not target.event or is_timed:
+    if not target.event or timing_step(dataset, target.column):
         return None
-    if (time := time or next(iter(follow_up_columns(dataset, target.column)), None)) is None:
+    if not (name := time or next(iter(follow_up_columns(dataset, target.column)), None)):
         return None
-    had_event, clock = matches(dataset.columns[target.column], [target.event]), dataset.column(time)
-    horizon = (
-        suggest_horizon(np.asarray(clock.array), had_event, unit_of_time(clock)) if clock.is_numeric else 1
-    )
+    had_event, clock = matches(dataset.columns[target.column], [target.event]), dataset.column(name)
+    times = np.asarray(clock.array) if clock.is_numeric else np.ones(dataset.row_count)
+    horizon = suggest_horizon(times, had_event, unit_of_time(clock))
+    # Where the flag is itself 'alive at two years', no time divides it again.
+    if not time and not (times[~had_event] >= horizon).any():
+        return None
     event_time = event_time_column(dataset, target.column)
-    if event_time and (
-        event_time == clock.name or dataset.columns[event_time].values[had_event].isna().mean() > 0.5
+    if event_time == clock.name or (
+        event_time and dataset.columns[event_time].values[had_event].isna().mean() > 0.5
     ):
         event_time = None
     name = event_by_name(dataset, target.column, target.event, clock.name, horizon)
     return EventBy(target.column, target.event, clock.name, horizon, name, event_time)
+
+
+def timing_step(dataset: Dataset, outcome: str | None) -> EventBy | None:
+    """The step that made this outcome, if it is an event by a set time."""
+    return next((step for step in dataset.steps if isinstance(step, EventBy) and step.name == outcome), None)
+
+
+def typed_time(text: str, clock: Column) -> float:
+    """A time as the user typed it, in the clock's unit: '2 years' is 24 in a column of months."""
+    number, word = _TIME.findall(text.strip())[0]
+    if not word:
+        return typed_number(number)
+    given, own = (
+        next((unit for unit in DAYS if unit.startswith(each.lower()[:2])), "") if each else ""
+        for each in (word, unit_of_time(clock))
+    )
+    if not given:
+        raise DataError(
+            f"'{text}' is not a time. Write a number, with days, weeks, months or years if you like."
+        )
+    if not own:
+        raise DataError(f"The unit of '{clock.name}' is not known. Give it one, or write only the number.")
+    return round(typed_number(number) * DAYS[given] / DAYS[own], 6)
 
 
 def unit_of_time(column: Column) -> str:

@@ -32,6 +32,7 @@ class User:
         self.dataset, self.model, self.results = workspace.dataset, workspace.model, workspace.results
 
     def quit(self):
+        self.controller.confirm_loss = lambda _: True
         self.window.close()
         self.wait_for_workers()
         self.window.deleteLater()

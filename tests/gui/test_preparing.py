@@ -5,7 +5,7 @@ import threading
 import pandas as pd
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from skt_desktop.cli import main
 from skt_desktop.gui import background
@@ -232,3 +232,28 @@ def test_a_selected_patient_stays_the_same_one_after_a_filter(fitted, clinic):
     fitted.confirm()
     (index,) = fitted.results.data.table.selectionModel().selectedRows()
     assert (index.row(), index.data(), fitted.controller.selected_row) == (5, clinic["patient_id"][row], row)
+
+
+def test_the_time_of_a_timed_outcome_is_changed_and_enter_applies_it(user, followed, save, qtbot):
+    user.open(save(followed))
+    user.choose(user.dataset.outcome, "died")
+    for time in ("2", "2 years"):
+        user.type(command(user, "event_by").horizon, time)
+        qtbot.keyClick(user.dialog.focusWidget(), Qt.Key_Return)
+    assert (user.dataset.outcome.value(), len(user.controller.request.dataset.recipe)) == (
+        "died by 24 months",
+        1,
+    )
+    assert command(user, "filter").focusWidget() is user.dialog.rows.column
+
+
+def test_a_recipe_is_not_discarded_unasked(ready, clinic, save, monkeypatch):
+    select(ready, "dose")
+    ready.type(command(ready, "describe").unit, "Gy")
+    ready.confirm()
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.Cancel)
+    ready.open(save(clinic, "other.csv"))
+    assert (ready.window.close(), ready.dataset.name.text()) == (False, "table.csv")
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.Yes)
+    ready.open(save(clinic, "other.csv"))
+    assert ready.dataset.name.text() == "other.csv"

@@ -198,3 +198,12 @@ def test_python_reads_the_same_table(save):
     frame = read_table(save("Ages\nage;sex\n60;m\n70;M\n9999;f\n"), missing=("9999",))
     assert (frame["age"].count(), np.mean(frame["age"]), frame["sex"].nunique()) == (2, 65, 2)
     assert "'age': 1 cell with one of your missing codes." in frame.attrs["notes"]
+
+
+def test_a_crash_of_the_library_is_a_refusal(clinic, tmp_path, monkeypatch):
+    """The reading process finds this stand-in before the real library."""
+    pyreadstat.write_sav(clinic, tmp_path / "a.sav")
+    (tmp_path / "pyreadstat.py").write_text("import os\nos._exit(139)")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(FileError, match=r"'a.sav' is damaged"):
+        read_dataset(tmp_path / "a.sav")

@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.reporting.csv_files import CSV_FILES
+from skt_desktop.tables.assignment import assign
+from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.data_check import check_data
 from skt_desktop.tables.prepared import load
 from skt_desktop.tables.reading import Pasted
 from skt_desktop.tables.recipe.append import Append
@@ -18,6 +21,8 @@ from skt_desktop.tables.recipe.editing import column_changes, for_new_patients, 
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
+from skt_desktop.tables.recipe.privacy import reported_recipe
+from skt_desktop.tables.timed_outcome import propose_event_by, typed_time
 from skt_desktop.workflows.fit import prepare, run_fit
 from skt_desktop.workflows.project import Request
 
@@ -37,6 +42,10 @@ def said(table):
     return table.dataset.recipe[-1].text
 
 
+def topics(table):
+    return [concern.topic for concern in check_data(table.dataset, assign(*table)).concerns]
+
+
 def at_least(column, value):
     return Condition(column, Comparison.AT_LEAST, (value,))
 
@@ -45,7 +54,7 @@ def test_a_declared_code_is_missing_in_every_column_named():
     table = prepared("age,sbp\n60,0\n70,120\n9999,9999\n", DeclareMissing(("age", "sbp"), ("9999", "0")))
     age = table.dataset.columns["age"].values
     assert (age.count(), age.mean(), texts(table, "sbp")) == (2, 65, ["", "120", ""])
-    assert said(table) == "Declared 9999 and 0 missing in 'age' and 'sbp': 3 cells."
+    assert said(table) == "Treated '9999' and '0' as missing in 'age' and 'sbp': 3 cells."
     assert table.dataset.origin.columns["age"].values.max() == 9999
 
 
@@ -102,7 +111,7 @@ def test_event_by_a_time_follows_its_definition(patients):
         return ("yes" if time <= 2 else "no") if died else ("no" if time >= 2 else "")
 
     assert texts(table, "new") == [by_hand(*row) for row in rows]
-    assert f"leaves out {rows.count((0, 1))} row" in said(table)
+    assert (f"leaves out {rows.count((0, 1))} row" in said(table)) == ((0, 1) in rows)
 
 
 def test_an_event_is_timed_by_its_own_column_where_follow_up_runs_on():
@@ -174,7 +183,11 @@ def test_other_units_are_refused_and_other_codes_named():
     with pytest.raises(DataError, match="'dose' is in Gy here and in cGy"):
         prepared(first, Append(prepared(first.replace("Gy", "cGy")).dataset, "Site", "A", "B"))
     table = prepared(first, Append(prepared("dose,sex\n15,1\n25,2\n").dataset, "Site", "A", "B"))
-    assert "'sex' looks differently coded" in said(table)
+    assert "code 'sex' differently" in said(table)
+    assert topics(table) == [Topic.SITES]
+    for code, word in [("1", "m"), ("2", "f")]:
+        table = table.with_step(MergeCategories("sex", (code,), word))
+    assert topics(table) == []
 
 
 @given(st.lists(st.integers(1, 12), min_size=3), st.permutations(range(1, 10)))
@@ -199,7 +212,7 @@ def test_a_join_that_would_multiply_or_match_nothing_is_refused(other, message):
 def test_a_step_that_another_needs_is_not_removed(clinic):
     first = MakeBinary(at_least("age", "60"), "old")
     table = prepared(clinic, first, Filter(Condition("old", Comparison.IS, ("yes",))))
-    with pytest.raises(DataError, match="A later step needs this one"):
+    with pytest.raises(DataError, match="Step 2 of the recipe needs this one"):
         without_step(table.dataset, first)
 
 
@@ -231,7 +244,96 @@ def test_the_report_lists_the_recipe_and_names_no_patient(clinic):
     )
     run = run_fit(Request(dataset, replace(roles, outcome="status", event="Sick")))
     (table,) = next(section for section in run.results.notes if section.title == "Recipe").blocks
-    assert table.rows[1][1] == "A filter kept 158 of 160 rows and left out 2."
+    assert table.rows[2][1] == "A filter kept 158 of 160 rows and left out 2."
     assert "P00" not in repr(run.results.notes) + CSV_FILES["run.csv"](run.findings).to_csv()
     assert run.results.effects[0].x.label == "Mean dose (Gy)"
     assert CSV_FILES["predictions.csv"](run.findings)["row"].tolist()[:3] == [2, 4, 5]
+
+
+def test_a_code_declared_late_still_reaches_the_outcome_and_the_filter(clinic):
+    clinic["grade"] = [99 if row % 8 == 0 else row % 3 for row in range(160)]
+    table = prepared(clinic, MakeBinary(at_least("grade", "2"), "bad"), Filter(at_least("grade", "1")))
+    assert Topic.MISSING_CODE in topics(table)
+    table = table.with_step(DeclareMissing(("grade",), ("99",)))
+    assert texts(table, "bad") == ["yes" if g == 2 else "no" for g in clinic["grade"] if g in (1, 2)]
+
+
+def test_a_limit_is_on_its_own_side_of_a_threshold():
+    table = prepared("crp,y\n<2,0\n2,1\n2.5,0\n7.5,1\n", MakeBinary(at_least("crp", "2"), "high"))
+    assert texts(table, "high") == ["no", "yes", "yes", "yes"]
+    assert texts(table.with_step(DeclareMissing(("crp",), ("2",))), "crp") == ["2", "", "2.5", "7.5"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        SetType(("followup_months",), ColumnKind.CATEGORY),
+        Filter(at_least("age", "83")),
+        MergeCategories("copy", ("a", "b"), "ab"),
+    ],
+)
+def test_a_giveaway_stays_out_when_a_step_hides_the_evidence(step, followed):
+    followed["copy"] = np.where(followed["died"], "a", np.where(followed["age"] % 9, "b", "c"))
+    dataset, roles = prepared(followed, step)
+    assert {"followup_months", "copy"} <= set(assign(dataset, roles.with_outcome("died")).giveaways)
+
+
+def test_a_merge_that_an_outcome_needs_is_not_removed(followed):
+    merge = MergeCategories("stage", ("IIIa", "IIIb", "IIIc"), "III")
+    table = prepared(followed, merge, MakeBinary(Condition("stage", Comparison.IS, ("II", "III")), "late"))
+    assert table.dataset.recipe[0].text.endswith("No row has 'IIIc'.")
+    with pytest.raises(DataError, match="Step 2"):
+        without_step(table.dataset, merge)
+
+
+def test_patients_stay_whole_through_an_append(clinic):
+    def patients(first, second):
+        table, other = prepared(first), prepared(second)
+        step = Append.suggested(table.dataset, other.dataset, table.roles.patient, other.roles.patient)
+        dataset, roles = table.with_step(step)
+        return prepare(Request(dataset, roles.with_outcome("score"))).patient_count
+
+    visits = clinic.assign(patient_id=np.arange(40).repeat(4))
+    assert (
+        patients(
+            visits, visits.assign(patient_id=visits["patient_id"] + 40).rename(columns={"patient_id": "MRN"})
+        )
+        == 80
+    )
+    assert patients(visits, visits.assign(patient_id=visits["patient_id"].map("{:04d}".format))) == 40
+    bare = clinic.drop(columns="patient_id")
+    assert patients(bare[:100], bare[40:]) == 160
+    close = pd.concat([bare[:20].dropna()] * 4).assign(dose=lambda t: t["dose"] + np.arange(len(t)) * 1e-4)
+    assert patients(close, bare[20:]) == 19 + 140
+
+
+def test_a_join_serves_a_site_that_is_appended_later(followed):
+    labs, second = prepared(followed[["id"]].assign(crp=2.5)).dataset, prepared(followed[100:]).dataset
+    table = prepared(followed[:100], Join(labs, "id", "id"), Append(second, "Site", "A", "B"))
+    assert table.dataset.columns["crp"].gaps == 0
+
+
+def test_a_report_holds_no_value_of_the_patient_column_and_no_outlier():
+    steps = DeclareMissing(("code",), ("4410007",)), DeclareMissing(("age",), ("187",), are_outliers=True)
+    dataset = prepared("code,age\n4410007,187\n4410008,60\n", *steps).dataset
+    assert reported_recipe(dataset, "code") == [
+        "Treated 1 value as missing in 'code': 1 cell.",
+        "Treated 1 value as missing in 'age': 1 cell.",
+    ]
+
+
+def test_a_time_may_be_typed_in_another_unit(followed):
+    columns = prepared(followed).dataset.columns
+    assert [typed_time(text, columns["followup_months"]) for text in ("18", "2 years", "1,5y")] == [
+        18,
+        24,
+        18,
+    ]
+    with pytest.raises(DataError, match="unit of 'age' is not known"):
+        typed_time("2 years", columns["age"])
+
+
+def test_a_last_contact_is_not_proposed_as_the_time_of_a_toxicity(followed):
+    dataset, roles = prepared(followed.assign(feeding_tube=np.arange(200) % 2))
+    assert propose_event_by(dataset, roles.with_outcome("died")).time == "followup_months"
+    assert propose_event_by(dataset, roles.with_outcome("feeding_tube")) is None

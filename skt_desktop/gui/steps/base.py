@@ -27,7 +27,10 @@ class StepDialog(LiveDialog):
         tables = self.dataset.origin or self.dataset, other or self.dataset
         super().__init__(parent, title, "Apply", is_quick=all(map(is_quick, tables)))
         self._controller = controller
+        self.predictors = controller.review.predictors if controller.review else ()
+        self.replaced: Step | None = None
         self._changed: Dataset | None = None
+        self._controls: list[QWidget] = []
         self.form = Form()
         self.form.setSpacing(8)
         self.effect, heading, explanation = (
@@ -52,6 +55,7 @@ class StepDialog(LiveDialog):
 
     def add(self, name: str, control: QWidget, explanation: str) -> None:
         self.form.add(name, control, explanation)
+        self._controls.append(control)
         match control:
             case QLineEdit():
                 control.textChanged.connect(self.refresh)
@@ -63,11 +67,14 @@ class StepDialog(LiveDialog):
                 control.itemChanged.connect(self.refresh)
 
     def open(self) -> None:
+        """With the focus on a button, Enter would cancel."""
         self.refresh()
+        if not any(control is self.focusWidget() for control in self._controls):
+            next(control for control in self._controls if not control.isHidden()).setFocus()
         super().open()
 
     def work(self) -> Callable[[Monitor], object]:
-        return partial(_tried, self.dataset, self.step())
+        return partial(_tried, self.dataset, self.step(), self.replaced)
 
     def show_waiting(self) -> None:
         self.effect.show_text("Working it out…")
@@ -77,7 +84,7 @@ class StepDialog(LiveDialog):
         super().succeed(result)
         self._changed, text = result
         self.confirm.setEnabled(self._changed is not None)
-        self.effect.show_text(text)
+        self.effect.show_text(text and f"The recipe will say: {text}")
 
     def fail(self, error: SktError) -> None:
         super().fail(error)
@@ -88,8 +95,10 @@ class StepDialog(LiveDialog):
         self._controller.use_dataset(self._changed)
 
 
-def _tried(dataset: Dataset, step: Step | None, monitor: Monitor) -> tuple[Dataset | None, str]:
+def _tried(
+    dataset: Dataset, step: Step | None, replaced: Step | None, monitor: Monitor
+) -> tuple[Dataset | None, str]:
     if step is None:
         return None, ""
-    changed = with_step(dataset, step, monitor)
+    changed = with_step(dataset, step, monitor, replacing=replaced)
     return changed, next(change.text for change in changed.recipe if change.step is step)

@@ -23,7 +23,7 @@ class _ColumnsDialog(StepDialog):
     ) -> None:
         super().__init__(parent, controller, title, guide)
         self._several = names if len(names) > 1 else ()
-        self.column = column_chooser(self.dataset.columns, next(iter(names), None))
+        self.column = column_chooser(self.dataset.columns, next(iter(names or self.predictors), None))
         self.column.activated.connect(self.show_column)
         self.add(
             "Column", self.column, "The column to change. Select several in the list to change them all."

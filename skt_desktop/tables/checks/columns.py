@@ -49,7 +49,10 @@ def _concerns(column: Column) -> Iterator[Concern]:
     if column.kind in (ColumnKind.IDENTIFIER, ColumnKind.TEXT):
         what = "an identifier" if column.kind is ColumnKind.IDENTIFIER else "an identifier or free text"
         seen = f"looks like {what}, with {column.distinct:,} different values in {counted(filled, 'row')}"
-        yield _concern(Topic.IDENTIFIER, column, f"{seen}. Keep it out of the predictors.")
+        repeats = " If it tells whose rows these are, make it the patient column." * (
+            column.distinct < filled
+        )
+        yield _concern(Topic.IDENTIFIER, column, f"{seen}. Keep it out of the predictors.{repeats}")
         return
     if column.kind is ColumnKind.DATE:
         return

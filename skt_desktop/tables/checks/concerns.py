@@ -9,6 +9,7 @@ class Topic(Enum):
 
     IDENTIFIER = "Looks like an identifier"
     DATE = "Looks like dates"
+    SITES = "Coded differently between sites"
     REPEATED_PATIENTS = "Repeated patients"
     DUPLICATE_ROWS = "Duplicate rows"
     CONSTANT = "Nothing to learn from"

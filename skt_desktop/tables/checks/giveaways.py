@@ -34,7 +34,10 @@ MOST_ROWS_RIGHT = 0.95
 MOST_NAMED = 100
 FEWEST_ROWS = 8
 FILLED = 1
+CLOSE_GAPS = 0.3
+CLEAR_GAPS = 4
 
+_LATER_EVENTS = said.DEATH | said.word_set("recurrence relapse progression")
 _PREDICTOR_KINDS = (ColumnKind.NUMBER, ColumnKind.CATEGORY)
 
 
@@ -145,6 +148,11 @@ class _Search:
         table = cross_table(is_filled, self.evidence.classes)
         if settles_class(table.T, self.tries) or self._implied(column, table):
             return True
+        # 'Day of death' is filled in afterwards, whichever outcome is being predicted.
+        if sounds_like_outcome(column) and _LATER_EVENTS.intersection(name_words(column)):
+            tie, errors = rank_tie(is_filled.astype(float), self.evidence.classes.astype(float))
+            if tie >= CLOSE_GAPS and errors >= CLEAR_GAPS:
+                return True
         # Details of an event are filled in for events alone, which no ordinary predictor is.
         filled_for = implied_classes(table, self.coarse_tries, is_expected=True).get(FILLED)
         return filled_for is not None and table[:, filled_for].sum() <= USUAL_CLASS * table.sum()

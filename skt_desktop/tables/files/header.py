@@ -53,7 +53,10 @@ def find_header(
         likeness = profile.compare(row)
         return 2 * row.filled > fullest and (likeness.unlike > likeness.like or likeness.counts_up)
 
-    above_data = list(takewhile(may_be_text, top[:MOST_TITLE_ROWS]))
+    # Some sheets number their columns in a row above the names.
+    is_numbered = len(top) > 2 and profile.compare(top[0]).counts_up and profile.compare(top[1]).words > 2
+    is_numbered = is_numbered and not profile.compare(top[1]).like and top[0].filled < top[1].filled
+    above_data = [*top[:is_numbered], *takewhile(may_be_text, top[is_numbered:MOST_TITLE_ROWS])]
     if given is None and not above_data and _numbers_columns(top[0]):
         return Header(top[0].cells, top[0].number, (top[0],))
     candidates = [i for i, row in enumerate(above_data) if may_be_names(row)]
@@ -132,6 +135,8 @@ def _around(top: Sequence[Row], main: int, merged: Sequence[Merged], profile: Pr
         rows, lower = [*rows, *lower], []
     for upper in reversed(top[:main]):
         helps = is_group(upper) or told_apart([upper, *rows]) > told_apart(rows)
+        likeness = profile.compare(upper)
+        helps = helps and not (likeness.counts_up and likeness.like > 2)
         if not helps or upper.filled == upper.extent == 1 or upper.number != rows[0].number - 1:
             break
         rows.insert(0, upper)

@@ -61,7 +61,7 @@ def _read(path: Path, kind: Format, encoding: str | None, monitor: Monitor) -> t
         settings["user_missing"] = True
     is_cut = kind is Format.SAS_TRANSPORT and path.stat().st_size % TRANSPORT_RECORD_BYTES
     if is_cut or (found := read_apart(path, _READERS[kind], settings, monitor)) is None:
-        raise damaged(path.name, f"a {kind.value} file")
+        raise damaged(path.name, f"in {kind.value} format")
     check_size(path.name, *found[0].shape)
     return found
 

@@ -13,6 +13,7 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, counted, listed
 from skt_desktop.tables.categories import category_keys
 from skt_desktop.tables.cells import Cells
+from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Change, Dataset, Scope
 from skt_desktop.tables.kinds import read_again
@@ -82,10 +83,15 @@ class Append:
         for names, where in [(only_here, "first"), (only_there, "appended")]:
             if names:
                 notes.append(f"Only the {where} table has {listed(names)}; the other rows have gaps there.")
+        odd = tuple(
+            n for n, second in pairs.items() if second and look_differently_coded(here.columns[n], second)
+        )
+        odd = tuple(name for name in odd if name != self.site_column)
+        notes += [f"The two tables seem to code {listed(odd)} differently."] if odd else []
         text = f"Appended {counted(there.row_count, 'row')} as '{self.site_column}' = {self.other_site}."
         places = np.concatenate([here.rows, here.rows[-1] + 1 + np.arange(there.row_count)])
         whole = replace(with_columns(here, columns), rows=places, appended=(*here.appended, self.other))
-        return drawing_on(whole, there, "appended"), Change(self, " ".join([text, *notes]))
+        return drawing_on(whole, there, "appended"), Change(self, " ".join([text, *notes]), doubtful=odd)
 
     def _with_sites(self, dataset: Dataset) -> tuple[Dataset, Dataset]:
         name = self.site_column
@@ -110,8 +116,6 @@ class Append:
         cells, kind = second.cells, None
         if first.kind is ColumnKind.IDENTIFIER or first.name == self.patient:
             cells, kind = self._identifiers(first, cells.spelled(), notes), ColumnKind.IDENTIFIER
-        elif first.name != self.site_column and _look_differently_coded(first, second):
-            notes.append(f"'{first.name}' looks differently coded in the two tables.")
         stacked = replace(Cells.stacked([first.cells, cells]), is_ordered=not first.is_numeric)
         column, own = read_again(first, stacked, kind)
         notes += own if not first.is_numeric == second.is_numeric == column.is_numeric else []
@@ -147,16 +151,3 @@ def _constant(name: str, text: str, rows: int) -> Column:
 
 def _padded(before: int, rows: int, after: int) -> Integers:
     return np.pad(np.arange(rows), (before, after), constant_values=-1)
-
-
-def _look_differently_coded(first: Column, second: Column) -> bool:
-    """Categories with nothing in common, ranges that do not meet, or flags beside amounts."""
-    if min(first.distinct, second.distinct) < 2 or ColumnKind.DATE in (first.kind, second.kind):
-        return False
-    if first.is_numeric and second.is_numeric:
-        (low, high), (other_low, other_high) = ((c.values.min(), c.values.max()) for c in (first, second))
-        are_two = first.distinct == second.distinct == 2 and (low, high) != (other_low, other_high)
-        is_flag_and_amount = min(high, other_high) == 1 and max(high, other_high) > 10
-        return bool(high < other_low or other_high < low or are_two or is_flag_and_amount)
-    keys = [set(category_keys(column.cells.spelled().texts)) for column in (first, second)]
-    return first.kind is not ColumnKind.TEXT and not keys[0] & keys[1]

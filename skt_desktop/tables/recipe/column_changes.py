@@ -67,8 +67,8 @@ class DeclareMissing:
                     notes += [f"'{column.name}' now holds numbers.", *own] if emptied.is_numeric else []
                 changed.append(emptied)
         rest = " ".join([f"in {listed(self.columns, MOST_LISTED)}: {counted(count, 'cell')}.", *notes])
-        public = f"Declared {counted(len(self.codes), 'value')} missing {rest}"
-        text = f"Declared {listed(self.codes, MOST_LISTED, quote='')} missing {rest}"
+        public = f"Treated {counted(len(self.codes), 'value')} as missing {rest}"
+        text = f"Treated {listed(self.codes, MOST_LISTED)} as missing {rest}"
         return with_columns(dataset, changed), Change(
             self, text, public, () if self.are_outliers else self.columns
         )

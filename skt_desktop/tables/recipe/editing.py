@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.text import category_key, listed
+from skt_desktop.core.text import category_key
 from skt_desktop.tables.dataset import Dataset, Scope, Step
 from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, MergeCategories, SetType
@@ -16,9 +16,12 @@ from skt_desktop.tables.recipe.replay import with_steps
 NEW_COLUMNS = (MakeBinary, EventBy)
 
 
-def with_step(dataset: Dataset, step: Step, monitor: Monitor = UNWATCHED) -> Dataset:
-    steps = list(dataset.steps)
-    steps.insert(_place(step, steps), step)
+def with_step(
+    dataset: Dataset, step: Step, monitor: Monitor = UNWATCHED, *, replacing: Step | None = None
+) -> Dataset:
+    steps = [step if each is replacing else each for each in dataset.steps]
+    if replacing is None:
+        steps.insert(_place(step, steps), step)
     changed = with_steps(dataset, steps, monitor)
     if isinstance(step, SetType):
         for name in step.columns:
@@ -61,16 +64,17 @@ def _makes_values_for(earlier: Step, step: DeclareMissing) -> bool:
 
 
 def without_step(dataset: Dataset, step: Step, monitor: Monitor = UNWATCHED) -> Dataset:
-    advice = "A later step needs this one, so remove that first. Without it:"
-    kept = [change for change in dataset.recipe if change.step is not step]
-    try:
-        changed = with_steps(dataset, [change.step for change in kept], monitor)
-    except DataError as error:
-        raise DataError(f"{advice} {error}") from None
-    for before, after in zip(kept, changed.recipe, strict=True):
-        lost = [value for value in after.absent if value not in before.absent]
-        if lost and step.scope is Scope.COLUMNS:
-            raise DataError(f"{advice} No row has {listed(lost)}.")
+    """Refused if a later step would then fail, or would no longer find a value that it names."""
+    changed = dataset.origin or dataset
+    for place, before in enumerate(dataset.recipe, start=1):
+        if before.step is not step:
+            needed = DataError(f"Step {place} of the recipe needs this one. Remove step {place} first.")
+            try:
+                changed = with_steps(changed, (*changed.steps, before.step), monitor)
+            except DataError:
+                raise needed from None
+            if step.scope is Scope.COLUMNS and set(changed.recipe[-1].absent) - set(before.absent):
+                raise needed
     return changed
 
 

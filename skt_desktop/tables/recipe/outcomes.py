@@ -88,19 +88,16 @@ class EventBy:
         known = status.values.notna().to_numpy() & (times >= 0)
         yes = known & had_event & (times <= self.horizon)
         no = known & ~yes & (times >= self.horizon)
-        late = (
-            f" (among them {np.sum(no & had_event):,} with a later event)" if (no & had_event).any() else ""
-        )
-        timing = f"'{self.time}'" + (f", with events timed by '{self.event_time}'" if self.event_time else "")
-        text = (
-            f"Made '{self.name}', which is yes where {self.column} = {self.event} by "
-            f"{cell_text(self.horizon)} in {timing}: {yes.sum():,} yes, {no.sum():,} no{late}. That leaves out "
-            f"{counted(int(np.sum(known & ~yes & ~no)), 'row')} whose follow-up ended earlier "
-            "without the event"
-        )
-        text += (
-            "." if known.all() else f", and {np.sum(~known):,} with no outcome, no time or a time below zero."
-        )
+        late, short, blank = (int(rows.sum()) for rows in (no & had_event, known & ~yes & ~no, ~known))
+        timing = f", with events timed by '{self.event_time}'" if self.event_time else ""
+        parts = [
+            f"Made '{self.name}', which is yes where {self.column} = {self.event} while '{self.time}' is at "
+            f"most {cell_text(float(self.horizon))}{timing}: {yes.sum():,} yes and {no.sum():,} no.",
+            late and f"Among the no's, {late:,} had the event later.",
+            short and f"That leaves out {counted(short, 'row')} followed for less without the event.",
+            blank and f"Left out {counted(blank, 'row')} with no outcome, no time or a time below zero.",
+        ]
+        text = " ".join(part for part in parts if part)
         sources = tuple(dataset.column(name).name for name in self.sources)
         return _with_flag(dataset, self.name, yes, no, sources), Change(self, text)
 
