@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from skt_desktop import __version__
@@ -83,5 +84,7 @@ def _agrees(parent: QWidget, question: str, verb: str) -> bool:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.button(_Button.Yes).setText(verb)
+    for button in box.buttons():
+        button.setIcon(QIcon())
     box.setDefaultButton(_Button.Cancel)
     return box.exec() == _Button.Yes

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from skt_desktop.core.errors import SktError
@@ -27,6 +28,11 @@ class LiveDialog(QDialog):
         self.confirm = self.buttons.button(_Button.Ok)
         self.confirm.setText(verb)
         self.confirm.setDefault(True)
+        # The focus passes to it while the other is disabled, and Enter must not then cancel.
+        cancel = self.buttons.button(_Button.Cancel)
+        cancel.setAutoDefault(False)
+        for button in (self.confirm, cancel):
+            button.setIcon(QIcon())
         self.confirm.setObjectName("confirm")
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)

@@ -23,6 +23,7 @@ from skt_desktop.tables.recipe.outcomes import EventBy
 from skt_desktop.tables.timed_outcome import propose_event_by
 
 MOST_OF_A_TOPIC = 6
+MOST_OF_A_REASON = 4
 ORDER = [
     *(Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.SITES, Topic.MISSING_CODE, Topic.OUTLIER),
     *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER, Topic.DATE),
@@ -107,14 +108,19 @@ def _about_follow_up(dataset: Dataset, proposal: EventBy) -> Concern:
 def _about_outcome(dataset: Dataset, assignment: Assignment) -> list[Concern]:
     if (outcome := assignment.roles.outcome) is None:
         return []
-    found = []
+    found, held = [], defaultdict(list)
     for name, reason in sorted(assignment.giveaways.items(), key=lambda item: item[1] == DERIVED):
         column = dataset.columns[name]
         if assignment.of(column) is Role.PREDICTOR:
             text = f"'{name}' was brought back as a predictor, though {reason}. The result may be too good."
             found.append(Concern(Topic.SUSPECT, (name,), text))
         elif assignment.of(column) is Role.LEFT_OUT and assignment.why_left_out(column) == reason:
-            found.append(Concern(Topic.GIVEAWAY, (name,), f"'{name}' is left out: {reason}."))
+            held[reason].append(name)
+    for reason, names in held.items():
+        for each in [names] if len(names) > MOST_OF_A_REASON else [[name] for name in names]:
+            text = f"{listed(each)} is left out: {reason}."
+            many = f"{listed(each)} are left out, each because {reason}."
+            found.append(Concern(Topic.GIVEAWAY, tuple(each), text if len(each) == 1 else many))
     for name, reason in find_suspects(dataset, outcome).items():
         if name not in assignment.giveaways and assignment.of(dataset.columns[name]) is Role.PREDICTOR:
             text = f"'{name}' is a predictor, but {reason}. Leave it out unless it is known beforehand."
@@ -125,7 +131,7 @@ def _about_outcome(dataset: Dataset, assignment: Assignment) -> list[Concern]:
 def _shortened(topic: Topic, found: list[Concern]) -> list[Concern]:
     """Past the first few, those that would take the same remedy become one."""
     concerns = [concern for concern in found if concern.topic is topic]
-    if len(concerns) <= MOST_OF_A_TOPIC + 1:
+    if len(concerns) <= MOST_OF_A_TOPIC + 1 or topic is Topic.GIVEAWAY:
         return concerns
     rest: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for concern in concerns[MOST_OF_A_TOPIC:]:

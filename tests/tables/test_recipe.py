@@ -303,7 +303,8 @@ def test_patients_stay_whole_through_an_append(clinic):
     assert patients(visits, visits.assign(patient_id=visits["patient_id"].map("{:04d}".format))) == 40
     bare = clinic.drop(columns="patient_id")
     assert patients(bare[:100], bare[40:]) == 160
-    close = pd.concat([bare[:20].dropna()] * 4).assign(dose=lambda t: t["dose"] + np.arange(len(t)) * 1e-4)
+    close = pd.concat([bare[:20].dropna()] * 4)
+    close[["dose", "age", "score"]] += np.random.default_rng(0).normal(0, 1e-3, (len(close), 3))
     assert patients(close, bare[20:]) == 19 + 140
 
 
