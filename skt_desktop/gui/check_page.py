@@ -8,8 +8,7 @@ from skt_desktop.gui.cards import Card, CardList
 from skt_desktop.gui.controller import Controller
 from skt_desktop.tables.assignment import Role
 from skt_desktop.tables.checks.concerns import Concern, Topic
-from skt_desktop.tables.columns import ColumnKind
-from skt_desktop.tables.recipe.column_changes import DeclareMissing, SetType
+from skt_desktop.tables.recipe.column_changes import DeclareMissing
 
 URGENT = (Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.SITES, Topic.MISSING_CODE, Topic.OUTLIER)
 LEFT_OUT_FOR = (Topic.SUSPECT, Topic.SITES, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY)
@@ -51,8 +50,6 @@ class CheckPage(CardList):
             return {"Choose the time…": partial(controller.step_wanted.emit, "event_by", names)}
         if concern.topic is Topic.RARE_CATEGORY and one and one.distinct > 2:
             return {"Merge…": partial(controller.step_wanted.emit, "merge", names)}
-        if concern.topic is Topic.DATE:
-            return {"Read as dates": partial(controller.add_step, SetType(names, ColumnKind.DATE))}
         if concern.codes:
             what = "it" if len(concern.codes) == 1 else "them"
             if concern.topic is Topic.MISSING_CODE and len(concern.codes) <= MOST_CODES:

@@ -26,7 +26,7 @@ MOST_OF_A_TOPIC = 6
 MOST_OF_A_REASON = 4
 ORDER = [
     *(Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.SITES, Topic.MISSING_CODE, Topic.OUTLIER),
-    *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER, Topic.DATE),
+    *(Topic.DUPLICATE_ROWS, Topic.REPEATED_PATIENTS, Topic.IDENTIFIER),
     *(Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY, Topic.CONSTANT),
 ]
 # What explains why a column was left out. Its other flaws no longer matter.

@@ -14,6 +14,9 @@ from skt_desktop.core.errors import DataError
 from skt_desktop.tables.cells import Texts, cell_text
 
 SAMPLE = 200
+DAY_ZERO = pd.Timestamp("1899-12-30")
+# From 2000 to 2040. No measurement keeps to so narrow a range.
+RECENT_DAYS = (36_526, 51_136)
 EARLIEST_YEAR = 1000
 # 1 March 1900, before which spreadsheets disagree; 1990; and 2100.
 SPREADSHEET_DAYS = (61, 32_874, 73_051)
@@ -86,12 +89,28 @@ def numbered_dates(numbers: Floats) -> Texts | None:
     """
     low, high = numbers.min(), numbers.max()
     if SPREADSHEET_DAYS[0] <= low and SPREADSHEET_DAYS[1] <= high <= SPREADSHEET_DAYS[2]:
-        parsed = pd.to_datetime(numbers, unit="D", origin="1899-12-30").round("s")
+        parsed = pd.to_datetime(numbers, unit="D", origin=DAY_ZERO).round("s")
     elif low > 1850_00_00 and high < 2100_00_00:
         parsed = pd.to_datetime(numbers.astype(int).astype(str), format="%Y%m%d", errors="coerce")
     else:
         return None
     return None if parsed.hasnans else np.array([cell_text(each) for each in parsed], dtype=object)
+
+
+def are_recent_days(values: Floats) -> bool:
+    """Whether they are days as a spreadsheet counts them, in a column that lost its date format."""
+    if values[0] < RECENT_DAYS[0] or values[0] > RECENT_DAYS[1]:
+        return False
+    days = np.unique(values[~np.isnan(values)])
+    return (
+        len(days) > 10 and RECENT_DAYS[0] <= days[0] and days[-1] <= RECENT_DAYS[1] and not (days % 1).any()
+    )
+
+
+def day_numbers(iso: Texts) -> Floats:
+    """The reverse of `numbered_dates`."""
+    parsed = pd.to_datetime(pd.Series(iso, dtype=str), format="ISO8601", errors="coerce")
+    return ((parsed - DAY_ZERO) / pd.Timedelta(days=1)).to_numpy(dtype=float)
 
 
 def years_of(iso: Sequence[str] | pd.Index) -> Floats:

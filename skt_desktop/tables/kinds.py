@@ -12,7 +12,15 @@ from skt_desktop.tables.amounts import read_amounts
 from skt_desktop.tables.categories import as_categorical, category_keys
 from skt_desktop.tables.cells import Cells, Texts
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
-from skt_desktop.tables.dates import is_ambiguous, iso_dates, look_like_dates, numbered_dates, proven_orders
+from skt_desktop.tables.dates import (
+    are_recent_days,
+    day_numbers,
+    is_ambiguous,
+    iso_dates,
+    look_like_dates,
+    numbered_dates,
+    proven_orders,
+)
 from skt_desktop.tables.names import Person, names_date, names_identifier, names_person
 from skt_desktop.tables.numbers import NO_NUMBER, Notation, is_number
 
@@ -35,6 +43,8 @@ def read_column(name: str, cells: Cells, notation: Notation, kind: ColumnKind | 
 def read_again(column: Column, cells: Cells, kind: ColumnKind | None = None) -> Typed:
     """Other cells, or another kind, under the column's description."""
     kept = kind or (column.kind if column.is_settled else None)
+    if kind is ColumnKind.NUMBER and column.kind is ColumnKind.DATE and not column.is_numeric:
+        cells = Cells.of(np.append(day_numbers(cells.texts), np.nan)[cells.codes])
     new, notes = read_column(column.name, cells, column.notation, kept)
     unit = column.unit or new.unit
     return replace(
@@ -49,7 +59,7 @@ def _judged(name: str, cells: Cells, notation: Notation) -> Typed:
         return _as_dates(name, cells, notation)
     if not _are_codes(cells.texts) and (amounts := read_amounts(name, cells, notation)):
         column, notes = amounts
-        if names_date(name):
+        if names_date(name) or are_recent_days(np.asarray(column.array)):
             return _numbers_as_dates(column, notes)
         return replace(column, kind=ColumnKind.IDENTIFIER) if _counts_rows(
             np.asarray(column.array)

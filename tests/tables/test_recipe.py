@@ -78,6 +78,12 @@ def test_a_spreadsheets_day_numbers_become_dates():
     assert texts(table, "seen") == ["2021-07-02", "2000-01-01"]
 
 
+def test_dates_that_lost_their_format_are_dates_and_can_be_numbers_again():
+    table = prepared(pd.DataFrame({"seen": 44379 + 3 * np.arange(12), "y": 0.5}))
+    assert (table.dataset.columns["seen"].kind, texts(table, "seen")[0]) == (ColumnKind.DATE, "2021-07-02")
+    assert texts(table.with_step(SetType(("seen",), ColumnKind.NUMBER)), "seen")[:2] == ["44379", "44382"]
+
+
 def test_merging_categories_and_numbers():
     table = prepared(
         "stage,n\nI,0\nIIIa,1\nIIIB,2\nIII,3\n",

@@ -22,9 +22,6 @@ NEARLY_ALL = 0.98
 MISSED_TIES = 20
 LONG_NUMBER = 100_000
 ROUND_SHARE = 0.5
-FEW_DATES = 10
-# From 2000 to 2040, as a spreadsheet counts days.
-RECENT_DAYS = (36_526, 51_136)
 
 _CODES_AS_TEXT = {cell_text(float(code)) for code in HIGH_CODES | LOW_CODES if code < 0 or code >= 99}
 
@@ -70,15 +67,6 @@ def _concerns(column: Column) -> Iterator[Concern]:
 def _number_concerns(column: Column, filled: int) -> Iterator[Concern]:
     words = frozenset(name_words(column))
     values = np.sort(as_numbers(column, slice(None)))[:filled]
-    if (
-        column.distinct > FEW_DATES
-        and RECENT_DAYS[0] <= values[0]
-        and values[-1] <= RECENT_DAYS[1]
-        and not (values % 1).any()
-    ):
-        seen = "holds whole numbers that a spreadsheet uses for dates in this century"
-        yield _concern(Topic.DATE, column, f"{seen}. If they are dates, change its type.")
-        return
     if not words & TIME and _are_record_numbers(values, column.distinct):
         seen = (
             f"looks like a record number, with {column.distinct:,} different whole numbers in {filled:,} rows"

@@ -8,7 +8,6 @@ class Topic(Enum):
     """The values are headings."""
 
     IDENTIFIER = "Looks like an identifier"
-    DATE = "Looks like dates"
     SITES = "Coded differently between sites"
     REPEATED_PATIENTS = "Repeated patients"
     DUPLICATE_ROWS = "Duplicate rows"
