@@ -30,6 +30,8 @@ def read(*lines):
         ["name,age", *rows("{name},{age}"), f"Young,{sum(AGES) / 20}"],
         ["name,age,weight", *rows("{name},{age},{i}.5"), "Max,55,3.5"],
         ["response,age,weight", *rows("PR,{age},{i}.5"), "SD,55,3.5"],
+        ["stage,days", *["T1,5", "T2,"] * 10, "Tx,", "Tx,"],
+        ["age,died", *["60,1", "70,1", "65,0"] * 20, ",1"],
         ["Patient,0,5,10", *rows("P{i},100,{age},{i}")],
         ["patient,5 Gy,10 Gy", *rows("P{i},{age},{i}")],
         ["id,age,drugs", *rows("{i},{age},aspirin; statin")],

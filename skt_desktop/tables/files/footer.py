@@ -7,6 +7,7 @@ import numpy as np
 from skt_desktop.core.arrays import Integers
 from skt_desktop.core.text import category_key
 from skt_desktop.tables.cells import Cells
+from skt_desktop.tables.columns import FEW_NUMBERS
 from skt_desktop.tables.files.body import Body
 from skt_desktop.tables.files.likeness import has_digit
 from skt_desktop.tables.numbers import is_gap_among_numbers, is_number, readings
@@ -38,7 +39,10 @@ class Remarks:
         labels = [self._leading.text_at(row).strip() for row in first.tolist()]
         self._shapes = {_shape(label) for label in labels[: len(labels) // 2 + 1]}
         self._is_always_labelled = all(labels[: len(labels) // 2 + 1])
-        self._holds_codes = 2 * sum(map(has_digit, labels)) > sum(map(bool, labels))
+        # Stages such as T1 and T2 have digits too, and Tx is one of them.
+        is_text = not any(map(is_number, labels))
+        are_stages = is_text and len(self._leading.texts) <= min(FEW_NUMBERS, 0.7 * len(rows))
+        self._holds_codes = 2 * sum(map(has_digit, labels)) > sum(map(bool, labels)) and not are_stages
         jumps = np.flatnonzero(np.diff(rows) > 1)
         # An empty row sets the last rows apart only in a table that is not itself broken up by them.
         is_unbroken = len(jumps) > 0 and jumps[0] >= len(rows) - MOST_ROWS and len(jumps) <= 3
@@ -157,7 +161,7 @@ def _adds_up(filled: list[tuple[Cells, str]], rows: Integers, *, any_way: bool =
             summaries += [seen.min(), seen.max(), seen.std(ddof=1), len(seen)] if any_way else []
             decimals = len(re.split("[.,]", text)[-1]) if re.search("[.,]", text) else 0
             error = np.abs(np.subtract.outer(list(found.values()), summaries)).min()
-            verdicts.append(
-                error <= max(0.51 * 10.0**-decimals, 1e-9 * abs(summaries[0])) and np.ptp(seen) > 0
-            )
+            is_close = error <= max(0.51 * 10.0**-decimals, 1e-9 * abs(summaries[0])) and np.ptp(seen) > 0
+            # A patient's whole number is often the rounded mean.
+            verdicts.append(is_close and (any_way or not np.isin(list(found.values()), seen).any()))
     return bool(2 * sum(verdicts) > len(verdicts))
