@@ -44,9 +44,20 @@ def measures(rows: int, columns: int, digits: int = 15) -> pd.DataFrame:
     return pd.DataFrame(np.random.default_rng(0).normal(size=(rows, columns)).round(digits)).add_prefix("x")
 
 
+def with_remarks(rows: int) -> pd.DataFrame:
+    wards = np.random.default_rng(0).integers(10**6, size=rows)
+    return clinical(rows, 19).assign(remark=[f"Köln, ward {ward}, stable" for ward in wards])
+
+
+def numbered(rows: int, columns: int) -> pd.DataFrame:
+    return measures(rows, columns - 1, 3).assign(id=np.arange(rows))
+
+
 CSV_FILES = {
     "Clinical, 300 × 20": partial(clinical, 300, 20),
     "Clinical, 430,000 × 20": partial(clinical, 430_000, 20),
+    "With quoted free text, 380,000 × 20": partial(with_remarks, 380_000),
+    "Numbered patients, 1,000,000 × 8": partial(numbered, 1_000_000, 8),
     "Full-precision numbers, 140,000 × 20": partial(measures, 140_000, 20),
     "Short numbers, 155,000 × 50": partial(measures, 155_000, 50, 3),
     "Wide, 500 × 20,000": partial(measures, 500, 20_000, 2),

@@ -18,14 +18,15 @@ def category_keys(texts: Texts) -> Texts:
     return np.array(keys if len(keys) == len(texts) else [category_key(text) for text in texts], dtype=object)
 
 
-def as_categorical(cells: Cells) -> tuple[pd.Categorical, int]:
+def as_categorical(cells: Cells, *, is_prose: bool) -> tuple[pd.Categorical, int]:
     """Each category under its commonest spelling, and the count of cells that were spelled otherwise.
 
-    Up to MOST_SORTED categories are sorted, unless the cells have an order of their own.
+    Up to MOST_SORTED categories are sorted, unless the cells have an order of their own. More than that
+    are merged only if they are labels: in prose it would gain nothing.
     """
     cells = cells.spelled()
     labels, places, respelled = cells.texts, np.arange(len(cells.texts)), 0
-    if not _are_plainly_distinct(labels):
+    if not (is_prose and len(labels) > MOST_SORTED) and not _are_plainly_distinct(cells.joined):
         keys = category_keys(labels)
         if len(keys) <= MOST_SORTED:
             keys = np.array([key.rstrip(".") or key for key in keys], dtype=object)
@@ -48,13 +49,7 @@ def natural_order(text: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold())
 
 
-def _are_plainly_distinct(texts: Texts) -> bool:
+def _are_plainly_distinct(joined: str) -> bool:
     """Codes in one letter case and without spaces, as a million identifiers often are, need no comparing."""
-    joined = "".join(texts)
-    return (
-        joined.isascii()
-        and joined.isprintable()
-        and " " not in joined
-        and "." not in joined
-        and joined == joined.upper()
-    )
+    has_no_space = not any(mark in joined for mark in (" ", "\t", "\n", "\r", ".\0"))
+    return joined.isascii() and has_no_space and joined in (joined.upper(), joined.lower())

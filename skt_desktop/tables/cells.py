@@ -1,8 +1,10 @@
 """A column as a file holds it, before it is typed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,8 @@ from skt_desktop.core.arrays import Booleans, Floats, Integers
 
 Texts = NDArray[np.object_]
 NO_TEXTS: Texts = np.array([], dtype=object)
+SAMPLE = 1000
+_WORD = re.compile(r"\0(#[^\0]*|[^\0\d]{0,40})(?=\0)")
 _NUMBER_TYPES = (float, int, np.floating, np.integer)
 
 
@@ -56,6 +60,10 @@ class Cells:
             )
         held = pd.api.types.infer_dtype(values)
         if held == "string":
+            # A set tells that identifiers all differ far sooner than factorising does.
+            is_distinct = len(set(values[:SAMPLE])) == SAMPLE and len(set(values.tolist())) == len(values)
+            if is_distinct and pd.api.types.infer_dtype(values, skipna=False) == "string":
+                return Cells.of_texts(np.arange(len(values)), values)
             return Cells.of_texts(*pd.factorize(values))
         if held in ("floating", "integer", "mixed-integer-float", "empty"):
             return Cells.of(values.astype(float))
@@ -89,6 +97,16 @@ class Cells:
     def counts(self) -> Integers:
         """How many rows hold each text."""
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    @cached_property
+    def joined(self) -> str:
+        """The texts between NULs. One search of this is far quicker than a million of them."""
+        return "\0".join(["", *self.texts.tolist(), ""])
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The short texts that have no digit, and errors such as #DIV/0!."""
+        return _WORD.findall(self.joined)
 
     def filled(self, rows: Integers | slice = slice(None)) -> Booleans:
         return (self.codes[rows] >= 0) | ~np.isnan(self.numbers[rows])

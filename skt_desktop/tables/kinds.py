@@ -26,6 +26,7 @@ from skt_desktop.tables.numbers import NO_NUMBER, Notation, is_number
 
 MOST_CATEGORIES = 100
 SAMPLE = 1000
+MANY_ROWS = 20_000
 # Zeros in front, or more digits than a float holds. Two digits, as in the month '08', are still a number.
 CODE = re.compile(r"^ *(?:0\d{2,}|\d{16,}) *$", re.MULTILINE)
 
@@ -53,6 +54,12 @@ def read_again(column: Column, cells: Cells, kind: ColumnKind | None = None) -> 
 
 
 def _judged(name: str, cells: Cells, notation: Notation) -> Typed:
+    if names_identifier(name) and len(cells) > MANY_ROWS and not len(cells.texts):
+        # Writing so many numbers out as labels would take longer than reading the file.
+        column = Column(name, ColumnKind.IDENTIFIER, np.ascontiguousarray(cells.numbers))
+        is_sure = names_person(name) is not Person.PERHAPS
+        if is_sure and column.distinct > 2 and not np.nansum(cells.numbers[:SAMPLE] % 1):
+            return column, []
     if names_identifier(name) and _could_label_rows(name, spelled := cells.spelled()):
         return _as_kind(name, spelled, notation, ColumnKind.IDENTIFIER)
     if len(cells.texts) and look_like_dates(cells.texts) and cells.counts.sum() > 0.5 * cells.filled().sum():
@@ -90,12 +97,9 @@ def _as_kind(name: str, cells: Cells, notation: Notation, kind: ColumnKind) -> T
 
 def without_codes(cells: Cells, keys: frozenset[str]) -> Cells:
     """With the cells emptied whose text is one of `keys`, whatever its letter case and spaces."""
-    if len(cells.texts) > SAMPLE:
-        # Seeing that no text ends as a code does is far quicker than making a key for a million labels.
-        endings = re.escape("".join({key[-1:] + key[-1:].upper() for key in keys}))
-        backwards = "\0".join(["", *cells.texts, ""])[::-1]
-        if not re.search(rf"\0[{endings}\s\0]", backwards):
-            return cells
+    are_words = not any(re.match(r"[^#]*\d", key) for key in keys)
+    if are_words and len(cells.texts) > SAMPLE and keys.isdisjoint(map(category_key, cells.words)):
+        return cells
     return cells.without_texts(np.array([key in keys for key in category_keys(cells.texts)], dtype=bool))
 
 
@@ -112,7 +116,7 @@ def _could_label_rows(name: str, cells: Cells) -> bool:
 
 
 def _are_codes(texts: Texts) -> bool:
-    joined = "\n".join(texts)
+    joined = "\n".join(texts[: 10 * SAMPLE])
     return bool(CODE.search(joined)) and not re.search(r"\d[.,]\d", joined)
 
 
@@ -133,7 +137,7 @@ def _numbers_as_dates(column: Column, notes: list[str]) -> Typed:
 
 
 def _as_categories(name: str, cells: Cells, kind: ColumnKind) -> Typed:
-    values, respelled = as_categorical(cells)
+    values, respelled = as_categorical(cells, is_prose=kind is not ColumnKind.IDENTIFIER)
     note = f"{counted(respelled, 'cell')} joined a category that differs only in case, spaces or a stop"
     return Column(name, kind, values), [note] if respelled else []
 

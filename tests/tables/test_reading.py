@@ -10,6 +10,7 @@ from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.numbers import Notation, parse_numbers
 from skt_desktop.tables.reading import Options
+from skt_desktop.tables.roles import default_roles
 
 
 def lines(table, **options):
@@ -288,3 +289,17 @@ def test_oddities_far_down_a_long_file_are_met_as_in_a_short_one(save):
     ]
     with pytest.raises(FileError, match=r"Row 120002 .* has 5 cells"):
         read_dataset(save("\n".join(["crp,grade,arm,z", *rows, "1,5,1,a,x", "2,1,a"])))
+
+
+@pytest.mark.parametrize("last", ["70001", "00123", "unknown"])
+def test_a_long_tables_identifiers_keep_their_spelling_and_their_role(last, save):
+    ids = [*map(str, range(40_000, 70_000)), last]
+    read, dataset = column_of(ids, save, name="patient_id")
+    assert read == [*ids[:-1], last.replace("unknown", "")]
+    assert default_roles(dataset).patient == "patient_id"
+
+
+def test_gap_codes_and_other_spellings_are_found_among_many_labels(save):
+    ids = [f"p{number}" for number in range(12_000)]
+    read, _ = column_of([*ids, "P7 ", "N/A", "#DIV/0!"], save, name="patient_id")
+    assert read == [*ids, "p7", "", ""]

@@ -22,7 +22,6 @@ PLAIN_SUMMARY = re.compile(
 )
 # These are also a name, initials or a response.
 SHORT_SUMMARY = re.compile(rf"(sum|count|n|avg|min|max|sd|std|sem?|iqr|range){_ENDING}")
-_WITHOUT_DIGITS = re.compile(r"\0([^\0\d]+)(?=\0)")
 
 
 class Remarks:
@@ -65,9 +64,7 @@ class Remarks:
         if not self._holds_codes or not len(self._leading.texts):
             return rows[:0]
         texts = self._leading.texts
-        words = (
-            _WITHOUT_DIGITS.findall("\0".join(["", *texts, ""])) if len(texts) > MOST_SECTION_WORDS else texts
-        )
+        words = self._leading.words if len(texts) > MOST_SECTION_WORDS else texts
         words = [word for word in words[:MOST_SECTION_WORDS] if not self._is_code(word)]
         if not words:
             return rows[:0]
