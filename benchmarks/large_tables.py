@@ -39,7 +39,7 @@ def measure(window: MainWindow, path: Path) -> list[float]:
     actions = [
         lambda: controller.open(str(path)),
         lambda: controller.edit(roles=controller.request.roles.with_outcome("event")),
-        lambda: controller.add_step(adults),
+        lambda: controller.table.add_step(adults),
     ]
     stalls = [longest_stall(action, after(0.2, lambda: not controller.is_busy)) for action in actions]
     assert controller.failure is None, controller.failure

@@ -45,18 +45,19 @@ class CheckPage(CardList):
         columns = controller.request.dataset.columns
         one = columns[names[0]] if len(names) == 1 else None
         if concern.topic is Topic.GIVEAWAY:
-            return {"Bring back": partial(controller.use_columns, names)}
+            return {"Bring back": partial(controller.table.use_columns, names)}
         if concern.topic is Topic.FOLLOW_UP:
-            return {"Choose the time…": partial(controller.step_wanted.emit, "event_by", names)}
+            return {"Choose the time…": partial(controller.table.step_wanted.emit, "event_by", names)}
         if concern.topic is Topic.RARE_CATEGORY and one and one.distinct > 2:
-            return {"Merge…": partial(controller.step_wanted.emit, "merge", names)}
+            return {"Merge…": partial(controller.table.step_wanted.emit, "merge", names)}
         if concern.codes:
             what = "it" if len(concern.codes) == 1 else "them"
             if concern.topic is Topic.MISSING_CODE and len(concern.codes) <= MOST_CODES:
                 what = listed(concern.codes, quote="")
             return {
                 f"Treat {what} as missing": partial(
-                    controller.add_step, DeclareMissing(names, concern.codes, concern.topic is Topic.OUTLIER)
+                    controller.table.add_step,
+                    DeclareMissing(names, concern.codes, concern.topic is Topic.OUTLIER),
                 )
             }
         is_used = any(
@@ -64,8 +65,10 @@ class CheckPage(CardList):
         )
         if concern.topic in LEFT_OUT_FOR and is_used:
             can_merge = concern.topic is Topic.SITES and one and not one.is_numeric
-            merge = {"Merge…": partial(controller.step_wanted.emit, "merge", names)} if can_merge else {}
-            return {**merge, "Leave out": partial(controller.leave_out, names)}
+            merge = (
+                {"Merge…": partial(controller.table.step_wanted.emit, "merge", names)} if can_merge else {}
+            )
+            return {**merge, "Leave out": partial(controller.table.leave_out, names)}
         repeats = one and one.distinct + one.gaps < len(one.array)
         if concern.topic is Topic.IDENTIFIER and repeats and controller.request.roles.patient is None:
             return {"Use as patient column": partial(controller.edit_roles, patient=names[0])}

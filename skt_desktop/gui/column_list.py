@@ -90,7 +90,7 @@ class ColumnModel(QAbstractTableModel):
 
     def setData(self, index: Index, value: Any, role: int = TICK) -> bool:
         is_ticked = Qt.CheckState(value) == Qt.CheckState.Checked
-        change = self._controller.use_columns if is_ticked else self._controller.leave_out
+        change = self._controller.table.use_columns if is_ticked else self._controller.table.leave_out
         change([self.columns[index.row()].name])
         return True
 
@@ -149,10 +149,10 @@ class ColumnList(QTableView):
         return [self.source.columns[row] for row in sorted(rows)]
 
     def use_selected(self) -> None:
-        self._controller.use_columns([column.name for column in self.selected()])
+        self._controller.table.use_columns([column.name for column in self.selected()])
 
     def leave_selected_out(self) -> None:
-        self._controller.leave_out([column.name for column in self.selected()])
+        self._controller.table.leave_out([column.name for column in self.selected()])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Space or not (columns := self.selected()):

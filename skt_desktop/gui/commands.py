@@ -27,7 +27,7 @@ def _can_open(controller: Controller) -> bool:
 
 
 def _can_reread(controller: Controller) -> bool:
-    return controller.can_prepare and controller.request.dataset.reading is not None
+    return controller.table.can_prepare and controller.request.dataset.reading is not None
 
 
 def _can_export(controller: Controller) -> bool:
@@ -46,7 +46,9 @@ COMMANDS = {
     "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
     "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.undoable),
     "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.redoable),
-    "run": Command("&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.can_prepare and not c.activity),
+    "run": Command(
+        "&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.table.can_prepare and not c.activity
+    ),
     "stop": Command("&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
     "manual": Command("&Help", "&Manual", ("F1",), "help"),

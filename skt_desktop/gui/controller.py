@@ -1,6 +1,6 @@
 """Holds the Project and the one running job. Panels read from here and send their intent here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,13 +11,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
+from skt_desktop.gui.table_editor import TableEditor
 from skt_desktop.render.pdf import pdf_steps
 from skt_desktop.reporting.overview import Overview
-from skt_desktop.tables.assignment import Assignment, Role, assign_at_once, can_predict
-from skt_desktop.tables.columns import Column
-from skt_desktop.tables.dataset import Dataset, Step
+from skt_desktop.tables.assignment import Assignment, assign_at_once
+from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted, UnsettledReading
-from skt_desktop.tables.recipe.editing import with_step, without_step
+from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.export import export_folder
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
@@ -34,13 +34,6 @@ class Activity:
     name: str
     job: Job
     on_done: Callable[[Any], None]
-
-
-def _difference(old: Dataset, new: Dataset) -> str:
-    """The step that one recipe has and the other lacks."""
-    added = [change.text for change in new.recipe if change.step not in old.steps]
-    lost = [change.text for change in old.recipe if change.step not in new.steps]
-    return " ".join(added or lost) or ("" if old is new else "a change to how the file is read.")
 
 
 class Controller(QObject):
@@ -60,7 +53,6 @@ class Controller(QObject):
     row_selected = Signal()
     announced = Signal(str)
     look_wanted = Signal(object)
-    step_wanted = Signal(str, object)
     check_wanted = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -79,10 +71,8 @@ class Controller(QObject):
         self._timer.timeout.connect(self._poll)
         self.reviewer = Background(self)
         self.reviewer.done.connect(self._keep_review)
-        self.preparer = Background(self)
-        self.preparer.done.connect(self.use_dataset)
-        for each in (self.reviewer, self.preparer):
-            each.failed.connect(self._fail_aside)
+        self.reviewer.failed.connect(self.show_failure)
+        self.table = TableEditor(self)
 
     @property
     def request(self) -> Request:
@@ -95,7 +85,7 @@ class Controller(QObject):
 
     @property
     def is_busy(self) -> bool:
-        return self.activity is not None or self.reviewer.is_busy or self.preparer.is_busy
+        return self.activity is not None or self.reviewer.is_busy or self.table.preparer.is_busy
 
     def may_close_table(self) -> bool:
         """A recipe is saved nowhere, so the user is asked before it goes."""
@@ -115,11 +105,6 @@ class Controller(QObject):
         """What would stop the next run, once that is known."""
         return self.review.problem if self.review and self.review.request == self.request else None
 
-    @property
-    def can_prepare(self) -> bool:
-        is_free = self.activity is None or self.is_doing("Running")
-        return self.project is not None and is_free and not self.preparer.is_busy
-
     def open(self, source: str | Pasted) -> None:
         """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
         self._read(partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted))
@@ -130,30 +115,6 @@ class Controller(QObject):
     def read_differently(self) -> None:
         read = partial(read_differently, self.request)
         self.look_wanted.emit(Look(self.request, read, self._use_reading, "Apply"))
-
-    def add_step(self, step: Step) -> None:
-        self._prepare(partial(with_step, self.request.dataset, step))
-
-    def remove_step(self, step: Step) -> None:
-        self._prepare(partial(without_step, self.request.dataset, step))
-
-    def use_dataset(self, dataset: Dataset) -> None:
-        news, is_removal = (
-            _difference(self.request.dataset, dataset),
-            len(dataset.recipe) < len(self.request.dataset.recipe),
-        )
-        edited = self.request.with_dataset(dataset)
-        self.edit(dataset=edited.dataset, roles=edited.roles)
-        self.announced.emit(f"Removed: {news}" if is_removal else news)
-
-    def use_columns(self, names: Sequence[str]) -> None:
-        if columns := self._possible_predictors(names):
-            self.edit(roles=self.assignment.using(columns))
-
-    def leave_out(self, names: Sequence[str]) -> None:
-        assignment = self.assignment
-        used = [c.name for c in self._possible_predictors(names) if assignment.of(c) is Role.PREDICTOR]
-        self.edit(roles=self.request.roles.leaving_out(used))
 
     def edit(self, **changes: Any) -> None:
         edited = replace(self.request, **changes)
@@ -225,15 +186,6 @@ class Controller(QObject):
         self.failure = error
         self.changed.emit()
 
-    def _possible_predictors(self, names: Sequence[str]) -> list[Column]:
-        roles, columns = self.request.roles, self.request.dataset.columns
-        found = [
-            columns[n] for n in names if n not in (roles.outcome, roles.patient) and can_predict(columns[n])
-        ]
-        if not found:
-            self.announced.emit("A predictor must vary, and cannot be the outcome or the patient column.")
-        return found
-
     def _read(
         self, read: Read, then: Callable[[Request], None], verb: str, *, always_shows: bool = False
     ) -> None:
@@ -246,24 +198,13 @@ class Controller(QObject):
 
         self._start("Opening", ThreadJob(partial(take_a_look, read)), look_at)
 
-    def _prepare(self, work: Callable[[Monitor], Dataset]) -> None:
-        if not self.can_prepare:
-            return
-        self.announced.emit("Preparing the table…")
-        self.preparer.start(work, at_once=is_quick(self.request.dataset.unedited or self.request.dataset))
-        self.changed.emit()
-
     def _go_back(self, source: list[Request], keep: list[Request], verb: str) -> None:
         left = self.request
         keep.append(left)
         self._set_project(Project(source.pop(), self.last_run))
         self.announced.emit(
-            f"{verb}: {_difference(left.dataset, self.request.dataset) or 'a change of role or setting.'}"
+            f"{verb}: {difference(left.dataset, self.request.dataset) or 'a change of role or setting.'}"
         )
-
-    def _fail_aside(self, error: SktError) -> None:
-        self.announced.emit("")
-        self.show_failure(error)
 
     def _use_reading(self, request: Request) -> None:
         self.edit(dataset=request.dataset, roles=request.roles)
@@ -324,7 +265,7 @@ class Controller(QObject):
         if self.has_run_failed or is_new_dataset:
             self.has_run_failed, self.failure = False, None
         if is_new_dataset:
-            self.preparer.stop()
+            self.table.preparer.stop()
             self.review = None
             self.dataset_changed.emit()
         self.announced.emit("")

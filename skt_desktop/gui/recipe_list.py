@@ -20,6 +20,8 @@ class RecipeList(CardList):
             "Changes that you make under Prepare are listed here and in the report. The file is not changed."
         )
         return "" if recipe else empty, [
-            Card(f"{place}.", change.text, {"Remove": partial(self._controller.remove_step, change.step)})
+            Card(
+                f"{place}.", change.text, {"Remove": partial(self._controller.table.remove_step, change.step)}
+            )
             for place, change in enumerate(recipe, start=1)
         ]

@@ -50,12 +50,12 @@ class TableMenu(QMenu):
         self.triggered.connect(self._carry_out)
         self.aboutToShow.connect(self._enable)
         controller.changed.connect(self._enable)
-        controller.step_wanted.connect(self.ask)
+        controller.table.step_wanted.connect(self.ask)
         columns.menu_wanted.connect(self.popup)
         self._enable()
 
     def ask(self, name: str, columns: tuple[str, ...]) -> None:
-        if self._controller.can_prepare:
+        if self._controller.table.can_prepare:
             ON_COLUMNS[name][1](self._window(), self._controller, columns).open()
 
     def _window(self) -> QWidget:
@@ -65,7 +65,7 @@ class TableMenu(QMenu):
         return tuple(column.name for column in self._columns.selected())
 
     def _enable(self) -> None:
-        is_open, count = self._controller.can_prepare, len(self._columns.selected())
+        is_open, count = self._controller.table.can_prepare, len(self._columns.selected())
         needs = {"use": count, "leave_out": count, "outcome": count == 1, "patient": count == 1}
         for name, action in self.commands.items():
             action.setEnabled(is_open and bool(needs.get(name, True)))
@@ -81,7 +81,7 @@ class TableMenu(QMenu):
         choice = action.data()
         if isinstance(choice, ColumnKind):
             if names := tuple(c.name for c in self._columns.selected() if c.kind is not choice):
-                self._controller.add_step(SetType(names, choice))
+                self._controller.table.add_step(SetType(names, choice))
         elif choice in ON_COLUMNS:
             self.ask(choice, self._selected())
         elif choice in ON_TABLES and (

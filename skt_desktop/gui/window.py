@@ -101,7 +101,7 @@ class MainWindow(QMainWindow):
             return
         self.controller.stop()
         self.controller.reviewer.stop()
-        self.controller.preparer.stop()
+        self.controller.table.preparer.stop()
         self.manual.close()
         self.workspace.save_layout()
         QSettings().setValue("geometry", self.saveGeometry())

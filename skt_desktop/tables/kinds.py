@@ -138,7 +138,7 @@ def _numbers_as_dates(column: Column, notes: list[str]) -> Typed:
 
 def _as_categories(name: str, cells: Cells, kind: ColumnKind) -> Typed:
     values, respelled = as_categorical(cells, is_prose=kind is not ColumnKind.IDENTIFIER)
-    note = f"{counted(respelled, 'cell')} joined a category that differs only in case, spaces or a stop"
+    note = f"{counted(respelled, 'cell')} joined a category that differs only in case, spaces or a dot"
     return Column(name, kind, values), [note] if respelled else []
 
 

@@ -92,7 +92,7 @@ class StepDialog(LiveDialog):
 
     def _commit(self) -> None:
         assert self._changed is not None
-        self._controller.use_dataset(self._changed)
+        self._controller.table.use_dataset(self._changed)
 
 
 def _tried(

@@ -22,20 +22,13 @@ from skt_desktop.tables.files.encoding import BLOCK_BYTES, TextStream, find_enco
 from skt_desktop.tables.files.formats import open_bytes
 from skt_desktop.tables.files.header import Header
 from skt_desktop.tables.files.separators import SAMPLE_CHARACTERS, find_separator
-from skt_desktop.tables.kinds import CODE, MANY_ROWS
+from skt_desktop.tables.files.spellings import lost_spelling, text_columns
 from skt_desktop.tables.limits import MOST_COLUMNS, check_size
-from skt_desktop.tables.names import names_identifier
 from skt_desktop.tables.numbers import MISSING_CODES, Notation, shared_mark
 from skt_desktop.tables.reading import ENCODING_NAMES, Options, Pasted, Row, Source
 
 SAMPLE_COLUMNS = 200
-LONGEST_WHOLE = 1e15
-FEW_LABELS = 10
 NO_MARK = "\x01"
-_TRUTH = re.compile(r"true|false", re.IGNORECASE)
-# Not a code for a missing value, nor infinity: pandas would then make the categories numbers.
-_WORD = re.compile(r"^(?!n/?a$|nan$|n.a.$|null$|inf(inity)? *$)[a-z]", re.IGNORECASE | re.MULTILINE)
-_PLAIN = re.compile(r"(?:(?:0|[1-9]\d{0,14})(?:\n|$))++")
 _QUOTED = re.compile(rb'"[^"\n]*"')
 csv.field_size_limit(2**30)
 
@@ -86,7 +79,7 @@ class TextFile:
         rows, width = shape[0] - header.last, shape[1]
         check_size(self._source.name, rows, width)
         monitor.report(0.3, "reading the cells")
-        types, least = self._text_columns(header, rows)
+        types, least = text_columns(header.names, self._sample(header), rows)
         # A second pass reads as text the columns that turned out to hold it only far down.
         for _ in range(2):
             try:
@@ -102,7 +95,7 @@ class TextFile:
                 late := [
                     j
                     for j, cells in enumerate(columns)
-                    if j not in types and _lost_spelling(cells, least.get(j))
+                    if j not in types and lost_spelling(cells, least.get(j))
                 ]
             ):
                 break
@@ -136,24 +129,6 @@ class TextFile:
 
     def _sample(self, header: Header) -> Iterator[tuple[str, ...]]:
         return zip_longest(*(row.cells for row in self.top if row.number > header.last), fillvalue="")
-
-    def _text_columns(self, header: Header, rows: int) -> tuple[dict[int, str], dict[int, int]]:
-        """Those whose spelling pandas would lose, such as 007 and TRUE, and those of a few words.
-
-        A long table's identifiers are left as numbers if its first ones are plain. Where those are equally
-        long, the least number of that length is given too: a smaller one had zeros in front.
-        """
-        types, least = {}, {}
-        for j, (name, cells) in enumerate(zip(header.names, self._sample(header), strict=False)):
-            joined = "\n".join(cells)
-            if rows > MANY_ROWS and names_identifier(name) and _PLAIN.fullmatch(joined):
-                if len(lengths := set(map(len, cells))) == 1 and max(lengths) > 1:
-                    least[j] = 10 ** (max(lengths) - 1)
-            elif names_identifier(name) or CODE.search(joined) or _TRUTH.search(joined):
-                types[j] = "object"
-            elif _WORD.search(joined) and len(set(cells)) <= FEW_LABELS:
-                types[j] = "category"
-        return types, least
 
     def _regular_shape(self, monitor: Monitor) -> tuple[int, int] | None:
         """The file's rows and columns, if each line is a row and all have one length.
@@ -234,12 +209,3 @@ class TextFile:
 
 def _cells(array: Any) -> Cells:
     return Cells.of_categories(array) if isinstance(array, pd.Categorical) else Cells.of(np.asarray(array))
-
-
-def _lost_spelling(cells: Cells, least: int | None) -> bool:
-    """Whether pandas took one piece of the file for numbers and another for text, or spoilt a code."""
-    if len(cells.texts):
-        return bool((cells.codes < 0).any() and not np.isnan(cells.numbers).all())
-    if least and np.fmin.reduce(cells.numbers) < least:
-        return True
-    return bool(LONGEST_WHOLE < np.fmax.reduce(cells.numbers) < LONGEST_WHOLE**2)

@@ -78,6 +78,13 @@ def without_step(dataset: Dataset, step: Step, monitor: Monitor = UNWATCHED) -> 
     return changed
 
 
+def difference(old: Dataset, new: Dataset) -> str:
+    """The step that one recipe has and the other lacks."""
+    added = [change.text for change in new.recipe if change.step not in old.steps]
+    lost = [change.text for change in old.recipe if change.step not in new.steps]
+    return " ".join(added or lost) or ("" if old is new else "a change to how the file is read.")
+
+
 def column_changes(dataset: Dataset) -> tuple[Step, ...]:
     """What a model takes along from the recipe: no filter, and no other table."""
     return tuple(step for step in dataset.steps if step.scope is Scope.COLUMNS)
