@@ -86,9 +86,9 @@ class Cells:
     def stacked(parts: Sequence["Cells"]) -> "Cells":
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
         codes = [np.where(p.codes < 0, -1, p.codes + start) for p, start in zip(parts, starts, strict=False)]
-        merged, texts = pd.factorize(np.concatenate([part.texts for part in parts]))
+        texts = np.concatenate([part.texts for part in parts])
         numbers = np.concatenate([part.numbers for part in parts])
-        return Cells(numbers, np.append(merged, -1)[np.concatenate(codes)], texts, parts[0].is_ordered)
+        return Cells(numbers, np.concatenate(codes), texts, parts[0].is_ordered).renamed(texts)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -125,6 +125,11 @@ class Cells:
         codes = np.append(np.where(unwanted, -1, np.cumsum(~unwanted) - 1), -1)[self.codes]
         return Cells(self.numbers, codes, self.texts[~unwanted], self.is_ordered)
 
+    def renamed(self, texts: Texts) -> "Cells":
+        """With each text replaced by the one in its place. Those that are then equal become one."""
+        merged, distinct = pd.factorize(texts)
+        return Cells(self.numbers, np.append(merged, -1)[self.codes], distinct, self.is_ordered)
+
     def spelled(self) -> "Cells":
         """With its numbers written as texts."""
         has_number = (self.codes < 0) & ~np.isnan(self.numbers)
@@ -133,5 +138,5 @@ class Cells:
         codes = self.codes.copy()
         places, numbers = pd.factorize(self.numbers[has_number], sort=True)
         codes[has_number] = places + len(self.texts)
-        merged, texts = pd.factorize(np.array([*self.texts, *map(cell_text, numbers.tolist())], dtype=object))
-        return Cells.of_texts(np.append(merged, -1)[codes], texts, is_ordered=not len(self.texts))
+        texts = np.array([*self.texts, *map(cell_text, numbers.tolist())], dtype=object)
+        return Cells.of_texts(codes, texts, is_ordered=not len(self.texts)).renamed(texts)

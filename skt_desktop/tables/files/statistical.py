@@ -85,7 +85,7 @@ def _labelled(cells: Cells, labels: Mapping[Any, str]) -> tuple[Cells, str]:
     is_scale = not len(cells.texts) and bare > 0 and (bare >= len(meant) or bare > FEW_NUMBERS)
     if not is_scale:
         texts = np.array([by_code.get(code, code) for code in spelled.texts], dtype=object)
-        return Cells.stacked([Cells.of_texts(spelled.codes, texts, is_ordered=True)]), ""
+        return replace(spelled, is_ordered=True).renamed(texts), ""
     gaps = np.isin(cells.numbers, [float(code) for code in known if code not in meant])
     notes = ["only some values have labels, so it is read as numbers"] if meant else []
     notes += [f"{counted(gaps.sum(), 'cell')} labelled as unknown, read as missing"] if gaps.any() else []

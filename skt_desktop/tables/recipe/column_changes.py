@@ -9,7 +9,6 @@ from skt_desktop.core.errors import DataError, UnsettledError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, counted, listed
 from skt_desktop.tables.categories import category_keys
-from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Change, Dataset, Scope
 from skt_desktop.tables.kinds import read_again
@@ -116,8 +115,8 @@ class MergeCategories:
             keys = {category_key(each) for each in self.categories}
             is_merged = np.array([key in keys for key in category_keys(cells.texts)], dtype=bool)
             count = int(cells.counts[is_merged].sum())
-            renamed = replace(cells, texts=np.where(is_merged, self.into.strip(), cells.texts).astype(object))
-            changed.append(read_again(column, Cells.stacked([renamed]), ColumnKind.CATEGORY)[0])
+            renamed = cells.renamed(np.where(is_merged, self.into.strip(), cells.texts).astype(object))
+            changed.append(read_again(column, renamed, ColumnKind.CATEGORY)[0])
         rows = counted(count, "row")
         text = (
             f"In '{self.column}', merged {listed(self.categories, MOST_LISTED)} into '{self.into}': {rows}."

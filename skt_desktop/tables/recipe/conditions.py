@@ -87,6 +87,21 @@ class Condition:
         return as_years(column.values).to_numpy(), limit
 
 
+@dataclass(frozen=True)
+class ConditionalStep:
+    """What the steps that sort rows by a condition share."""
+
+    condition: Condition
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return (self.condition.column,)
+
+    def test(self, dataset: Dataset) -> tuple[Column, Booleans]:
+        column = dataset.column(self.condition.column)
+        return column, self.condition.holds(column)
+
+
 def _bounded(column: Column) -> Floats:
     """The numbers, with '<2' a hair under 2 and '>90' a hair over 90."""
     cells = column.cells

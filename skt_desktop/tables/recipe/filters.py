@@ -9,21 +9,15 @@ from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import counted
 from skt_desktop.tables.dataset import Change, Dataset, Scope
-from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, Condition
+from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, ConditionalStep
 
 
 @dataclass(frozen=True)
-class Filter:
+class Filter(ConditionalStep):
     scope: ClassVar[Scope] = Scope.ROWS
-    condition: Condition
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        return (self.condition.column,)
 
     def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
-        column = dataset.column(self.condition.column)
-        holds = self.condition.holds(column)
+        column, holds = self.test(dataset)
         if not holds.any():
             raise DataError(f"There is no row where {self.condition}. Choose another condition.")
         kept, columns = np.flatnonzero(holds), {}

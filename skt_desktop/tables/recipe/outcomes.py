@@ -13,7 +13,7 @@ from skt_desktop.core.text import counted
 from skt_desktop.tables.cells import cell_text
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Change, Dataset, Scope
-from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, Condition, matches
+from skt_desktop.tables.recipe.conditions import WITHOUT_VALUES, ConditionalStep, matches
 from skt_desktop.tables.recipe.replay import with_columns
 
 
@@ -29,20 +29,14 @@ def _with_flag(dataset: Dataset, name: str, yes: Booleans, no: Booleans, sources
 
 
 @dataclass(frozen=True)
-class MakeBinary:
+class MakeBinary(ConditionalStep):
     """Yes where the condition holds. A gap stays a gap, unless the condition is about gaps."""
 
     scope: ClassVar[Scope] = Scope.COLUMNS
-    condition: Condition
     name: str
 
-    @property
-    def sources(self) -> tuple[str, ...]:
-        return (self.condition.column,)
-
     def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
-        column = dataset.column(self.condition.column)
-        holds = self.condition.holds(column)
+        column, holds = self.test(dataset)
         known = column.values.notna().to_numpy() | (self.condition.comparison in WITHOUT_VALUES)
         yes, no = holds & known, ~holds & known
         unknown = f", and {np.sum(~known):,} missing" if not known.all() else ""
