@@ -4,16 +4,30 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from skt_desktop.learners.ffnn.estimators import FfnnClassifier, FfnnRegressor
+    from skt_desktop.learners.grnn.estimators import GrnnClassifier, GrnnRegressor
+    from skt_desktop.learners.lda import LdaClassifier
+    from skt_desktop.learners.regression.estimators import LinearRegressor, LogisticClassifier
     from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
     from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
+    from skt_desktop.learners.svm.estimators import SvmClassifier, SvmRegressor
     from skt_desktop.tables.files.reader import read_table
 
 __version__ = "0.1.0"
 __all__ = [
+    "FfnnClassifier",
+    "FfnnRegressor",
+    "GrnnClassifier",
+    "GrnnRegressor",
+    "LdaClassifier",
+    "LinearRegressor",
+    "LogisticClassifier",
     "Supanova2006Classifier",
     "Supanova2006Regressor",
     "SupanovaClassifier",
     "SupanovaRegressor",
+    "SvmClassifier",
+    "SvmRegressor",
     "read_table",
 ]
 

@@ -5,22 +5,31 @@ The declaration makes the form, the `--set` option, the check and the report's l
 
 import csv
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cache
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, get_type_hints
 
 from skt_desktop.core.errors import SettingError
 
 
 @dataclass(frozen=True)
-class Choice:
-    """One of a few words."""
+class _Rule:
+    """With `only_if`, the setting matters only while another, by name, has one of the values after it."""
 
     label: str
     help: str
-    options: tuple[str, ...]
+    _: KW_ONLY
     advanced: bool = False
+    only_if: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice(_Rule):
+    """One of a few words. `captions` are for those that would not read well with just a capital."""
+
+    options: tuple[str, ...]
+    captions: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def allowed(self) -> str:
@@ -32,23 +41,20 @@ class Choice:
     def parse(self, text: str) -> object:
         return text.lower()
 
-    def show(self, value: object) -> str:
-        return str(value)
+    def show(self, value: Any) -> str:
+        return self.captions.get(value, value)
 
 
 @dataclass(frozen=True)
-class WholeNumber:
+class WholeNumber(_Rule):
     """A whole number from `low` to `high`, shown with `suffix` after it.
 
     With `automatic`, None is allowed too: it is shown as that text, and typed as "auto".
     """
 
-    label: str
-    help: str
     low: int
     high: int
     suffix: str = ""
-    advanced: bool = False
     automatic: str = ""
 
     @property
@@ -70,12 +76,37 @@ class WholeNumber:
 
 
 @dataclass(frozen=True)
-class Predictors:
-    """Any number of predictors, by name or, from Python, by position. They are typed as a line of CSV."""
+class Amount(_Rule):
+    """Any number from `low` to `high`. `automatic` is as for a whole number."""
 
-    label: str
-    help: str
-    advanced: bool = False
+    low: float
+    high: float
+    automatic: str = ""
+
+    @property
+    def allowed(self) -> str:
+        return f"a number from {self.low:g} to {self.high:g}" + (", or auto" if self.automatic else "")
+
+    def accepts(self, value: Any) -> bool:
+        if value is None:
+            return bool(self.automatic)
+        return isinstance(value, Real) and self.low <= float(value) <= self.high
+
+    def parse(self, text: str) -> object:
+        if self.automatic and text.lower() in ("", "auto", self.automatic.lower()):
+            return None
+        try:
+            return float(text)
+        except ValueError:
+            return text
+
+    def show(self, value: object) -> str:
+        return self.automatic if value is None else f"{value:.10g}"
+
+
+@dataclass(frozen=True)
+class Predictors(_Rule):
+    """Any number of predictors, by name or, from Python, by position. They are typed as a line of CSV."""
 
     @property
     def allowed(self) -> str:
@@ -98,7 +129,10 @@ class Predictors:
 class Setting:
     name: str
     default: Any
-    rule: Choice | WholeNumber | Predictors
+    rule: Choice | WholeNumber | Amount | Predictors
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        return not self.rule.only_if or values[self.rule.only_if[0]] in self.rule.only_if[1:]
 
     def checked(self, value: object) -> Any:
         if not self.rule.accepts(value):

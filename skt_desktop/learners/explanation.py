@@ -41,6 +41,32 @@ class HasTerms(Protocol):
     term_shares_: Floats
     intercept_: Floats
 
+    def contributions(self, X: Any) -> Floats: ...
+
+
+@runtime_checkable
+class HasEffects(HasTerms, Protocol):
     def effects(self) -> list[Effect]: ...
 
-    def contributions(self, X: Any) -> Floats: ...
+
+@dataclass(frozen=True)
+class Response:
+    """The prediction along one predictor's `grid`, as (places, scores): a risk, or the outcome's value.
+
+    `low` and `high` are its 95% interval, or NaN where the model has none.
+    """
+
+    predictor: str
+    grid: Grid
+    values: Floats
+    low: Floats
+    high: Floats
+
+
+@runtime_checkable
+class HasProjection(Protocol):
+    """`transform` gives the rows' places on a few axes, which have these shares of the classes' spread."""
+
+    axis_shares_: Floats
+
+    def transform(self, X: Any) -> Floats: ...

@@ -14,6 +14,9 @@ from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.core.text import category_key
 from skt_desktop.learners.explanation import MISSING
 
+FEWEST_GAPS = 5
+"""With fewer, being missing gets no effect of its own."""
+
 
 @dataclass(frozen=True)
 class Categories:

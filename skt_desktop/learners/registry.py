@@ -4,16 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.ffnn.estimators import FfnnClassifier, FfnnRegressor
+from skt_desktop.learners.grnn.estimators import GrnnClassifier, GrnnRegressor
+from skt_desktop.learners.inputs import FEWEST_GAPS
+from skt_desktop.learners.lda import LdaClassifier
+from skt_desktop.learners.regression.estimators import LinearRegressor, LogisticClassifier
 from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
-from skt_desktop.learners.supanova.scales import FEWEST_GAPS, MOST_CATEGORIES
+from skt_desktop.learners.supanova.scales import MOST_CATEGORIES
 from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
+from skt_desktop.learners.svm.estimators import SvmClassifier, SvmRegressor
 
 
 @dataclass(frozen=True)
 class Learner:
     """`summary` is a line for the window, and `method` a paragraph for the report.
 
-    The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`.
+    The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`. A comparison starts
+    with those ticked that are `usually_compared`.
     """
 
     name: str
@@ -21,6 +28,7 @@ class Learner:
     summary: str
     method: str
     estimators: Mapping[OutcomeKind, type]
+    usually_compared: bool = True
 
     @property
     def declaration(self) -> type:
@@ -35,6 +43,20 @@ class Learner:
         return f"{self.label} needs an outcome that is {takes}."
 
 
+def _for(classes: type | None = None, continuous: type | None = None) -> dict[OutcomeKind, type]:
+    offered = {OutcomeKind.BINARY: classes, OutcomeKind.CLASSES: classes, OutcomeKind.CONTINUOUS: continuous}
+    return {kind: estimator for kind, estimator in offered.items() if estimator}
+
+
+_PREPROCESSING = (
+    f" Numbers were z-scored, and a missing one stands at the median; with {FEWEST_GAPS} or more missing "
+    "values, being missing is an input too. Each category is an indicator, and one with a single row gets "
+    "the average."
+)
+_REGRESSION = (
+    " Any stepwise selection, and the choice and tuning of any penalty, were part of the fit. Where patients "
+    "have several rows, the standard errors are cluster-robust."
+)
 LEARNERS = {
     learner.name: learner
     for learner in [
@@ -49,11 +71,7 @@ LEARNERS = {
             f"range. A predictor with {FEWEST_GAPS} or more missing values has its own effect for missing; "
             f"with fewer, for a category with one row, or beyond its {MOST_CATEGORIES} commonest categories, "
             "the average effect applies.",
-            {
-                OutcomeKind.BINARY: SupanovaClassifier,
-                OutcomeKind.CLASSES: SupanovaClassifier,
-                OutcomeKind.CONTINUOUS: SupanovaRegressor,
-            },
+            _for(SupanovaClassifier, SupanovaRegressor),
         ),
         Learner(
             "supanova-2006",
@@ -67,11 +85,65 @@ LEARNERS = {
             "patients held out within the training data. A curve is flat outside the training range. "
             "A missing number stands at the median, with an effect of its own; a missing category is one "
             "more category.",
-            {
-                OutcomeKind.BINARY: Supanova2006Classifier,
-                OutcomeKind.CLASSES: Supanova2006Classifier,
-                OutcomeKind.CONTINUOUS: Supanova2006Regressor,
-            },
+            _for(Supanova2006Classifier, Supanova2006Regressor),
+            usually_compared=False,
+        ),
+        Learner(
+            "logistic",
+            "Logistic regression",
+            "The usual model of a risk, with odds ratios.",
+            "Logistic regression models the log-odds as a weighted sum of the predictors, by maximum "
+            "likelihood; "
+            "for several classes it is multinomial." + _REGRESSION + _PREPROCESSING,
+            _for(classes=LogisticClassifier),
+        ),
+        Learner(
+            "linear",
+            "Linear regression",
+            "The usual model of an amount, with coefficients.",
+            "Linear regression models the outcome as a weighted sum of the predictors, by least squares."
+            + _REGRESSION
+            + _PREPROCESSING,
+            _for(continuous=LinearRegressor),
+        ),
+        Learner(
+            "lda",
+            "LDA",
+            "Linear discriminants: the directions that part the classes.",
+            "Linear discriminant analysis models each class as a Gaussian cloud. The classes share one "
+            "covariance, which is shrunk towards a sphere, and their priors are their shares of the data."
+            + _PREPROCESSING,
+            _for(classes=LdaClassifier),
+        ),
+        Learner(
+            "ffnn",
+            "Neural network",
+            "A feed-forward network with one hidden layer.",
+            "A feed-forward neural network with one hidden layer was trained on the log loss, or on the "
+            "squared error for a continuous outcome, with weight decay. Unless they were set, the number "
+            "of units and the "
+            "decay were tuned on patients held out within the training data." + _PREPROCESSING,
+            _for(FfnnClassifier, FfnnRegressor),
+        ),
+        Learner(
+            "grnn",
+            "GRNN",
+            "Averages the outcomes of similar patients.",
+            "A general regression neural network (Specht, 1991) predicts the mean outcome of the training "
+            "rows, weighted by a Gaussian of their distance. Unless it was set, that Gaussian’s sigma was "
+            "tuned by "
+            "leaving out one patient at a time." + _PREPROCESSING,
+            _for(GrnnClassifier, GrnnRegressor),
+        ),
+        Learner(
+            "svm",
+            "SVM",
+            "A support vector machine, with calibrated risks.",
+            "A soft-margin support vector machine was solved with LIBSVM, for each pair of classes or for a "
+            "continuous outcome. Unless they were set, C and the kernel’s width were tuned on patients "
+            "held out within the training data. Scores for classes were calibrated into risks in the same "
+            "way." + _PREPROCESSING,
+            _for(SvmClassifier, SvmRegressor),
         ),
     ]
 }

@@ -6,13 +6,11 @@ from typing import Annotated
 import numpy as np
 
 from skt_desktop.core.arrays import Integers
+from skt_desktop.core.dealing import deal
 from skt_desktop.core.errors import SettingError
-from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import WholeNumber, check_settings
 from skt_desktop.core.text import counted
 from skt_desktop.tables.cohort import Cohort
-
-STRATA = 10
 
 
 @dataclass(frozen=True)
@@ -66,33 +64,11 @@ def check_folds(cohort: Cohort, folds: int) -> None:
 
 
 def assign_folds(cohort: Cohort, validation: Validation) -> Integers:
-    """Each row's fold, from 0: patients are shuffled within strata of the outcome, and dealt like cards.
-
-    scikit-learn's splitters do not stratify groups on a continuous outcome. Naming the other class as
-    the event gives the same folds, so the result is the mirror image.
-    """
+    """Each row's fold, from 0."""
     check_folds(cohort, validation.folds)
-    means = np.bincount(cohort.together, cohort.y) / np.bincount(cohort.together)
-    if cohort.target.kind is OutcomeKind.BINARY:
-        strata = np.abs(means - cohort.y[0])
-    elif cohort.target.classes:
-        strata = _rarest_class(cohort)
-    else:
-        count = max(min(STRATA, len(means) // (2 * validation.folds)), 1)
-        strata = np.searchsorted(np.sort(means), means) * count // len(means)
-    order = np.lexsort([np.random.default_rng(validation.seed).random(len(means)), strata])
-    fold = np.empty(len(means), dtype=np.intp)
-    fold[order] = np.arange(len(means)) % validation.folds
-    _check_every_class_is_learned(cohort, fold[cohort.together])
-    return fold[cohort.together]
-
-
-def _rarest_class(cohort: Cohort) -> Integers:
-    """For each patient, the rank of the rarest class among their rows: that one most needs spreading."""
-    ranks = np.argsort(np.argsort(cohort.class_shares, kind="stable"))
-    rarest = np.full(cohort.together.max() + 1, len(ranks))
-    np.minimum.at(rarest, cohort.together, ranks[cohort.y.astype(np.intp)])
-    return rarest
+    fold = deal(cohort.y, cohort.together, cohort.target.kind, validation.folds, validation.seed)
+    _check_every_class_is_learned(cohort, fold)
+    return fold
 
 
 def _check_every_class_is_learned(cohort: Cohort, fold: Integers) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.gui.live_dialog import LiveDialog
 from skt_desktop.gui.window import MainWindow
-from skt_desktop.learners.additive import Additive
+from skt_desktop.learners.estimator import Estimator
 from skt_desktop.render.application import start_qt
 
 
@@ -165,12 +165,12 @@ def fitted(ready):
 @pytest.fixture
 def gate(monkeypatch):
     """Once closed, each fit waits for `gate.release()`, deaf to Stop as a long library call would be."""
-    fit, semaphore = Additive._fit, threading.Semaphore(0)
+    fit, semaphore = Estimator._fit, threading.Semaphore(0)
 
     def held(*arguments, **options):
         assert semaphore.acquire(timeout=20)
         return fit(*arguments, **options)
 
-    semaphore.close = lambda: monkeypatch.setattr(Additive, "_fit", held)
+    semaphore.close = lambda: monkeypatch.setattr(Estimator, "_fit", held)
     yield semaphore
     semaphore.release(100)

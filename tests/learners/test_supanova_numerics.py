@@ -12,6 +12,7 @@ from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression
 
 from skt_desktop.core.monitor import UNWATCHED
+from skt_desktop.learners.likelihood import Logistic, Outcome, Softmax
 from skt_desktop.learners.supanova import functions
 from skt_desktop.learners.supanova.basis import Basis
 from skt_desktop.learners.supanova.dense import Newton
@@ -19,7 +20,6 @@ from skt_desktop.learners.supanova.design import Design
 from skt_desktop.learners.supanova.evidence import log_gain
 from skt_desktop.learners.supanova.functions import Places
 from skt_desktop.learners.supanova.growth import Growth
-from skt_desktop.learners.supanova.likelihood import Logistic, Outcome, Softmax
 from skt_desktop.learners.supanova.ridge import make_ridge
 from skt_desktop.learners.supanova.scales import GAP, WIDTH, learn_scales
 from skt_desktop.learners.supanova.selection import select_terms

@@ -10,8 +10,9 @@ from enum import IntEnum
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.learners.inputs import FEWEST_GAPS
 from skt_desktop.learners.supanova.functions import Places, centred
-from skt_desktop.learners.supanova.scales import FEWEST_GAPS, GAP, STEPS, WIDTH, NumberScale, Scale
+from skt_desktop.learners.supanova.scales import GAP, STEPS, WIDTH, NumberScale, Scale
 
 MOST_COSINES = 30
 DECAY = 1.25

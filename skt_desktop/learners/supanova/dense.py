@@ -3,9 +3,9 @@
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.learners.likelihood import Outcome
 from skt_desktop.learners.supanova.design import Design
 from skt_desktop.learners.supanova.evidence import Parts
-from skt_desktop.learners.supanova.likelihood import Outcome
 from skt_desktop.learners.supanova.ridge import Ridge, make_ridge
 
 INTERCEPT_VARIANCE = 100.0

@@ -7,7 +7,8 @@ from typing import Annotated
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import Choice, Predictors, WholeNumber
-from skt_desktop.learners.additive import Additive, AdditiveClassifier, AdditiveRegressor, Training
+from skt_desktop.learners.additive import AdditiveCurves
+from skt_desktop.learners.estimator import Classifier, Regressor, Training
 from skt_desktop.learners.inputs import find_columns
 from skt_desktop.learners.supanova.basis import MOST_COSINES
 from skt_desktop.learners.supanova.fitting import fit_supanova
@@ -17,7 +18,7 @@ INTERACTIONS = ("none", "pairs", "triples")
 
 
 @dataclass(eq=False, repr=False)
-class _Supanova(Additive):
+class _Supanova(AdditiveCurves):
     interactions: Annotated[
         str,
         Choice(
@@ -77,7 +78,7 @@ class _Supanova(Additive):
         )
 
 
-class SupanovaClassifier(AdditiveClassifier, _Supanova):
+class SupanovaClassifier(Classifier, _Supanova):
     """The risk of each class, as a sparse sum of curves and surfaces on the log-odds scale.
 
     `X` may hold numbers, text categories and gaps. After `fit`, `terms_` names each term's predictors,
@@ -85,7 +86,7 @@ class SupanovaClassifier(AdditiveClassifier, _Supanova):
     """
 
 
-class SupanovaRegressor(AdditiveRegressor, _Supanova):
+class SupanovaRegressor(Regressor, _Supanova):
     """A continuous outcome, as a sparse sum of curves and surfaces in the outcome's units.
 
     It takes the same inputs, and has the same fitted attributes, as `SupanovaClassifier`.

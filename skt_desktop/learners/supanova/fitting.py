@@ -9,11 +9,11 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.learners.additive import Training
+from skt_desktop.learners.estimator import Training
+from skt_desktop.learners.likelihood import Gaussian, Logistic, Outcome, Softmax
 from skt_desktop.learners.repeats import row_weights
 from skt_desktop.learners.supanova.basis import Basis
 from skt_desktop.learners.supanova.growth import Growth
-from skt_desktop.learners.supanova.likelihood import Gaussian, Logistic, Outcome, Softmax
 from skt_desktop.learners.supanova.model import Model
 from skt_desktop.learners.supanova.scales import learn_scales
 from skt_desktop.learners.supanova.sparse import shorten

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.likelihood import Outcome
 from skt_desktop.learners.supanova.basis import Basis, Curves, Part
 from skt_desktop.learners.supanova.dense import DenseFit
 from skt_desktop.learners.supanova.design import Design, summing_matrix
@@ -12,7 +13,6 @@ from skt_desktop.learners.supanova.detail import offer_detail
 from skt_desktop.learners.supanova.evidence import Parts
 from skt_desktop.learners.supanova.functions import Block
 from skt_desktop.learners.supanova.interactions import offer_pairs, offer_triples
-from skt_desktop.learners.supanova.likelihood import Outcome
 from skt_desktop.learners.supanova.offers import Accepted, Offers, appraise
 from skt_desktop.learners.supanova.scales import WIDTH
 from skt_desktop.learners.supanova.shapes import Shapes, learn_shapes

@@ -14,6 +14,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.explanation import MISSING, Grid, number_label
 from skt_desktop.learners.inputs import (
+    FEWEST_GAPS,
     Categories,
     as_categories,
     locate_categories,
@@ -24,7 +25,6 @@ from skt_desktop.learners.inputs import (
 STEPS = 100
 GAP = STEPS + 1
 WIDTH = GAP + 1
-FEWEST_GAPS = 5
 MOST_CATEGORIES = STEPS
 QUANTILES = 65
 FEW_VALUES = 10

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import Choice, WholeNumber
-from skt_desktop.learners.additive import Additive, AdditiveClassifier, AdditiveRegressor, Training
+from skt_desktop.learners.additive import AdditiveCurves
+from skt_desktop.learners.estimator import Classifier, Regressor, Training
 from skt_desktop.learners.supanova2006.fitting import MOST_VALIDATED_TERMS, fit_2006
 from skt_desktop.learners.supanova2006.model import Model
 
@@ -13,7 +14,7 @@ ORDERS = {"none": 1, "pairs": 2, "triples": 3, "all": None}
 
 
 @dataclass(eq=False, repr=False)
-class _Supanova2006(Additive):
+class _Supanova2006(AdditiveCurves):
     interactions: Annotated[
         str,
         Choice(
@@ -83,7 +84,7 @@ class _Supanova2006(Additive):
         return model
 
 
-class Supanova2006Classifier(AdditiveClassifier, _Supanova2006):
+class Supanova2006Classifier(Classifier, _Supanova2006):
     """The risk of each class by the published SUPANOVA, calibrated on held-out patients.
 
     `X` may hold numbers, text categories and gaps. After `fit`, `terms_` names each term's predictors,
@@ -92,7 +93,7 @@ class Supanova2006Classifier(AdditiveClassifier, _Supanova2006):
     """
 
 
-class Supanova2006Regressor(AdditiveRegressor, _Supanova2006):
+class Supanova2006Regressor(Regressor, _Supanova2006):
     """A continuous outcome by the published SUPANOVA, in the outcome's units.
 
     It takes the same inputs, and has the same fitted attributes, as `Supanova2006Classifier`.

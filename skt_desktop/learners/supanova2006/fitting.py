@@ -9,8 +9,8 @@ from skt_desktop.core.errors import DataError
 from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.learners.additive import Training
-from skt_desktop.learners.supanova2006.calibration import calibrate, spread
+from skt_desktop.learners.calibration import calibrate, spread
+from skt_desktop.learners.estimator import Training
 from skt_desktop.learners.supanova2006.candidates import Candidates
 from skt_desktop.learners.supanova2006.cost import check_cost
 from skt_desktop.learners.supanova2006.kernels import Kernels, Predictors

@@ -8,7 +8,7 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.supanova2006.calibration import evidence, spread
+from skt_desktop.learners.calibration import evidence, spread
 from skt_desktop.learners.supanova2006.paths import ROUNDING, Step
 from skt_desktop.learners.supanova2006.steps import Rows, Search, choose_terms, solve_again
 from skt_desktop.learners.supanova2006.terms import term_values

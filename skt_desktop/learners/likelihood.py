@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 from skt_desktop.core.arrays import Floats
 
 LEAST_RISK = 1e-6
+"""Added to the curvature by default, so that a row that is fitted exactly keeps some weight."""
 
 
 class Likelihood(Protocol):
@@ -47,9 +48,11 @@ class Gaussian:
         return y - f, np.ones((1, *f.shape))
 
 
+@dataclass(frozen=True)
 class Logistic:
     """For an outcome between 0 and 1, with f the log-odds."""
 
+    floor: float = LEAST_RISK
     is_quadratic: ClassVar = False
 
     def start(self, mean: Floats) -> Floats:
@@ -59,11 +62,12 @@ class Logistic:
         return expit(f)
 
     def loss(self, y: Floats, f: Floats) -> Floats:
-        return np.logaddexp(0, f[0]) - y[0] * f[0]
+        # NumPy's logaddexp is not vectorised, and takes several times as long.
+        return np.maximum(f[0], 0) - y[0] * f[0] + np.log1p(np.exp(-np.abs(f[0])))
 
     def derivatives(self, y: Floats, f: Floats) -> tuple[Floats, Floats]:
         risk = expit(f)
-        return y - risk, (risk * (1 - risk) + LEAST_RISK)[None]
+        return y - risk, (risk * (1 - risk) + self.floor)[None]
 
 
 @dataclass(frozen=True)
@@ -71,12 +75,13 @@ class Softmax:
     """For K classes, with K - 1 scores. `contrasts @ f` are the classes' own scores, which sum to zero."""
 
     contrasts: Floats
+    floor: float = LEAST_RISK
     is_quadratic: ClassVar = False
 
     @staticmethod
-    def of(classes: int) -> "Softmax":
+    def of(classes: int, floor: float = LEAST_RISK) -> "Softmax":
         """Scaled so that any two classes' log-odds have the prior variance of one score."""
-        return Softmax(helmert(classes).T / np.sqrt(2))
+        return Softmax(helmert(classes).T / np.sqrt(2), floor)
 
     def start(self, mean: Floats) -> Floats:
         return 2 * np.log(mean) @ self.contrasts
@@ -90,7 +95,7 @@ class Softmax:
     def derivatives(self, y: Floats, f: Floats) -> tuple[Floats, Floats]:
         risks, C = self.mean(f), self.contrasts.T
         mean = C @ risks
-        return C @ y - mean, (C[:, None] * C) @ (risks + LEAST_RISK) - mean[:, None] * mean
+        return C @ y - mean, (C[:, None] * C) @ (risks + self.floor) - mean[:, None] * mean
 
     def _log_risks(self, f: Floats) -> Floats:
         # SciPy's log_softmax costs several times as much on a small table.

@@ -1,0 +1,109 @@
+"""The scikit-learn face of every learner. A learner adds its settings, its fit and its scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.settings import check_settings
+from skt_desktop.learners.inputs import as_frame
+
+
+@dataclass(frozen=True)
+class Training:
+    """`y` is (rows, scores): the outcome, or 1 for the event, or a 0/1 column for each of several classes."""
+
+    frame: pd.DataFrame
+    names: Sequence[str]
+    y: Floats
+    kind: OutcomeKind
+    groups: Any
+
+
+class Estimator(BaseEstimator):
+    def _learn(self, training: Training, monitor: Monitor) -> None:
+        raise NotImplementedError
+
+    def _scores(self, frame: pd.DataFrame) -> Floats:
+        """Shaped as `Training.y`: the outcome, the event's log-odds, or scores that softmax makes risks."""
+        raise NotImplementedError
+
+    def _fit(self, X: Any, y: Floats, kind: OutcomeKind, groups: Any, monitor: Monitor) -> None:
+        check_settings(self)
+        frame = as_frame(self, X, reset=True)
+        check_consistent_length(frame, y, groups)
+        self._learn(Training(frame, self._names(), y, kind, groups), monitor)
+
+    def _checked(self, X: Any) -> pd.DataFrame:
+        check_is_fitted(self)
+        return as_frame(self, X, reset=False)
+
+    def _names(self) -> list[str]:
+        return list(getattr(self, "feature_names_in_", (f"x{p}" for p in range(self.n_features_in_))))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
+        return tags
+
+
+class Classifier(ClassifierMixin, Estimator):
+    def fit(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> Self:
+        """`groups` names each row's patient, so that repeated rows are not taken for new evidence."""
+        y = column_or_1d(y, warn=True)
+        # Whole numbers always pass, and checking them would add a tenth to a small fit.
+        if y.dtype.kind not in "biu":
+            check_classification_targets(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        indicators = np.eye(len(self.classes_))[codes]
+        if len(self.classes_) == 1:
+            raise DataError("The outcome has 1 class. Give it two or more.")
+        if len(self.classes_) == 2:
+            self._fit(X, indicators[:, 1:], OutcomeKind.BINARY, groups, monitor)
+        else:
+            self._fit(X, indicators, OutcomeKind.CLASSES, groups, monitor)
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """The log-odds of `classes_[1]` or, with more classes, a score for each that softmax makes a risk."""
+        return squeezed(self._scores(self._checked(X)))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return class_risks(self._scores(self._checked(X)))
+
+    def predict(self, X: Any) -> Any:
+        """The likeliest class, as scikit-learn expects. For another threshold, use `predict_proba`."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
+
+
+class Regressor(RegressorMixin, Estimator):
+    def fit(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> Self:
+        """`groups` names each row's patient, so that repeated rows are not taken for new evidence."""
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=float, input_name="y")
+        self._fit(X, y[:, None], OutcomeKind.CONTINUOUS, groups, monitor)
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        return squeezed(self._scores(self._checked(X)))
+
+
+def class_risks(scores: Floats) -> Floats:
+    """From (rows, scores) to (rows, classes)."""
+    return expit(scores * [-1, 1]) if scores.shape[1] == 1 else softmax(scores, axis=1)
+
+
+def squeezed(values: Floats) -> Floats:
+    """Without the axis of scores where there is only one, as scikit-learn has it."""
+    return values[..., 0][()] if values.shape[-1] == 1 else values

@@ -1,0 +1,1 @@
+"""The feed-forward neural network, with one hidden layer."""

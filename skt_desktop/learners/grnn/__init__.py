@@ -1,0 +1,1 @@
+"""The general regression neural network (Specht, 1991)."""

@@ -1,0 +1,1 @@
+"""The support vector machine, solved by scikit-learn."""
