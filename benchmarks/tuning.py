@@ -1,7 +1,8 @@
 """The tuned learners against `GridSearchCV` on the same grid, and stepwise selection against statsmodels.
 
 Each is fitted on the five fixed folds of a table, on one thread, in turn with its peer. A peer is handed the
-preprocessed matrix, while SKT's time includes making it. Name `stepwise`, `grnn`, `svm` or `ffnn` for just one.
+preprocessed matrix, while SKT's time includes making it. Name `stepwise`, `grnn`, `svm` or `ffnn` for just
+one.
 """
 
 import sys
@@ -90,7 +91,9 @@ def side_by_side(learner: type, search_for: Callable[[Any], GridSearchCV], table
         test = table.folds == fold
         X, y = table.X[~test], table.y[~test]
         model, own = timed(learner().fit, X, y)
-        train, held_out = (np.ascontiguousarray(model.encoding_.transform(each)) for each in (X, table.X[test]))
+        train, held_out = (
+            np.ascontiguousarray(model.encoding_.transform(each)) for each in (X, table.X[test])
+        )
         peer, theirs = timed(search_for(model).fit, train, y)
         if not hasattr(peer, "predict_proba"):
             # The peer's calibration is not timed; SKT's is.
@@ -108,7 +111,9 @@ def refit_loop(X: np.ndarray, y: np.ndarray, direction: str) -> set[int]:
     chosen = set(range(X.shape[1])) if direction == "backward" else set()
     best = aic(chosen)
     while True:
-        movable = [j for j in range(X.shape[1]) if direction == "both" or (j in chosen) == (direction == "backward")]
+        movable = [
+            j for j in range(X.shape[1]) if direction == "both" or (j in chosen) == (direction == "backward")
+        ]
         score, j = min((aic(chosen ^ {j}), j) for j in movable)
         if score >= best:
             return chosen
@@ -117,7 +122,10 @@ def refit_loop(X: np.ndarray, y: np.ndarray, direction: str) -> set[int]:
 
 def stepwise() -> None:
     real, made = load("rt_nsclc_radiomics_harvard"), simulate(1_000, 77, binary=True).drop(columns="stage")
-    tables = {"`rt_nsclc_radiomics_harvard`": (real.X, real.y), "Simulated": (made, made.pop("outcome").to_numpy())}
+    tables = {
+        "`rt_nsclc_radiomics_harvard`": (real.X, real.y),
+        "Simulated": (made, made.pop("outcome").to_numpy()),
+    }
     print("| 76 candidates, by AIC | Direction | Terms | Same model | Times faster |\n" + "|---" * 5 + "|")
     for name, (X, y) in tables.items():
         X = X.fillna(X.median())
@@ -127,7 +135,10 @@ def stepwise() -> None:
             chosen, theirs = timed(refit_loop, ((X - X.mean()) / X.std()).to_numpy(), y, direction)
             is_same = set(runs[0][0].blocks_) == set(X.columns[sorted(chosen)])
             ratio = theirs / np.median([own for _, own in runs])
-            print(f"| {name}, {len(X):,} rows | {direction} | {len(chosen)} | {'yes' if is_same else 'no'} | {ratio:.0f} |")
+            print(
+                f"| {name}, {len(X):,} rows | {direction} | {len(chosen)} | {'yes' if is_same else 'no'} | "
+                f"{ratio:.0f} |"
+            )
 
 
 def tuned(names: list[str]) -> None:

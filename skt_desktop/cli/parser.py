@@ -87,9 +87,14 @@ def _add_fitting(fit: _Options) -> None:
         metavar="NAME",
         action="append",
         default=[],
-        help="supanova (the default) or supanova-2006",
+        help=(
+            "supanova (the default), supanova-2006, logistic, linear, lda, ffnn, grnn or svm; repeat it to "
+            "compare several"
+        ),
     )
-    repeatable("--set", "NAME=VALUE", "a learner's setting, as in max_terms=8 or always_include=age,dose")
+    repeatable(
+        "--set", "NAME=VALUE", "a learner's setting, as in max_terms=8, stepwise=forward or svm.kernel=linear"
+    )
     add("--folds", metavar="N", help="default: 5")
     add("--seed", metavar="N", help="decides the folds; default: 0")
 

@@ -28,6 +28,10 @@ class EventNotNamedError(DataError):
     """A binary outcome's labels do not say which of them is the event."""
 
 
+class UnsuitedError(DataError):
+    """The chosen learner does not model this kind of outcome."""
+
+
 class SettingError(SktError):
     """A setting is unknown, out of bounds, or does not suit the data."""
 

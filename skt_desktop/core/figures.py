@@ -62,17 +62,20 @@ class Line(_Mark):
 class Points(_Mark):
     """`rows` are the points' positions in the table, where each point is a patient.
 
-    `margins` are whiskers above and below.
+    Whiskers reach `margins` above and below, or else from one of the `limits` to the other.
     """
 
     x: Floats
     y: Floats
     rows: Integers | None = None
     margins: Floats | None = None
+    limits: tuple[Floats, Floats] | None = None
     shape: Literal["dot", "marker", "tick", "whisker"] = "dot"
 
     def columns(self) -> Columns:
         columns: Columns = {"x": self.x, "y": self.y} | _interval(self.y, self.margins)
+        if self.limits:
+            columns["low"], columns["high"] = self.limits
         return columns | ({} if self.rows is None else {"row": self.rows + 1})
 
 
@@ -110,6 +113,26 @@ class Bars(_Mark):
         return {"x": self.values, "y": y} | _interval(self.values, self.margins)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Spans(_Mark):
+    """A point for each category of the y axis, on a line from `low` to `high` unless those are NaN.
+
+    Lanes are as for bars. `texts` stand in a column to the right of the plot.
+    """
+
+    values: Floats
+    low: Floats
+    high: Floats
+    texts: tuple[str, ...] = ()
+    lane: int = 0
+    lanes: int = 1
+
+    def columns(self) -> Columns:
+        y = np.arange(len(self.values)) + (self.lane - (self.lanes - 1) / 2) * 0.7 / self.lanes
+        limits = {} if np.isnan(self.low).all() else {"low": self.low, "high": self.high}
+        return {"x": self.values, "y": y} | limits
+
+
 def _interval(values: Floats, margins: Floats | None) -> Columns:
     return {} if margins is None else {"low": values - margins, "high": values + margins}
 
@@ -119,7 +142,7 @@ class Cells(_Mark):
     """`values[i, j]` lies at the evenly spaced centres `x[i]`, `y[j]`. NaN is left empty.
 
     Signed values run from the non-event's colour to the event's, or from grey to a class's; others from
-    nothing to `colour`. The colour is full at `limit`, if figures must share a scale. `texts` follow the
+    nothing, at `pale_at`, to `colour`. The colour is full at `limit`, where that is given. `texts` follow the
     order of `values.ravel()`, and `blank` says what an empty cell means.
     """
 
@@ -129,6 +152,7 @@ class Cells(_Mark):
     signed: bool = False
     texts: tuple[str, ...] = ()
     limit: float = 0.0
+    pale_at: float = 0.0
     blank: str = "no patients here"
 
     def columns(self) -> Columns:
@@ -142,15 +166,16 @@ class Cells(_Mark):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rule(_Mark):
-    """A dashed horizontal line across the whole plot."""
+    """A dashed line across the whole plot: level at `y`, or upright at `x`."""
 
-    y: float
+    x: float | None = None
+    y: float | None = None
 
     def columns(self) -> Columns:
-        return {"y": np.array([self.y])}
+        return {"y": np.array([self.y])} if self.x is None else {"x": np.array([self.x])}
 
 
-Mark = Line | Points | Band | Bars | Cells | Rule
+Mark = Line | Points | Band | Bars | Spans | Cells | Rule
 
 
 @dataclass(frozen=True)
@@ -158,7 +183,7 @@ class Axis:
     """It shows all marks, and at least `covers`. With `categories`, position i is the i-th of them.
 
     `ticks` are shown in place of the categories, where given. `missing` is a stretch past the last number
-    that stands for "no value".
+    that stands for "no value". On an axis that `is_log`, a position is its value's logarithm to base 10.
     """
 
     label: str
@@ -166,6 +191,10 @@ class Axis:
     categories: tuple[str, ...] = ()
     ticks: tuple[str, ...] = ()
     missing: tuple[float, float] | None = None
+    is_log: bool = False
+
+    def value_at(self, position: Any) -> Any:
+        return 10.0 ** np.minimum(position, 300) if self.is_log else position
 
     def name_at(self, position: float) -> str | None:
         """What a position stands for, unless it is a plain number."""
@@ -200,6 +229,12 @@ class Figure:
     empty_text: str = ""
     caption: str = ""
     note: str = ""
+
+    def axis_of(self, mark: Mark, column: str) -> Axis | None:
+        """The axis along which one of a mark's columns lies."""
+        if column in ("low", "high"):
+            return self.x if isinstance(mark, Bars | Spans) else self.y
+        return {"x": self.x, "y": self.y}.get(column)
 
     @property
     def full_title(self) -> str:

@@ -21,7 +21,7 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Table:
-    """`numeric` lists the columns to align right."""
+    """`numeric` lists the columns to align right. A cell's second line is its small print."""
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]

@@ -4,6 +4,7 @@ The declaration makes the form, the `--set` option, the check and the report's l
 """
 
 import csv
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cache
@@ -11,17 +12,19 @@ from numbers import Integral, Real
 from typing import Any, get_type_hints
 
 from skt_desktop.core.errors import SettingError
+from skt_desktop.core.outcomes import OutcomeKind
 
 
 @dataclass(frozen=True)
 class _Rule:
-    """With `only_if`, the setting matters only while another, by name, has one of the values after it."""
+    """With `only_if`, a setting matters only while the earlier one named has one of the values after it."""
 
     label: str
     help: str
     _: KW_ONLY
     advanced: bool = False
     only_if: tuple[str, ...] = ()
+    only_for: OutcomeKind | None = None
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ class Amount(_Rule):
         if self.automatic and text.lower() in ("", "auto", self.automatic.lower()):
             return None
         try:
-            return float(text)
+            return float(text) if math.isfinite(float(text)) else text
         except ValueError:
             return text
 
@@ -131,9 +134,6 @@ class Setting:
     default: Any
     rule: Choice | WholeNumber | Amount | Predictors
 
-    def applies(self, values: Mapping[str, Any]) -> bool:
-        return not self.rule.only_if or values[self.rule.only_if[0]] in self.rule.only_if[1:]
-
     def checked(self, value: object) -> Any:
         if not self.rule.accepts(value):
             raise SettingError(f"The setting '{self.name}' must be {self.rule.allowed}, not {value!r}.")
@@ -144,6 +144,25 @@ class Setting:
 def declared_settings(owner: type) -> tuple[Setting, ...]:
     hints = get_type_hints(owner, include_extras=True)
     return tuple(Setting(each.name, each.default, hints[each.name].__metadata__[0]) for each in fields(owner))
+
+
+def settings_in_force(
+    owner: type, values: Mapping[str, Any], kind: OutcomeKind | None = None
+) -> list[Setting]:
+    """Those that matter, given the others' values and the kind of outcome, where it is known."""
+    in_force: dict[str, Setting] = {}
+    for setting in declared_settings(owner):
+        other, *allowed = setting.rule.only_if or ("",)
+        suits = kind is None or setting.rule.only_for in (None, kind)
+        if suits and (not other or (other in in_force and values[other] in allowed)):
+            in_force[setting.name] = setting
+    return list(in_force.values())
+
+
+def named_predictors(owner: type, values: Mapping[str, Any]) -> list[tuple[Setting, Any]]:
+    """Each predictor that a setting in force names, with that setting."""
+    naming = [each for each in settings_in_force(owner, values) if isinstance(each.rule, Predictors)]
+    return [(setting, name) for setting in naming for name in values[setting.name]]
 
 
 def predictor_settings(owner: type) -> list[Setting]:

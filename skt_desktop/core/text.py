@@ -45,6 +45,15 @@ def significant(value: float, digits: int = 3) -> str:
     return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
 
 
+def plain(value: float, digits: int = 3) -> str:
+    """As `significant`, with a true minus sign, and nothing for what is unknown."""
+    return "" if math.isnan(value) else "−" * bool(value < 0) + significant(abs(value), digits)
+
+
+def p_value(p: float) -> str:
+    return "" if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def signed(value: float, digits: int = 3) -> str:
     return f"{'−' if value < 0 else '+'}{significant(abs(value), digits)}"
 

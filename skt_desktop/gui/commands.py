@@ -31,7 +31,7 @@ def _can_reread(controller: Controller) -> bool:
 
 
 def _can_export(controller: Controller) -> bool:
-    return controller.last_run is not None and controller.activity is None
+    return controller.shown_result is not None and controller.activity is None
 
 
 COMMANDS = {
@@ -46,9 +46,8 @@ COMMANDS = {
     "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
     "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.undoable),
     "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.redoable),
-    "run": Command(
-        "&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.table.can_prepare and not c.activity
-    ),
+    "run": Command("&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.can_run),
+    "compare": Command("&Analysis", "&Compare methods", ("Ctrl+Shift+R",), "compare", lambda c: c.can_run),
     "stop": Command("&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
     "manual": Command("&Help", "&Manual", ("F1",), "help"),
@@ -119,7 +118,7 @@ class Commands(QObject):
         toolbar.setIconSize(QSize(18, 18))
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for group in (["open"], ["run", "stop"], ["export"]):
+        for group in (["open"], ["run", "compare", "stop"], ["export"]):
             toolbar.addActions([self.actions[name] for name in group])
             toolbar.addSeparator()
         toolbar.removeAction(toolbar.actions()[-1])
@@ -130,6 +129,7 @@ class Commands(QObject):
             toolbar.addAction(self.actions[name])
             self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.actions["open"].setIconText("Open")
+        self.actions["compare"].setIconText("Compare")
         self.actions["export"].setIconText("Export")
         self.button("run").setObjectName("primary")
         exports = QMenu(toolbar)

@@ -8,21 +8,21 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from skt_desktop.core.errors import SktError
+from skt_desktop.core.errors import SettingError, SktError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.gui.table_editor import TableEditor
 from skt_desktop.render.pdf import pdf_steps
-from skt_desktop.reporting.overview import Overview
 from skt_desktop.tables.assignment import Assignment, assign_at_once
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recipe.editing import difference
+from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.export import export_folder
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
 from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
-from skt_desktop.workflows.project import Project, Request, Run
+from skt_desktop.workflows.project import Comparison, Project, Request, Run
 from skt_desktop.workflows.review import Review, review
 from skt_desktop.workflows.writing import export_table, write_files
 
@@ -54,12 +54,14 @@ class Controller(QObject):
     announced = Signal(str)
     look_wanted = Signal(object)
     check_wanted = Signal()
+    comparison_wanted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.project: Project | None = None
         self.activity: Activity | None = None
-        self.live: Overview | None = None
+        self.live: object | None = None
+        self.shows_comparison = False
         self.review: Review | None = None
         self.failure: SktError | None = None
         self.has_run_failed = False
@@ -75,13 +77,26 @@ class Controller(QObject):
         self.table = TableEditor(self)
 
     @property
-    def request(self) -> Request:
+    def _opened(self) -> Project:
         assert self.project is not None
-        return self.project.request
+        return self.project
+
+    @property
+    def request(self) -> Request:
+        return self._opened.request
 
     @property
     def last_run(self) -> Run | None:
         return self.project.run if self.project else None
+
+    @property
+    def shown_result(self) -> Run | Comparison | None:
+        """What Export would write."""
+        return self.project.comparison if self.project and self.shows_comparison else self.last_run
+
+    @property
+    def can_run(self) -> bool:
+        return self.table.can_prepare and self.activity is None
 
     @property
     def is_busy(self) -> bool:
@@ -117,11 +132,20 @@ class Controller(QObject):
         self.look_wanted.emit(Look(self.request, read, self._use_reading, "Apply"))
 
     def edit(self, **changes: Any) -> None:
-        edited = replace(self.request, **changes)
-        if edited != self.request:
-            self.undoable.append(self.request)
-            self.redoable.clear()
-            self._set_project(Project(edited, self.last_run))
+        self._ask(replace(self.request, **changes))
+
+    def choose_learner(self, name: str) -> None:
+        self._ask(self.request.using(name))
+
+    def tick(self, learner: str, *, is_ticked: bool) -> None:
+        others = self._opened.ticked - {learner}
+        self.project = replace(self._opened, ticked=others | {learner} if is_ticked else others)
+        self.changed.emit()
+
+    def show_comparison(self, is_shown: bool) -> None:
+        if is_shown != self.shows_comparison:
+            self.shows_comparison = is_shown
+            self.changed.emit()
 
     def edit_roles(self, **changes: Any) -> None:
         self.edit(roles=replace(self.request.roles, **changes))
@@ -134,28 +158,40 @@ class Controller(QObject):
 
     def run(self) -> None:
         if self.problem:
-            self.announced.emit(str(self.problem))
-            self.run_refused.emit()
+            self._refuse(self.problem)
         else:
             self.has_run_failed = False
             self._start("Running", ThreadJob(partial(run_fit, self.request)), self._keep)
 
+    def compare(self) -> None:
+        """Only a problem that every learner would meet stops it."""
+        project = self._opened
+        if self.problem and self.review and self.review.stops_every_learner:
+            self._refuse(self.problem)
+            return
+        self.comparison_wanted.emit()
+        if len(project.compared) < 2:
+            self.show_failure(SettingError("Tick two or more methods to compare."))
+            return
+        work = partial(run_comparison, project.request, project.compared, known=project.runs)
+        self._start("Comparing", ThreadJob(work), self._keep_comparison)
+
     def export(self, target: Path, *, with_csv: bool) -> None:
-        """Write the last run's PDF to a file, or its PDF and CSV files to a folder."""
-        run = self.last_run
-        assert run is not None
+        """Write the shown result's PDF to a file, or its PDF and CSV files to a folder."""
+        result = self.shown_result
+        assert result is not None
 
         def write(pdf: bytes, monitor: Monitor) -> str:
             if with_csv:
-                export_folder(run, pdf, target, monitor)
+                export_folder(result, pdf, target, monitor)
                 return f"Saved the report and the CSV files in {target}"
-            write_files({target: pdf}, run.request.dataset, monitor)
+            write_files({target: pdf}, result.request.dataset, monitor)
             return f"Saved {target}"
 
         def drawn(pdf: bytes) -> None:
             self._start("Exporting", ThreadJob(partial(write, pdf)), self.announced.emit)
 
-        self._start("Exporting", SlicedJob(pdf_steps(run.results.report())), drawn)
+        self._start("Exporting", SlicedJob(pdf_steps(result.report())), drawn)
 
     def export_table(self, path: Path) -> None:
         job = ThreadJob(partial(export_table, self.request.dataset, path))
@@ -186,6 +222,16 @@ class Controller(QObject):
         self.failure = error
         self.changed.emit()
 
+    def _ask(self, request: Request) -> None:
+        if request != self.request:
+            self.undoable.append(self.request)
+            self.redoable.clear()
+            self._set_project(replace(self._opened, request=request))
+
+    def _refuse(self, problem: SktError) -> None:
+        self.announced.emit(str(problem))
+        self.run_refused.emit()
+
     def _read(
         self, read: Read, then: Callable[[Request], None], verb: str, *, always_shows: bool = False
     ) -> None:
@@ -201,7 +247,7 @@ class Controller(QObject):
     def _go_back(self, source: list[Request], keep: list[Request], verb: str) -> None:
         left = self.request
         keep.append(left)
-        self._set_project(Project(source.pop(), self.last_run))
+        self._set_project(replace(self._opened, request=source.pop()))
         self.announced.emit(
             f"{verb}: {difference(left.dataset, self.request.dataset) or 'a change of role or setting.'}"
         )
@@ -228,8 +274,7 @@ class Controller(QObject):
         job, on_done = self.activity.job, self.activity.on_done
         job.advance()
         if (ending := job.ending) is None:
-            if isinstance(job.partial, Overview):
-                self.live = job.partial
+            self.live = job.partial
             with RIGHT_OF_WAY:
                 self.progressed.emit()
             return
@@ -256,8 +301,14 @@ class Controller(QObject):
             self.run()
 
     def _keep(self, run: Run) -> None:
-        self.project = Project(self.request, run)
+        self.project = self._opened.keeping({run.request.learner: run})
         self.announced.emit("Finished.")
+
+    def _keep_comparison(self, comparison: Comparison) -> None:
+        self.project = replace(self._opened.keeping(comparison.runs), comparison=comparison)
+        self.announced.emit(
+            "Finished. Choose a method in the Model panel to see its own results in the other tabs."
+        )
 
     def _set_project(self, project: Project) -> None:
         is_new_dataset = self.project is None or project.request.dataset is not self.request.dataset

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QTextBrowser, QToolButton, QWidget
 
-from skt_desktop.core.errors import DataError, EventNotNamedError
+from skt_desktop.core.errors import DataError, EventNotNamedError, UnsuitedError
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Bullets
 from skt_desktop.core.text import counted, listed, percent
@@ -168,7 +168,8 @@ class DatasetPanel(ScrollingPage):
         problem = self._controller.problem
         restyle(self.outcome, "wanted", roles.outcome is None)
         restyle(self.event_chooser, "wanted", isinstance(problem, EventNotNamedError))
-        self.problem.show_problem(problem if isinstance(problem, DataError) and roles.outcome else None)
+        is_ours = isinstance(problem, DataError) and not isinstance(problem, UnsuitedError)
+        self.problem.show_problem(problem if is_ours and roles.outcome else None)
 
     def _show_review(self) -> None:
         if self._controller.project is None:

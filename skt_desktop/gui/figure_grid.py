@@ -10,6 +10,7 @@ from skt_desktop.core.figures import Figure
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.plot_card import PlotCard
+from skt_desktop.render.plot import height_alone
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 
 ACROSS = 2
@@ -19,14 +20,20 @@ PAUSE_MS = 5
 class FigureGrid(QWidget):
     """With no `card_height` the cards share the grid's height, and a last, lone one spans its width.
 
-    An only card always does.
+    An only card always does. With `fits_lists` it is also as tall as its bars need.
     """
 
     def __init__(
-        self, controller: Controller, appearance: Appearance, card_height: int | None = None
+        self,
+        controller: Controller,
+        appearance: Appearance,
+        card_height: int | None = None,
+        *,
+        fits_lists: bool = False,
     ) -> None:
         super().__init__()
         self._controller, self._appearance, self._card_height = controller, appearance, card_height
+        self._fits_lists = fits_lists
         self.cards: list[PlotCard] = []
         self._figures: Sequence[Figure] = ()
         self._waiting: list[int] = []
@@ -71,13 +78,15 @@ class FigureGrid(QWidget):
         if i == len(self.cards):
             self.cards.append(PlotCard(self._controller, self._appearance))
             self.cards[i].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self.cards[i].setMinimumSize(260, self._card_height or 190)
-            if self._card_height:
-                self.cards[i].setMaximumHeight(self._card_height)
-        card = self.cards[i]
+            self.cards[i].setMinimumSize(260, 190)
+        card, figure = self.cards[i], self._figures[i]
+        if self._card_height:
+            is_listed = self._fits_lists and len(self._figures) == 1
+            card.setFixedHeight(height_alone(figure, self._card_height) if is_listed else self._card_height)
         if card.isHidden():
             is_lone = i == len(self._figures) - 1 and i % ACROSS == 0
             spans = is_lone and (self._card_height is None or i == 0)
             self._grid.addWidget(card, *divmod(i, ACROSS), 1, ACROSS if spans else 1)
-        card.show_figure(self._figures[i])
+        if card.figure is not figure:
+            card.show_figure(figure)
         card.show()

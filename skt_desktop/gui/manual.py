@@ -15,6 +15,8 @@ PAGES = {
     "data-check.md": "The data check",
     "results.md": "Results",
     "supanova.md": "SUPANOVA",
+    "methods.md": "The other methods",
+    "comparing.md": "Comparing methods",
     "benchmarks.md": "Benchmarks",
     "scripting.md": "Command line and Python",
 }

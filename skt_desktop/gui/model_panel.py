@@ -8,13 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from skt_desktop.core.errors import NotAPredictorError, SettingError
-from skt_desktop.core.settings import Setting, declared_settings, default_values, predictor_settings
+from skt_desktop.core.errors import NotAPredictorError, SettingError, UnsuitedError
+from skt_desktop.core.settings import Setting, declared_settings, predictor_settings
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of
 from skt_desktop.gui.settings_form import SettingsForm
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.tables.target import outcome_kind
 from skt_desktop.validation.folds import Validation
 
 
@@ -61,9 +60,7 @@ class ModelPanel(QFrame):
         return model
 
     def _choose_method(self) -> None:
-        learner = LEARNERS[self.method.value()]
-        if learner.name != self._controller.request.learner:
-            self._controller.edit(learner=learner.name, settings=default_values(learner.declaration))
+        self._controller.choose_learner(self.method.value())
 
     def _edit_setting(self, name: str, value: Any) -> None:
         self._controller.edit(settings={**self._controller.request.settings, name: value})
@@ -87,15 +84,15 @@ class ModelPanel(QFrame):
         predictors = self._controller.review.predictors if self._controller.review else ()
         for form in (self.basic, self.advanced):
             form.show_values(request.settings, predictors)
+            form.show_only([each.name for each in request.settings_in_force()])
         for form in (self.validation, self.advanced_validation):
             form.show_values(asdict(request.validation))
-        self.problem.show_problem(problem if isinstance(problem, SettingError) else None)
+        self.problem.show_problem(problem if isinstance(problem, SettingError | UnsuitedError) else None)
         is_folded_away = any(each.rule.advanced for each in predictor_settings(learner.declaration))
         if isinstance(problem, NotAPredictorError) and is_folded_away:
             self.fold.button.setChecked(True)
 
-        outcome = request.dataset.columns.get(request.roles.outcome or "")
         for row, each in enumerate(LEARNERS.values(), start=1):
-            objection = outcome and each.objection(outcome_kind(outcome, request.roles.continuous))
+            objection = request.objection_to(each.name)
             self._methods().item(row).setEnabled(not objection)
             self.method.setItemData(row, objection or each.summary, Qt.ItemDataRole.ToolTipRole)

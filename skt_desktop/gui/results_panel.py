@@ -4,11 +4,14 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.check_page import CheckPage
+from skt_desktop.gui.compare_page import ComparePage
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import OneLine, column_of, restyle, row_of
 from skt_desktop.gui.data_page import DataPage
-from skt_desktop.gui.result_views import EffectsView, SummaryView
+from skt_desktop.gui.effects_page import EffectsPage
 from skt_desktop.gui.sections_view import SectionsView
+from skt_desktop.gui.summary_page import SummaryPage
+from skt_desktop.reporting.overview import Overview
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
@@ -21,17 +24,18 @@ class ResultsPanel(QWidget):
         self._was_running = False
         self.setMinimumWidth(LEAST_WIDTH)
         self.state = OneLine("state")
-        self.summary = SummaryView(controller, appearance)
+        self.summary = SummaryPage(controller, appearance)
         self.performance = SectionsView("Performance", controller, appearance)
-        self.terms = SectionsView("Terms", controller, appearance)
-        self.effects = EffectsView(controller, appearance)
+        self.model = SectionsView("Model", controller, appearance)
+        self.effects = EffectsPage(controller, appearance)
+        self.compare = ComparePage(controller, appearance)
         self.notes = SectionsView("Notes", controller, appearance)
         self.data = DataPage(controller, appearance)
         self.check = CheckPage(controller)
         self._flagged: set[Concern] = set()
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Result pages")
-        for name in ("Summary", "Performance", "Terms", "Effects", "Notes", "Data", "Check"):
+        for name in ("Summary", "Performance", "Model", "Effects", "Compare", "Notes", "Data", "Check"):
             self.tabs.addTab(getattr(self, name.lower()), name)
         column_of(self, self.tabs, spacing=0).insertLayout(
             0, row_of(None, self.state, margins=(12, 0, 12, 0))
@@ -41,6 +45,8 @@ class ResultsPanel(QWidget):
         controller.reviewed.connect(self._count_concerns)
         controller.check_wanted.connect(self._show_check)
         controller.progressed.connect(self._show_overview)
+        controller.comparison_wanted.connect(self._show_comparison)
+        self.tabs.currentChanged.connect(self._note_page)
 
     def _refresh(self) -> None:
         controller = self._controller
@@ -50,42 +56,64 @@ class ResultsPanel(QWidget):
         is_running = controller.is_doing("Running")
         self._show_overview()
         self.performance.show_sections(results.performance if results else ())
-        self.terms.show_sections(results.terms if results else ())
+        self.model.show_sections(results.model if results else ())
         self.notes.show_sections(results.notes if results else ())
-        self.effects.show_results(results)
+        self.effects.show_run(controller.last_run)
 
         offered: dict[QWidget, object] = {
             self.summary: results or is_running,
             self.performance: results,
-            self.terms: results and results.terms,
-            self.effects: results and results.effects_guide,
+            self.model: results,
+            self.effects: results,
             self.notes: results,
         }
-        if is_running and not self._was_running:
+        has_started, self._was_running = is_running and not self._was_running, is_running
+        if has_started:
             self.tabs.setTabEnabled(0, True)
             self.tabs.setCurrentWidget(self.summary)
         elif not offered.get(self.tabs.currentWidget(), True):
             self.tabs.setCurrentWidget(self.summary if results else self.data)
         for page, is_offered in offered.items():
             self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
-        self._was_running = is_running
+        self._show_state()
 
-        is_stale = controller.project.is_out_of_date and not is_running
+    def _show_state(self) -> None:
+        controller = self._controller
+        result, is_comparison = controller.shown_result, controller.shows_comparison
+        is_running = controller.is_doing("Comparing" if is_comparison else "Running")
+        is_stale = result is not None and not result.answers(controller.request) and not is_running
+        has_failed = controller.has_run_failed and not is_comparison
         restyle(self.state, "stale", is_stale)
-        step = "Press Run" if controller.problem is None else "Settle what is highlighted, then press Run"
-        if is_running:
+        is_stopped = (
+            controller.problem
+            and controller.review
+            and (controller.review.stops_every_learner or not is_comparison)
+        )
+        step = "Settle what is highlighted, then press" if is_stopped else "Press"
+        step += " Compare" if is_comparison else " Run"
+        if is_running and is_comparison:
+            self.state.setText("Comparing.")
+        elif is_running:
             self.state.setText(
-                "Running." + (" Until it ends, the other tabs show the earlier result." if results else "")
+                "Running." + (" Until it ends, the other tabs show the earlier result." if result else "")
             )
-        elif is_stale and results:
-            remedy = "The new run failed." if controller.has_run_failed else f"{step} to update it."
-            self.state.setText(f"Out of date: {results.title} was made before your last change. {remedy}")
-        elif results:
-            self.state.setText(f"Current result: {results.title}")
-        elif controller.has_run_failed:
+        elif is_stale and result:
+            remedy = "The new run failed." if has_failed else f"{step} to update it."
+            self.state.setText(f"Out of date: {result.title} was made before your last change. {remedy}")
+        elif result:
+            self.state.setText(f"Current result: {result.title}")
+        elif has_failed:
             self.state.setText("The run failed, so there is no result.")
         else:
-            self.state.setText(f"{step} to build and validate a model.")
+            self.state.setText(
+                f"{step} to {'run the ticked methods' if is_comparison else 'build and validate a model'}."
+            )
+
+    def _note_page(self) -> None:
+        self._controller.show_comparison(self.tabs.currentWidget() is self.compare)
+
+    def _show_comparison(self) -> None:
+        self.tabs.setCurrentWidget(self.compare)
 
     def _show_data(self) -> None:
         self.tabs.setCurrentWidget(self.data)
@@ -107,5 +135,7 @@ class ResultsPanel(QWidget):
         self._flagged = flagged
 
     def _show_overview(self) -> None:
-        run = self._controller.last_run
-        self.summary.show_overview(self._controller.live or (run.results.overview if run else None))
+        run, live = self._controller.last_run, self._controller.live
+        self.summary.show_overview(
+            live if isinstance(live, Overview) else run.results.overview if run else None
+        )

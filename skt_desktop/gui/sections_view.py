@@ -29,7 +29,10 @@ class TextPart(QTextBrowser):
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def _fit(self, size: QSizeF) -> None:
-        is_wide = size.width() > self.viewport().width()
+        # A table of the full width can round to a pixel more.
+        is_wide = size.width() > self.viewport().width() + 2
+        policy = Qt.ScrollBarPolicy.ScrollBarAsNeeded if is_wide else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.setHorizontalScrollBarPolicy(policy)
         self.setFixedHeight(
             math.ceil(size.height()) + 2 + is_wide * self.horizontalScrollBar().sizeHint().height()
         )
@@ -72,7 +75,7 @@ class SectionsView(ScrollingPage):
         parts = section_parts(self._sections, self._appearance.theme)
         galleries = sum(isinstance(part, Figures) for part in parts)
         while len(self.grids) < galleries:
-            self.grids.append(FigureGrid(self._controller, self._appearance, FIGURE_HEIGHT))
+            self.grids.append(FigureGrid(self._controller, self._appearance, FIGURE_HEIGHT, fits_lists=True))
         while len(self.texts) < len(parts) - galleries:
             self.texts.append(TextPart(self.accessibleName()))
         spare_texts, spare_grids = self.texts[::-1], self.grids[::-1]

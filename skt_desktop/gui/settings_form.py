@@ -1,13 +1,13 @@
 """A form made from declared settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from skt_desktop.core.settings import Choice, Predictors, Setting, WholeNumber
-from skt_desktop.gui.controls import Chooser, Form
+from skt_desktop.core.settings import Amount, Choice, Predictors, Setting, WholeNumber
+from skt_desktop.gui.controls import Chooser, Form, restyle
 from skt_desktop.gui.predictor_picker import PredictorPicker
 
 
@@ -30,13 +30,34 @@ class NumberBox(QSpinBox):
                 self.setValue(self.minimum() if number is None else number)
 
 
+class AmountBox(QLineEdit):
+    """Empty stands for None. What is no number is passed on as typed, so that Run can say why not."""
+
+    def __init__(self, rule: Amount) -> None:
+        super().__init__(placeholderText=rule.automatic and f"{rule.automatic}, or type a number")
+        self._rule = rule
+        self.setTextMargins(3, 0, 0, 0)
+
+    @property
+    def amount(self) -> object:
+        return self._rule.parse(self.text().strip())
+
+    def show_amount(self, amount: object) -> None:
+        if amount != self.amount:
+            self.setText(self._rule.show(amount) if isinstance(amount, float | int) else str(amount or ""))
+        restyle(self, "wanted", not self._rule.accepts(amount))
+
+
+Control = Chooser | NumberBox | AmountBox
+
+
 class SettingsForm(QWidget):
     edited = Signal(str, object)
 
     def __init__(self, settings: Sequence[Setting] = ()) -> None:
         super().__init__()
         self._form = Form(self)
-        self.controls: dict[str, Chooser | NumberBox] = {}
+        self.controls: dict[str, Control] = {}
         self.declare(settings)
 
     def declare(self, settings: Sequence[Setting]) -> None:
@@ -50,19 +71,29 @@ class SettingsForm(QWidget):
                 control.show_choice(values[name], predictors)
             elif isinstance(control, Chooser):
                 control.show_value(values[name])
+            elif isinstance(control, AmountBox):
+                control.show_amount(values[name])
             else:
                 control.show_number(values[name])
 
-    def _control(self, setting: Setting) -> Chooser | NumberBox:
+    def show_only(self, names: Collection[str]) -> None:
+        for name, control in self.controls.items():
+            self._form.setRowVisible(control, name in names)
+        self.setVisible(any(name in names for name in self.controls))
+
+    def _control(self, setting: Setting) -> Control:
         rule = setting.rule
-        control: Chooser | NumberBox
+        control: Control
         if isinstance(rule, Choice):
             control = Chooser()
-            control.offer([option.capitalize() for option in rule.options], rule.options)
+            control.offer([text[0].upper() + text[1:] for text in map(rule.show, rule.options)], rule.options)
             control.activated.connect(self._report)
         elif isinstance(rule, Predictors):
             control = PredictorPicker()
             control.picked.connect(self._report)
+        elif isinstance(rule, Amount):
+            control = AmountBox(rule)
+            control.textEdited.connect(self._report)
         else:
             control = NumberBox(rule)
             control.valueChanged.connect(self._report)
@@ -75,5 +106,7 @@ class SettingsForm(QWidget):
         control = self.controls[name]
         if isinstance(control, PredictorPicker):
             self.edited.emit(name, control.chosen)
+        elif isinstance(control, AmountBox):
+            self.edited.emit(name, control.amount)
         else:
             self.edited.emit(name, control.value() if isinstance(control, Chooser) else control.number)

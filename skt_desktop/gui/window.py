@@ -57,6 +57,7 @@ class MainWindow(QMainWindow):
             "undo": controller.undo,
             "redo": controller.redo,
             "run": controller.run,
+            "compare": controller.compare,
             "stop": controller.stop,
             "reset_layout": self.workspace.reset_layout,
             "manual": self.manual.bring_up,
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
         self.controller.stop()
         self.controller.reviewer.stop()
         self.controller.table.preparer.stop()
+        self.workspace.results.effects.drawer.stop()
         self.manual.close()
         self.workspace.save_layout()
         QSettings().setValue("geometry", self.saveGeometry())
@@ -145,7 +147,8 @@ class MainWindow(QMainWindow):
 
     def _export_pdf(self) -> None:
         dataset = self.controller.request.dataset
-        if path := dialogs.choose_file_to_save(self, f"{Path(dataset.name).stem} report", "pdf", dataset):
+        name = f"{Path(dataset.name).stem} {'comparison' if self.controller.shows_comparison else 'report'}"
+        if path := dialogs.choose_file_to_save(self, name, "pdf", dataset):
             self.controller.export(path, with_csv=False)
 
     def _export_all(self) -> None:

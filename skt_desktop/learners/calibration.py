@@ -1,8 +1,6 @@
 """What scores are worth on held-out patients, and the straight line that turns them into log-odds."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from skt_desktop.core.arrays import Floats, Integers
 
@@ -14,6 +12,9 @@ LEAST_SPREAD = 0.2
 """Held-out scores that vary less than this, as when a model has learned its rows by heart, ask for a huge
 slope. That would magnify any difference between the splits' models and the final one, so the cap falls too.
 """
+MOST_STEPS = 100
+TOLERANCE = 1e-7
+DAMPING = 1e-9
 
 
 def spread(scores: Floats) -> float:
@@ -31,7 +32,9 @@ def evidence(scores: Floats, y: Floats, patients: Integers) -> float:
     return float(by_patient.sum() / (np.linalg.norm(by_patient) or 1))
 
 
-def calibrate(scores: Floats, y: Floats, patients: Integers) -> tuple[float, Floats]:
+def calibrate(
+    scores: Floats, y: Floats, patients: Integers, cap: float = STEEPEST_SLOPE
+) -> tuple[float, Floats]:
     """The slope, shared by the scores and never negative, and an intercept for each score.
 
     `scores` and the 0/1 `y` are (rows, scores). As in Platt's method the targets are drawn in a little,
@@ -40,25 +43,45 @@ def calibrate(scores: Floats, y: Floats, patients: Integers) -> tuple[float, Flo
     """
     z = evidence(scores, y, patients)
     trust = 1 - CHANCE_VARIANCE / z**2 if z > np.sqrt(CHANCE_VARIANCE) else 0.0
-    steepest = STEEPEST_SLOPE * min(spread(scores) / LEAST_SPREAD, 1)
+    steepest = cap * min(spread(scores) / LEAST_SPREAD, 1)
     if is_binary := y.shape[1] == 1:
         scores, y = np.hstack([-scores, scores]) / 2, np.hstack([1 - y, y])
     doubt = y.shape[1] / (patients.max() + 1 + y.shape[1])
     targets = (1 - doubt) * y + doubt * y.mean(axis=0)
-    slope = min(trust * _fit_line(scores, targets, (0, None))[0], steepest)
-    intercepts = _fit_line(scores, targets, (slope, slope))[1:]
+    scores, targets = np.ascontiguousarray(scores.T), np.ascontiguousarray(targets.T)
+    slope = min(trust * max(_fit_line(scores, targets)[0], 0), steepest) if trust else 0.0
+    intercepts = _fit_line(scores, targets, slope)[1:]
     return float(slope), np.diff(intercepts) if is_binary else intercepts - intercepts.mean()
 
 
-def _fit_line(scores: Floats, targets: Floats, slopes: tuple[float, float | None]) -> Floats:
-    """The slope within the bounds `slopes`, and then the intercepts, that have the least log loss."""
+def _fit_line(scores: Floats, targets: Floats, slope: float | None = None) -> Floats:
+    """The slope, unless it is given, and then the intercepts of least log loss, by Newton's method.
 
-    def loss(line: Floats) -> tuple[float, Floats]:
-        log_risks = log_softmax(line[0] * scores + line[1:], axis=1)
-        excess = (np.exp(log_risks) - targets) / len(scores)
-        gradient = np.append(np.sum(excess * scores), excess.sum(axis=0))
-        return -np.sum(targets * log_risks) / len(scores), gradient
+    `scores` and `targets` are (classes, rows).
+    """
 
-    start = np.append(slopes[0], np.log(targets.mean(axis=0)))
-    bounds = [slopes, *[(None, None)] * targets.shape[1]]
-    return minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-13, "gtol": 1e-8}).x
+    def evaluate(line: Floats) -> tuple[float, Floats]:
+        f = line[0] * scores + line[1:, None]
+        f -= f.max(axis=0)
+        odds = np.exp(f)
+        totals = odds.sum(axis=0)
+        return float(np.log(totals).sum() - np.vdot(targets, f)), odds / totals
+
+    line = np.append(slope or 0.0, np.log(targets.mean(axis=1)))
+    # The last intercept stays, since only their differences matter.
+    free = slice(0 if slope is None else 1, -1)
+    loss, risks = evaluate(line)
+    for _ in range(MOST_STEPS):
+        spreads = scores - np.sum(risks * scores, axis=0)
+        hessian = np.diag(np.append(np.vdot(risks, spreads**2), risks.sum(axis=1)) + DAMPING)
+        hessian[0, 1:] = hessian[1:, 0] = np.sum(risks * spreads, axis=1)
+        hessian[1:, 1:] -= risks @ risks.T
+        slopes = np.append(np.vdot(targets - risks, scores), np.sum(targets - risks, axis=1))
+        step = np.zeros_like(line)
+        step[free] = np.linalg.solve(hessian[free, free], slopes[free])
+        if step @ slopes < TOLERANCE:
+            return line + step
+        while (tried := evaluate(line + step))[0] > loss + TOLERANCE:
+            step /= 2
+        line, (loss, risks) = line + step, tried
+    return line

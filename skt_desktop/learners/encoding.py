@@ -7,6 +7,7 @@ the indicators themselves would put a rare category far from everything.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ import pandas as pd
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.learners.explanation import MISSING
+from skt_desktop.learners.explanation import MISSING, Grid
 from skt_desktop.learners.inputs import (
     FEWEST_GAPS,
     as_categories,
@@ -92,6 +93,13 @@ class Encoding:
         matrix -= self.centres
         matrix /= self.scales
         return matrix
+
+    def probes(self, predictor: int, values: Any) -> tuple[Grid, Floats]:
+        """Those values as a grid, and as rows in which only that predictor's columns mean anything."""
+        width = max(predictor, *self.numbers, *self.categories) + 1 if len(self.owners) else predictor + 1
+        frame = pd.DataFrame(np.full((len(values), width), np.nan))
+        frame[predictor] = list(values)
+        return tuple(values) if isinstance(values[0], str) else np.asarray(values), self.transform(frame)
 
 
 def learn_encoding(frame: pd.DataFrame, *, with_references: bool, monitor: Monitor = UNWATCHED) -> Encoding:

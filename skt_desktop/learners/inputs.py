@@ -66,9 +66,10 @@ def number_columns(frame: pd.DataFrame) -> list[int]:
 
 
 def number_rows(frame: pd.DataFrame, positions: Sequence[int]) -> Floats:
-    """Those columns as (columns, rows). Reading them together is far quicker than one at a time."""
+    """Those columns, in ascending order, as (columns, rows). Reading them together is far quicker."""
     with suppress(TypeError, ValueError):
-        values = frame.take(positions, axis=1).to_numpy(dtype=float).T
+        wanted = frame if len(positions) == frame.shape[1] else frame.take(positions, axis=1)
+        values = wanted.to_numpy(dtype=float).T
         if not np.isinf(values).any():
             return np.ascontiguousarray(values)
     return np.array([as_numbers(frame.iloc[:, p]) for p in positions])

@@ -1,14 +1,17 @@
 """Estimators that cannot be read term by term. They fit the shared preprocessing's matrix."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_classifier
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.encoding import learn_encoding
-from skt_desktop.learners.estimator import Estimator, Training
+from skt_desktop.learners.estimator import Estimator, Training, class_risks
+from skt_desktop.learners.explanation import Response
+from skt_desktop.learners.inputs import find_columns
 from skt_desktop.learners.problem import Problem
 
 
@@ -21,6 +24,22 @@ class Opaque(Estimator):
     def encoded_scores(self, matrix: Floats) -> Floats:
         """For rows that `encoding_` has transformed, as (rows, scores)."""
         return self.origin_ + self.unit_ * self.model_.scores(_with_a_column(matrix))
+
+    def partial_dependence(self, X: Any, predictor: str | int, values: Any) -> Response:
+        """The mean prediction for the rows of `X`, were each of them given these values of one predictor."""
+        frame, names = self._checked(X), self._names()
+        (position,) = find_columns([predictor], names)
+        rows, own = self.encoding_.transform(frame), self.encoding_.owners == position
+        grid, probes = self.encoding_.probes(position, list(values))
+        means = []
+        for probe in probes:
+            rows[:, own] = probe[own]
+            scores = self.encoded_scores(rows)
+            means.append(
+                (class_risks(scores)[:, -scores.shape[1] :] if is_classifier(self) else scores).mean(axis=0)
+            )
+        unknown = np.full_like(means, np.nan)
+        return Response(names[position], grid, np.array(means), unknown, unknown)
 
     def _fit_matrix(self, problem: Problem, monitor: Monitor) -> MatrixModel:
         raise NotImplementedError

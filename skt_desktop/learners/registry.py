@@ -20,7 +20,8 @@ class Learner:
     """`summary` is a line for the window, and `method` a paragraph for the report.
 
     The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`. A comparison starts
-    with those ticked that are `usually_compared`.
+    with those ticked that are `usually_compared`, and runs them in order of `effort`, a rough time.
+    `if_unconverged` is the remedy for a fit that stopped early.
     """
 
     name: str
@@ -29,6 +30,8 @@ class Learner:
     method: str
     estimators: Mapping[OutcomeKind, type]
     usually_compared: bool = True
+    effort: float = 1.0
+    if_unconverged: str = ""
 
     @property
     def declaration(self) -> type:
@@ -57,6 +60,7 @@ _REGRESSION = (
     " Any stepwise selection, and the choice and tuning of any penalty, were part of the fit. Where patients "
     "have several rows, the standard errors are cluster-robust."
 )
+_STRONGER = "Choose a stronger penalty, or fewer predictors."
 LEARNERS = {
     learner.name: learner
     for learner in [
@@ -87,6 +91,7 @@ LEARNERS = {
             "more category.",
             _for(Supanova2006Classifier, Supanova2006Regressor),
             usually_compared=False,
+            effort=10,
         ),
         Learner(
             "logistic",
@@ -96,6 +101,7 @@ LEARNERS = {
             "likelihood; "
             "for several classes it is multinomial." + _REGRESSION + _PREPROCESSING,
             _for(classes=LogisticClassifier),
+            if_unconverged=_STRONGER,
         ),
         Learner(
             "linear",
@@ -105,6 +111,7 @@ LEARNERS = {
             + _REGRESSION
             + _PREPROCESSING,
             _for(continuous=LinearRegressor),
+            if_unconverged=_STRONGER,
         ),
         Learner(
             "lda",
@@ -124,6 +131,8 @@ LEARNERS = {
             "of units and the "
             "decay were tuned on patients held out within the training data." + _PREPROCESSING,
             _for(FfnnClassifier, FfnnRegressor),
+            effort=4,
+            if_unconverged="Allow more epochs.",
         ),
         Learner(
             "grnn",
@@ -134,6 +143,7 @@ LEARNERS = {
             "tuned by "
             "leaving out one patient at a time." + _PREPROCESSING,
             _for(GrnnClassifier, GrnnRegressor),
+            effort=2,
         ),
         Learner(
             "svm",
@@ -144,6 +154,8 @@ LEARNERS = {
             "held out within the training data. Scores for classes were calibrated into risks in the same "
             "way." + _PREPROCESSING,
             _for(SvmClassifier, SvmRegressor),
+            effort=12,
+            if_unconverged="Lower C.",
         ),
     ]
 }

@@ -9,13 +9,14 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from skt_desktop.core.figures import MISSING_TICK, Axis, Bars, Cells, Figure
+from skt_desktop.core.figures import MISSING_TICK, Axis, Cells, Figure
 from skt_desktop.render.marks import cell_size
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font
 
 PADDING = 0.04
 MISSING_ROOM = 36
+LOG_ROOM = 40
 
 
 def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
@@ -28,10 +29,7 @@ def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
             centres = getattr(mark, key)
             half = cell_size(centres) / 2
             return centres[0] - half, centres[-1] + half
-        columns = mark.columns()
-        margins_lie_along = "x" if isinstance(mark, Bars) else "y"
-        names = [key, "low", "high"] if key == margins_lie_along else [key]
-        parts += [columns[name] for name in names if name in columns]
+        parts += [values for name, values in mark.columns().items() if figure.axis_of(mark, name) is axis]
     values = np.concatenate(parts)
     low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))
     if low > high:
@@ -40,12 +38,27 @@ def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
     return low - margin, high + margin
 
 
+def _log_ticks(low: float, high: float, room: float) -> list[float]:
+    """The densest round values between two logarithms that stand at least `room` apart."""
+    if high - low < 1 and max(-low, high) < 300:
+        least = 10**high * (1 - 10**-room)
+        power = 10 ** math.floor(math.log10(least))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        return [
+            math.log10(step * k) for k in range(math.ceil(10**low / step), math.floor(10**high / step) + 1)
+        ]
+    mantissas = (1, 2, 5) if room < math.log10(2) else (1,)
+    decades = [k for k in range(math.floor(low), math.ceil(high) + 1) if k % math.ceil(room) == 0]
+    return [tick for k in decades for each in mantissas if low <= (tick := k + math.log10(each)) <= high]
+
+
 class PlainAxis(pg.AxisItem):
     """One level of round ticks with grid lines, or category names. It never rescales the user's units."""
 
     def __init__(self, orientation: str) -> None:
         self._categories: Sequence[str] = ()
         self._missing: tuple[float, float] | None = None
+        self._is_log = False
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(11), tickLength=0, tickAlpha=255, hideOverlappingLabels=False)
@@ -54,6 +67,7 @@ class PlainAxis(pg.AxisItem):
 
     def show_axis(self, axis: Axis, theme: Theme) -> None:
         self._categories, self._missing = axis.ticks or axis.categories, axis.missing
+        self._is_log = axis.is_log
         # The ticks are cached, and may change while the range does not.
         self.picture = None
         self.setGrid(False if axis.categories else 255)
@@ -76,6 +90,8 @@ class PlainAxis(pg.AxisItem):
         # Sizes come from the geometry: `size` is in device pixels, which differ in a PDF and an image.
         length = max(self.linkedView().height() if is_left else self.linkedView().width(), 1)
         per_pixel = (high - low) / length or 1
+        if self._is_log:
+            return [(1, _log_ticks(low, high, per_pixel * LOG_ROOM))]
         if self._categories:
             room = 9.5 if is_left else min(8 * max(map(len, self._categories)) + 4, 36)
             spacing: float = math.ceil(per_pixel * room)
@@ -102,6 +118,8 @@ class PlainAxis(pg.AxisItem):
             across = self.width() * spacing / (abs(self.range[1] - self.range[0]) or 1)
             room = self.width() - 6 if self.orientation == "left" else across - 4
             return [shortened(self._categories[round(v)], font(11), room) for v in values]
+        if self._is_log:
+            return [f"{10.0 ** min(value, 300):,.6g}".replace("-", "−") for value in values]
         decimals = max(-math.floor(math.log10(spacing) + 1e-9), 0)
         # A year is written without a thousands mark.
         grouping = "," if max(map(abs, values), default=0) >= 10_000 else ""

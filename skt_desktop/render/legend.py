@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Band, Bars, Cells, Colour, Figure, Line, Mark, Points, Rule
+from skt_desktop.core.figures import Band, Bars, Cells, Colour, Figure, Line, Mark, Points, Rule, Spans
 from skt_desktop.core.text import significant
 from skt_desktop.render.marks import (
     BAND_OPACITY,
@@ -31,7 +31,7 @@ class Entry:
 
 
 def _swatch_width(mark: Mark) -> int:
-    return 48 if isinstance(mark, Cells) else 6 if isinstance(mark, Points) else 14
+    return 48 if isinstance(mark, Cells) else 6 if isinstance(mark, Points | Spans) else 14
 
 
 def _text(mark: Mark) -> str:
@@ -95,7 +95,7 @@ def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> N
         case Points(shape="whisker"):
             painter.drawRect(box.adjusted(2.25, -3, -2.25, 3))
             painter.drawEllipse(box.center(), 2.5, 2.5)
-        case Points():
+        case Points() | Spans():
             painter.drawEllipse(box.center(), 3.5, 3.5)
         case Band():
             painter.drawRect(box)

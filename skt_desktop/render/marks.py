@@ -10,7 +10,19 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Band, Bars, Cells, ClassColour, Colour, Line, Mark, Paint, Points, Rule
+from skt_desktop.core.figures import (
+    Band,
+    Bars,
+    Cells,
+    ClassColour,
+    Colour,
+    Line,
+    Mark,
+    Paint,
+    Points,
+    Rule,
+    Spans,
+)
 from skt_desktop.render.theme import Theme
 
 MOST_DRAWN = 1000
@@ -78,7 +90,7 @@ def create_items(mark: Mark) -> list[Any]:
     match mark:
         case Line():
             return [pg.PlotCurveItem(antialias=True)]
-        case Points():
+        case Points() | Spans():
             return [pg.ScatterPlotItem(antialias=True), pg.PlotCurveItem(antialias=True)]
         case Band():
             return [QGraphicsPathItem()]
@@ -87,7 +99,7 @@ def create_items(mark: Mark) -> list[Any]:
         case Cells():
             return [_no_rectangles()]
         case Rule():
-            return [pg.InfiniteLine(angle=0)]
+            return [pg.InfiniteLine()]
 
 
 def _no_rectangles() -> Any:
@@ -106,6 +118,9 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
             brush = theme.colour(mark.colour, opacity)
             item.setData(mark.x[at], mark.y[at], symbol=symbol, size=size, brush=brush, pen=None)
             _update_whiskers(items[1], mark, theme.pen(theme.colour(mark.colour), 1.5))
+        case Spans():
+            item.setData(mark.values, mark.columns()["y"], size=8, brush=theme.colour(mark.colour), pen=None)
+            _update_whiskers(items[1], mark, theme.pen(theme.colour(mark.colour), 1.5))
         case Band():
             item.setPath(pg.arrayToQPath(np.r_[mark.x, mark.x[::-1]], np.r_[mark.low, mark.high[::-1]]))
             item.setPen(Qt.PenStyle.NoPen)
@@ -116,7 +131,8 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
         case Cells():
             _update_cells(item, mark, theme)
         case Rule():
-            item.setValue(mark.y)
+            item.setAngle(0 if mark.x is None else 90)
+            item.setPos((mark.x or 0, mark.y or 0))
             item.setPen(line_pen(mark, theme))
 
 
@@ -131,13 +147,12 @@ def _update_bars(rectangles: Any, bars: Bars, theme: Theme) -> None:
     )
 
 
-def _update_whiskers(whiskers: Any, mark: Bars | Points, pen: QPen) -> None:
-    if mark.margins is None:
+def _update_whiskers(whiskers: Any, mark: Bars | Points | Spans, pen: QPen) -> None:
+    if "low" not in (columns := mark.columns()):
         whiskers.setData([], [])
         return
-    columns = mark.columns()
     ends = np.column_stack([columns["low"], columns["high"]]).ravel()
-    x, y = (ends, columns["y"].repeat(2)) if isinstance(mark, Bars) else (columns["x"].repeat(2), ends)
+    x, y = (columns["x"].repeat(2), ends) if isinstance(mark, Points) else (ends, columns["y"].repeat(2))
     whiskers.setData(x, y, connect="pairs", pen=pen)
 
 
@@ -151,7 +166,8 @@ def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
     rectangles.setVisible(bool(at.any()))
     if not at.any():
         return
-    steps = np.round(columns["value"][at] / cells.reach * 32) / 32
+    shares = (columns["value"][at] - cells.pale_at) / (cells.reach - cells.pale_at or np.inf)
+    steps = np.round((shares if cells.signed else shares.clip(0, 1)) * 32) / 32
     colours = {step: cell_colour(cells, step, theme) for step in np.unique(steps)}
     brushes = {step: pg.mkBrush(colour) for step, colour in colours.items()}
     # An outline in the cell's own colour hides the seams that PDF viewers show between rectangles.

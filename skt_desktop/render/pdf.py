@@ -12,7 +12,7 @@ from skt_desktop.core.figures import Figure
 from skt_desktop.core.monitor import Progress
 from skt_desktop.core.report import Block, Bullets, Figures, Report, Table, Tile, Tiles
 from skt_desktop.render.images import contents, hidden_view, new_buffer, pdf_writer
-from skt_desktop.render.plot import PlotView, write_line
+from skt_desktop.render.plot import PlotView, height_alone, write_line
 from skt_desktop.render.rich_text import block_html, heading_html
 from skt_desktop.render.theme import LIGHT, font
 
@@ -93,8 +93,11 @@ def _pieces(block: Block, view: PlotView, *, on_cover: bool) -> Iterator[_Piece]
     match block:
         case Tiles():
             yield _Piece(TILE_HEIGHT + GAP, partial(_paint_tiles, block.tiles))
-        case Figures(figures=[_]) if not on_cover:
-            yield _Piece(LONE_FIGURE_HEIGHT + GAP, partial(_paint_figures, view, block.figures, 1))
+        case Figures(figures=[figure]) if not on_cover:
+            yield _Piece(
+                height_alone(figure, LONE_FIGURE_HEIGHT) + GAP,
+                partial(_paint_figures, view, block.figures, 1),
+            )
         case Figures():
             for start in range(0, len(block.figures), 2):
                 pair = block.figures[start : start + 2]

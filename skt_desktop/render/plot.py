@@ -11,7 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Axis, Band, Figure
+from skt_desktop.core.figures import Axis, Band, Bars, Figure, Spans
 from skt_desktop.render import legend
 from skt_desktop.render.axes import PlainAxis, full_range
 from skt_desktop.render.marks import Label, create_items, labels_of, update_items
@@ -25,10 +25,22 @@ LINE_HEIGHT = 16
 TICK_HEIGHT = 20
 CORNER = 36
 MOST_NOTE_LINES = 4
+LIST_FRAME, LIST_LINE = 116, 20
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def height_alone(figure: Figure, usual: int) -> int:
+    """For a figure that has a row to itself: a list of bars or spans takes the height that its lines need."""
+    if not any(isinstance(mark, Bars | Spans) for mark in figure.marks):
+        return usual
+    return (
+        LIST_FRAME
+        + LINE_HEIGHT * (bool(figure.note) + bool(figure.caption))
+        + LIST_LINE * len(figure.y.categories)
+    )
 
 
 class Labels(pg.GraphicsWidget):
@@ -132,6 +144,7 @@ class Plot(pg.GraphicsWidget):
             write_line(painter, figure.empty_text, font(12), theme.muted, self.rect(), _CENTRE)
             return
         legend.paint_legend(painter, self._legend, note.bottomLeft(), theme)
+        self._paint_side_texts(painter, area)
         below = QRectF(area.left(), area.bottom() + TICK_HEIGHT, area.width(), LINE_HEIGHT)
         if QFontMetricsF(font(11)).horizontalAdvance(figure.x.label) > area.width():
             below.setLeft(CORNER)
@@ -143,6 +156,20 @@ class Plot(pg.GraphicsWidget):
         painter.rotate(-90)
         beside = QRectF(0, 0, area.height() + below_area + (6 if is_long else 0), LINE_HEIGHT)
         write_line(painter, figure.y.label, font(11), theme.muted, beside, _CENTRE)
+
+    def _side_texts(self) -> tuple[str, ...]:
+        return next((mark.texts for mark in self.figure.marks if isinstance(mark, Spans)), ())
+
+    def _side_width(self) -> float:
+        widths = [QFontMetricsF(font(11)).horizontalAdvance(text) + MARGIN for text in self._side_texts()]
+        return min(max(widths, default=0), 0.3 * self.width())
+
+    def _paint_side_texts(self, painter: QPainter, area: QRectF) -> None:
+        for place, text in enumerate(self._side_texts()):
+            middle = area.top() + self.box.mapFromView(QPointF(0, place)).y()
+            if area.top() <= middle <= area.bottom():
+                line = QRectF(area.right() + 4, middle - LINE_HEIGHT / 2, self._side_width(), LINE_HEIGHT)
+                write_line(painter, text, font(11), self.theme.text, line, _RIGHT)
 
     def _added(self, items: list[Any]) -> list[Any]:
         for item in items:
@@ -176,7 +203,7 @@ class Plot(pg.GraphicsWidget):
         share = 0.25 if self.figure.x.categories else 0.45
         ticks = min(self._left.widest_text() + 8, share * self.width())
         left = MARGIN + (LINE_HEIGHT if self.figure.y.label else 0) + ticks
-        area = QRectF(left, top, max(self.width() - left - MARGIN - 4, 1), height)
+        area = QRectF(left, top, max(self.width() - left - self._side_width() - MARGIN - 4, 1), height)
         self.box.setGeometry(area)
         self._labels.setGeometry(QRectF(QPointF(), area.size()))
         self._left.setWidth(ticks)

@@ -7,7 +7,8 @@ from skt_desktop.core.report import Block, Bullets, Figures, Paragraph, Section,
 from skt_desktop.render.theme import Theme
 
 UNBROKEN = 20
-"""A table cell of up to this many characters stays on one line."""
+"""A table cell of numbers, or of up to this many characters, stays on one line."""
+SMALL_PRINT = 10
 
 
 def as_tooltip(text: str) -> str:
@@ -53,12 +54,19 @@ def _table_html(table: Table, theme: Theme) -> str:
     def cell(column: int, text: str, style: str) -> str:
         align = "right" if column in table.numeric else "left"
         common = f"color:{theme.text}; padding:4px 8px; border-bottom:1px solid {theme.grid}"
-        return f'<td align="{align}" style="{common}; {style}">{escape(text)}</td>'
+        first, _, second = escape(text).partition("\n")
+        small_print = (
+            f'<br><span style="color:{theme.muted}; font-size:{SMALL_PRINT}px">{second}</span>' * bool(second)
+        )
+        return f'<td align="{align}" style="{common}; {style}">{first}{small_print}</td>'
 
     heading = f"background-color:{theme.hover}; font-weight:600"
     lines = [[cell(j, text, heading) for j, text in enumerate(table.header)]]
     lines += [
-        [cell(j, text, "white-space:pre" if len(text) <= UNBROKEN else "") for j, text in enumerate(row)]
+        [
+            cell(j, text, "white-space:pre" if j in table.numeric or len(text) <= UNBROKEN else "")
+            for j, text in enumerate(row)
+        ]
         for row in table.rows
     ]
     rows = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)

@@ -19,11 +19,6 @@ from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.cross_validation import HeldOut
 from skt_desktop.validation.measures import Estimate
 
-CLASS_RULE = (
-    "A patient’s predicted class is the one whose risk is the greatest multiple of its share of the data, so "
-    "that a rare class can be predicted too. The shares are not tuned."
-)
-
 
 def roc_figure(held_out: HeldOut) -> Figure:
     target, predictions = held_out.cohort.target, held_out.class_predictions()

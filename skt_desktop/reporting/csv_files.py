@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Figure
+from skt_desktop.core.figures import Columns, Figure, Mark
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.explanation import MISSING, Grid
+from skt_desktop.reporting.coefficients import coefficients_table
 from skt_desktop.reporting.contributions import contributions_table
 from skt_desktop.reporting.effects import drawable_effects
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.fit_account import account_notes, tuning_table
+from skt_desktop.reporting.importance import importance_table
 from skt_desktop.reporting.preparation import open_concerns
+from skt_desktop.reporting.responses import responses_table
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
 from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
@@ -26,7 +30,7 @@ def figure_table(figure: Figure) -> pd.DataFrame:
     """A line for each point, bar or cell."""
     labels = Counter(mark.label for mark in figure.marks if mark.label)
     parts = [
-        pd.DataFrame({"series": mark.label if labels[mark.label] == 1 else mark.key, **mark.columns()})
+        pd.DataFrame({"series": mark.label if labels[mark.label] == 1 else mark.key, **_values(figure, mark)})
         for mark in figure.marks
     ]
     table = pd.concat(parts).convert_dtypes() if parts else pd.DataFrame(columns=["series", "x", "y"])
@@ -35,6 +39,13 @@ def figure_table(figure: Figure) -> pd.DataFrame:
             table[key] = [each if pd.isna(each) else axis.name_at(each) or each for each in table[key]]
     names = {"x": f"x: {figure.x.label}", "y": f"y: {figure.y.label or 'name'}"}
     return table.rename(columns=names).assign(plot=f"{figure.full_title} ({figure.subtitle})")
+
+
+def _values(figure: Figure, mark: Mark) -> Columns:
+    return {
+        name: axis.value_at(values) if (axis := figure.axis_of(mark, name)) else values
+        for name, values in mark.columns().items()
+    }
 
 
 def _metrics(findings: Findings) -> pd.DataFrame:
@@ -113,12 +124,8 @@ def _effect_lines(
     )
 
 
-def _contributions(findings: Findings) -> pd.DataFrame:
-    return _labelled(contributions_table(findings), findings)
-
-
-def _selection(findings: Findings) -> pd.DataFrame:
-    return _labelled(selection_table(findings.model), findings)
+def _labelling(make_table: Callable[[Findings], pd.DataFrame]) -> Callable[[Findings], pd.DataFrame]:
+    return lambda findings: _labelled(make_table(findings), findings)
 
 
 def _labelled(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
@@ -130,7 +137,10 @@ def _run(findings: Findings) -> pd.DataFrame:
     notes = [("Note", note) for note in findings.cohort.notes]
     notes += [("Recipe", text) for text in reported_recipe(findings.dataset, findings.patient_column)]
     notes += [("Check", concern.text) for concern in open_concerns(findings)]
-    return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"])
+    notes += [("Fit", note) for note in account_notes(findings)]
+    return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"]).assign(
+        learner=findings.learner.name
+    )
 
 
 CSV_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
@@ -138,7 +148,14 @@ CSV_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
     "predictions.csv": _predictions,
     "terms.csv": _terms,
     "effects.csv": _effects,
-    "contributions.csv": _contributions,
-    "selection.csv": _selection,
+    "contributions.csv": _labelling(contributions_table),
+    "selection.csv": _labelling(lambda findings: selection_table(findings.model)),
     "run.csv": _run,
 }
+METHOD_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
+    "coefficients.csv": _labelling(coefficients_table),
+    "importance.csv": _labelling(importance_table),
+    "responses.csv": _labelling(responses_table),
+    "tuning.csv": _labelling(tuning_table),
+}
+"""These have rows only for some methods."""

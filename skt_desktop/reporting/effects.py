@@ -30,6 +30,10 @@ class Gallery:
     figures: tuple[Figure, ...] = ()
 
 
+def empty_gallery(target: Target) -> Gallery:
+    return Gallery(f"{no_terms_text(target)} There are no effects to draw.")
+
+
 def drawable_effects(findings: Findings) -> dict[int, Effect]:
     """By their position among the terms."""
     return {j: by_score(e) for j, e in enumerate(findings.effects) if len(e.predictors) <= MOST_PREDICTORS}
@@ -39,7 +43,7 @@ def effect_gallery(findings: Findings, monitor: Monitor = UNWATCHED) -> Gallery:
     """Every axis covers the strongest single effect, so that a weak one looks weak."""
     target, model, frame = findings.cohort.target, findings.model, findings.frame
     if not model.terms_:
-        return Gallery(f"{no_terms_text(target)} There are no effects to draw.")
+        return empty_gallery(target)
     effects = {}
     for j, effect in drawable_effects(findings).items():
         monitor.check()

@@ -8,13 +8,14 @@ from typing import Any
 import pandas as pd
 
 from skt_desktop import __version__
-from skt_desktop.core.settings import declared_settings
-from skt_desktop.learners.explanation import Effect, HasTerms
+from skt_desktop.core.settings import settings_in_force
+from skt_desktop.learners.explanation import Effect, HasEffects, HasTerms, Response
 from skt_desktop.learners.registry import Learner
 from skt_desktop.tables.checks.concerns import Concern
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.validation.cross_validation import HeldOut
+from skt_desktop.validation.importance import Importance
 from skt_desktop.validation.measures import Estimate
 
 
@@ -22,7 +23,8 @@ from skt_desktop.validation.measures import Estimate
 class Findings:
     """`model` is the final one, fitted to `frame`, which has all the cohort's rows.
 
-    `class_estimates` is empty unless the outcome has several classes.
+    `class_estimates` is empty unless the outcome has several classes. `importance` is for a model that
+    cannot be read, and `responses` for one that has no effects of its own.
     """
 
     dataset: Dataset
@@ -34,6 +36,8 @@ class Findings:
     class_estimates: Mapping[str, tuple[Estimate, ...]]
     model: Any
     frame: pd.DataFrame
+    importance: Importance | None = None
+    responses: tuple[Response, ...] = ()
 
     @property
     def cohort(self) -> Cohort:
@@ -43,9 +47,13 @@ class Findings:
     def is_readable(self) -> bool:
         return isinstance(self.model, HasTerms)
 
+    @property
+    def has_effects(self) -> bool:
+        return isinstance(self.model, HasEffects)
+
     @cached_property
     def effects(self) -> list[Effect]:
-        return self.model.effects() if self.is_readable else []
+        return self.model.effects() if self.has_effects else []
 
     def settings(self) -> list[tuple[str, str]]:
         """What was run, as labelled lines."""
@@ -62,8 +70,6 @@ class Findings:
             ("Method", self.learner.label),
         ]
         for owner in (self.model, self.held_out.validation):
-            declaration: type = type(owner)
-            lines += [
-                (s.rule.label, s.rule.show(getattr(owner, s.name))) for s in declared_settings(declaration)
-            ]
+            in_force = settings_in_force(type(owner), vars(owner), target.kind)
+            lines += [(each.rule.label, each.rule.show(getattr(owner, each.name))) for each in in_force]
         return [(label, text) for label, text in [*lines, ("SKT version", __version__)] if text]

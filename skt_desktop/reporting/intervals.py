@@ -13,6 +13,11 @@ WHISKER_GROUPS = 4
 GROUP_WIDTH = 0.12
 
 
+def whisker_places(line: int, lines: int) -> Floats:
+    """From 0 to 1 along the axis, with the lines' whiskers side by side."""
+    return np.linspace(0, 1 - GROUP_WIDTH, WHISKER_GROUPS) + GROUP_WIDTH * (line + 0.5) / lines
+
+
 def with_intervals(lines: Sequence[Line], sds: Floats) -> list[Mark]:
     """`sds` has a column for each line.
 
@@ -23,7 +28,6 @@ def with_intervals(lines: Sequence[Line], sds: Floats) -> list[Mark]:
     if margins is None:
         return list(lines)
     are_banded = len(lines) <= MOST_BANDS and not isinstance(lines[0].colour, ClassColour)
-    places = np.linspace(0, 1 - GROUP_WIDTH, WHISKER_GROUPS)
     marks: list[Mark] = list(lines)
     for k, line in enumerate(lines):
         drawn = ~np.isnan(line.y)
@@ -35,7 +39,7 @@ def with_intervals(lines: Sequence[Line], sds: Floats) -> list[Mark]:
         if are_banded:
             marks.append(Band(key=key, label=name, x=x, low=y - margin, high=y + margin, colour=line.colour))
             continue
-        at = line.x[0] + np.ptp(line.x) * (places + GROUP_WIDTH * (k + 0.5) / len(lines))
+        at = line.x[0] + np.ptp(line.x) * whisker_places(k, len(lines))
         at = np.unique(at.clip(x[0], x[-1]))
         marks.append(
             Points(

@@ -11,9 +11,16 @@ from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Tile
 from skt_desktop.core.text import counted, percent
 from skt_desktop.learners.explanation import HasTerms
+from skt_desktop.learners.records import History
+from skt_desktop.learners.regression.linear_predictor import LinearPredictor
 from skt_desktop.reporting import class_performance, performance
+from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.fit_account import convergence_notes, history_figure, tuning_figure
+from skt_desktop.reporting.importance import importance_figure
+from skt_desktop.reporting.rates import s_curve_figure
 from skt_desktop.reporting.terms import no_terms_text, terms_figure
 from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.target import Target
 from skt_desktop.validation.cross_validation import HeldOut
 from skt_desktop.validation.measures import Estimate
 
@@ -29,21 +36,43 @@ class Overview:
 
 
 def live_overview(held_out: HeldOut) -> Overview:
-    so_far = f"{len(held_out.models)} of {held_out.validation.folds} folds"
-    text = f"Predicting {held_out.cohort.target.label}. These figures are from the first {so_far}."
-    overview = _overview(held_out, held_out.estimates(), text, held_out.models)
-    subtitle = f"{so_far} · {held_out.cohort.target.label}"
+    target, models = held_out.cohort.target, held_out.models
+    so_far = f"{len(models)} of {held_out.validation.folds} folds"
+    text = f"Predicting {target.label}. These figures are from the first {so_far}."
+    own = []
+    if isinstance(models[0], HasTerms):
+        own = [terms_figure(models, target)]
+    elif history := models[-1].account_.history:
+        own = [history_figure(history, target, "")]
+    elif tuning := models[-1].account_.tuning:
+        own = [tuning_figure(tuning, target, "")]
+    overview = _overview(held_out, held_out.estimates(), text, models[0], own)
+    subtitle = f"{so_far} · {target.label}"
     return replace(overview, figures=tuple(replace(each, subtitle=subtitle) for each in overview.figures))
 
 
-def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: Any) -> Overview:
-    cohort = held_out.cohort
-    is_empty = isinstance(model, HasTerms) and not model.terms_
+def with_history(earlier: Overview | None, history: History, target: Target, source: str) -> Overview:
+    """The live overview so far, with the loss of the network that is now in training."""
+    figure = history_figure(history, target, source)
+    if earlier is None:
+        return Overview(
+            (), f"Predicting {target.label}. The best candidate so far is drawn as it trains.", (figure,)
+        )
+    return replace(
+        earlier, figures=tuple(figure if each.title == figure.title else each for each in earlier.figures)
+    )
+
+
+def final_overview(findings: Findings) -> Overview:
+    held_out, model, cohort = findings.held_out, findings.model, findings.cohort
+    is_empty = findings.is_readable and not model.terms_
     if is_empty:
-        text = f"{no_terms_text(cohort.target)} The table has {_population(cohort)}."
+        text = f"{no_terms_text(cohort.target)} The table has {population(cohort)}."
     else:
-        terms = f" from {counted(len(model.terms_), 'term')}" if isinstance(model, HasTerms) else ""
-        text = f"Predicts {cohort.target.label}{terms}, in {_population(cohort)}."
+        inputs = (
+            (len(model.terms_), "term") if findings.is_readable else (len(cohort.predictors), "predictor")
+        )
+        text = f"Predicts {cohort.target.label} from {counted(*inputs)}, in {population(cohort)}."
     text += (
         f" Performance is by {held_out.validation.folds}-fold cross-validation, on patients that the model "
         "had not seen."
@@ -51,11 +80,25 @@ def final_overview(held_out: HeldOut, estimates: tuple[Estimate, ...], model: An
     if is_empty:
         kept = ", and some kept a term" if any(each.terms_ for each in held_out.models) else ""
         text += f" Their predictions vary only because each fold’s model has its own average{kept}."
-    text += _caution(cohort, {each.measure.key: each for each in estimates})
-    return _overview(held_out, estimates, text, [model])
+    text = " ".join([text + _caution(cohort, findings.estimates), *convergence_notes(findings)])
+    own = [terms_figure([model], cohort.target)] if findings.is_readable else []
+    if findings.importance:
+        own = [importance_figure(findings.importance, cohort.target)]
+    return _overview(held_out, findings.estimates, text, model, own)
 
 
-def _population(cohort: Cohort) -> str:
+def is_guessing(estimates: Sequence[Estimate]) -> bool:
+    """Whether they fail to show that the model is better than guessing."""
+    if (first := estimates[0]).measure.key == "auc":
+        return first.interval is not None and first.interval[0] <= 0.5
+    return _find(estimates, "Q2").value >= 1
+
+
+def _find(estimates: Sequence[Estimate], key: str) -> Estimate:
+    return next(each for each in estimates if each.measure.key == key)
+
+
+def population(cohort: Cohort) -> str:
     text = counted(cohort.patient_count, "patient")
     if cohort.has_repeats:
         text = f"{len(cohort.y):,} rows from {text}"
@@ -67,17 +110,16 @@ def _population(cohort: Cohort) -> str:
     return text
 
 
-def _caution(cohort: Cohort, estimates: dict[str, Estimate]) -> str:
+def _caution(cohort: Cohort, estimates: Sequence[Estimate]) -> str:
     if levels := cohort.target.levels:
-        auc = estimates["auc"]
-        error, is_guessing = 1 - auc.value, auc.interval is not None and auc.interval[0] <= 0.5
+        error = 1 - _find(estimates, "auc").value
         patients = min(len(np.unique(cohort.patients[cohort.y == value])) for value in range(len(levels)))
         few = f"{counted(patients, 'patient')} in the {'smallest' if len(levels) > 2 else 'smaller'} class"
     else:
-        error, is_guessing = estimates["Q2"].value, estimates["Q2"].value >= 1
+        error = _find(estimates, "Q2").value
         patients = cohort.patient_count
         few = counted(patients, "patient")
-    if is_guessing:
+    if is_guessing(estimates):
         return " It is not shown to be better than guessing."
     if patients < FEW_PATIENTS:
         return f" With only {few}, these figures are rough."
@@ -89,25 +131,25 @@ def _caution(cohort: Cohort, estimates: dict[str, Estimate]) -> str:
 
 
 def _overview(
-    held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, models: Sequence[Any]
+    held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, model: Any, own: Sequence[Figure]
 ) -> Overview:
     target = held_out.cohort.target
-    terms = [terms_figure(models, target)] if isinstance(models[0], HasTerms) else []
+    is_s_shaped = isinstance(model, LinearPredictor)
     if target.kind is OutcomeKind.BINARY:
         predictions = held_out.predictions()
         figures = (
             performance.roc_figure(predictions, target),
-            performance.sorted_risk_figure(held_out),
-            *terms,
+            (s_curve_figure if is_s_shaped else performance.sorted_risk_figure)(held_out),
+            *own,
             performance.confusion_figure(predictions, target),
         )
     elif target.classes:
         figures = (
             class_performance.roc_figure(held_out),
-            class_performance.own_risk_figure(held_out),
-            *terms,
+            (s_curve_figure if is_s_shaped else class_performance.own_risk_figure)(held_out),
+            *own,
             class_performance.confusion_figure(held_out),
         )
     else:
-        figures = (performance.scatter_figure(held_out), *terms, performance.sorted_values_figure(held_out))
+        figures = (performance.scatter_figure(held_out), *own, performance.sorted_values_figure(held_out))
     return Overview(performance.tiles(estimates, held_out), text, figures)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.metrics import roc_curve
 
+from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Paint, Points, Rule
 from skt_desktop.core.report import Table, Tile
 from skt_desktop.core.text import significant
@@ -30,11 +31,27 @@ def shown_value(estimate: Estimate) -> str:
 def shown_interval(estimate: Estimate) -> str:
     if estimate.interval is None or np.isnan(estimate.interval).any():
         return ""
-    return "{:.3f}–{:.3f}".format(*estimate.interval)
+    style = significant if estimate.measure.in_outcome_units else "{:.3f}".format
+    return "–".join(map(style, estimate.interval))
 
 
 def shown_threshold(predictions: Predictions) -> str:
     return significant(predictions.threshold)
+
+
+def threshold_rule(cohort: Cohort) -> str:
+    """How a class follows from the risks. A continuous outcome has no such rule."""
+    if cohort.target.classes:
+        return (
+            "A patient’s predicted class is the one whose risk is the greatest multiple of its share of the "
+            "data, so that a rare class can be predicted too. The shares are not tuned."
+        )
+    if not cohort.target.event:
+        return ""
+    return (
+        f"A risk at or above the threshold, {significant(cohort.y.mean())}, predicts the event. That is the "
+        f"share of events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not tuned."
+    )
 
 
 def shown_with_interval(estimate: Estimate) -> str:
@@ -109,16 +126,15 @@ def confusion_figure(predictions: Predictions, target: Target) -> Figure:
     )
 
 
-def sorted_risk_figure(held_out: HeldOut) -> Figure:
-    target, predictions = held_out.cohort.target, held_out.predictions()
-    order = np.argsort(predictions.predicted, kind="stable")
-    rank = np.arange(1.0, len(order) + 1)
-    observed, rows = predictions.observed[order], held_out.rows[order]
-    classes = [
+def observed_ticks(
+    places: Floats, observed: Floats, rows: Integers, target: Target, prefix: str = "Observed "
+) -> list[Points]:
+    """A tick for each patient, at 1 with the event and at 0 without."""
+    return [
         Points(
             key=f"observed {value}",
-            label=f"Observed {label}",
-            x=rank[observed == value],
+            label=prefix + label,
+            x=places[observed == value],
             y=observed[observed == value],
             rows=rows[observed == value],
             colour=colour,
@@ -126,9 +142,16 @@ def sorted_risk_figure(held_out: HeldOut) -> Figure:
         )
         for value, label, colour in [(1, target.event, Colour.EVENT), (0, target.non_event, Colour.NON_EVENT)]
     ]
+
+
+def sorted_risk_figure(held_out: HeldOut) -> Figure:
+    target, predictions = held_out.cohort.target, held_out.predictions()
+    order = np.argsort(predictions.predicted, kind="stable")
+    rank = np.arange(1.0, len(order) + 1)
+    observed, rows = predictions.observed[order], held_out.rows[order]
     marks: tuple[Mark, ...] = (
         Line(key="risk", label="Risk", x=rank, y=predictions.predicted[order]),
-        *classes,
+        *observed_ticks(rank, observed, rows, target),
         Rule(key="threshold", label="Threshold", y=predictions.threshold, colour=Colour.GUIDE),
     )
     across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest risk to highest")

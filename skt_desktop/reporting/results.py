@@ -1,5 +1,6 @@
 """A finished fit in words, tables and figures: the same for the window's tabs and for the report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -7,16 +8,24 @@ from skt_desktop import __version__
 from skt_desktop.core.figures import Figure
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.report import Figures, Paragraph, Report, Section, Table, Tiles
+from skt_desktop.core.report import Block, Figures, Paragraph, Report, Section, Table, Tiles
 from skt_desktop.core.text import DISCLAIMER
-from skt_desktop.reporting.class_performance import CLASS_RULE, classes_table
-from skt_desktop.reporting.effects import Gallery, effect_gallery
+from skt_desktop.learners.regression.linear_predictor import LinearPredictor
+from skt_desktop.reporting.class_performance import classes_table
+from skt_desktop.reporting.coefficients import coefficient_sections
+from skt_desktop.reporting.effects import Gallery, effect_gallery, empty_gallery
+from skt_desktop.reporting.equation import equation_section
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.fit_account import account_sections, tuning_sections
+from skt_desktop.reporting.importance import importance_section
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.overview import Overview, final_overview
-from skt_desktop.reporting.performance import folds_table, measures_table, shown_threshold
+from skt_desktop.reporting.performance import folds_table, measures_table, threshold_rule
 from skt_desktop.reporting.preparation import preparation_sections
+from skt_desktop.reporting.projection import projection_sections
+from skt_desktop.reporting.responses import response_figure, responses_guide
 from skt_desktop.reporting.selection import selection_section
+from skt_desktop.reporting.term_tests import steps_section, tests_section
 from skt_desktop.reporting.terms import forced_terms, is_at_limit, no_terms_text, terms_table
 
 
@@ -26,7 +35,7 @@ class Results:
     source: str
     overview: Overview
     performance: tuple[Section, ...]
-    terms: tuple[Section, ...]
+    model: tuple[Section, ...]
     effects_guide: str
     effects: tuple[Figure, ...]
     notes: tuple[Section, ...]
@@ -34,37 +43,55 @@ class Results:
     def report(self) -> Report:
         overview = self.overview
         plots = [Figures(self.effects)] if self.effects else []
-        effects = [Section("Effects", (Paragraph(self.effects_guide), *plots))] if self.effects_guide else []
-        return Report(
-            title=self.title,
-            subtitle=f"{self.source} · {date.today():%Y-%m-%d} · SKT {__version__}",
-            footer=f"{self.title} · {self.source}",
-            cover=(
-                Paragraph(overview.text),
-                Tiles(overview.tiles),
-                Figures(overview.figures),
-                Paragraph(DISCLAIMER),
-            ),
-            sections=(*self.performance, *self.terms, *effects, *self.notes),
+        effects = Section("Effects", (Paragraph(self.effects_guide), *plots))
+        cover = Paragraph(overview.text), Tiles(overview.tiles), Figures(overview.figures)
+        return make_report(
+            self.title, self.source, cover, (*self.performance, *self.model, effects, *self.notes)
         )
 
 
+def make_report(title: str, source: str, cover: Sequence[Block], sections: Sequence[Section]) -> Report:
+    subtitle = f"{source} · {date.today():%Y-%m-%d} · SKT {__version__}"
+    return Report(title, subtitle, f"{title} · {source}", (*cover, Paragraph(DISCLAIMER)), tuple(sections))
+
+
 def present(findings: Findings, monitor: Monitor = UNWATCHED) -> Results:
-    target = findings.cohort.target
-    gallery = effect_gallery(findings, monitor) if findings.is_readable else Gallery("")
+    gallery = effect_gallery(findings, monitor) if findings.has_effects else _responses(findings)
     return Results(
-        title=f"{findings.learner.label} model of {target.label}",
+        title=f"{findings.learner.label} model of {findings.cohort.target.label}",
         source=findings.dataset.name,
-        overview=final_overview(findings.held_out, findings.estimates, findings.model),
+        overview=final_overview(findings),
         performance=_performance(findings),
-        terms=(
-            *(_terms(findings) if findings.is_readable else ()),
-            *selection_section(findings.model, target),
-        ),
+        model=_model(findings, monitor),
         effects_guide=gallery.guide,
         effects=gallery.figures,
-        notes=_notes(findings),
+        notes=(*preparation_sections(findings), *method_sections(findings)),
     )
+
+
+def _responses(findings: Findings) -> Gallery:
+    if not findings.responses:
+        return empty_gallery(findings.cohort.target)
+    return Gallery(
+        responses_guide(findings), tuple(response_figure(findings, each) for each in findings.responses)
+    )
+
+
+def _model(findings: Findings, monitor: Monitor) -> tuple[Section, ...]:
+    model = findings.model
+    if isinstance(model, LinearPredictor):
+        own = [
+            *projection_sections(findings),
+            *coefficient_sections(findings),
+            equation_section(findings),
+            *tests_section(findings, monitor),
+            *steps_section(model),
+        ]
+    elif findings.is_readable:
+        own = [*_terms(findings), *selection_section(model, findings.cohort.target)]
+    else:
+        own = [importance_section(findings)]
+    return (*account_sections(findings), *own, *tuning_sections(findings))
 
 
 def _performance(findings: Findings) -> tuple[Section, ...]:
@@ -74,13 +101,9 @@ def _performance(findings: Findings) -> tuple[Section, ...]:
     interval = f"The AUC’s interval is {method}, and is approximate under cross-validation."
     by_class = []
     if cohort.target.kind is OutcomeKind.BINARY:
-        threshold = shown_threshold(held_out.predictions())
-        text += (
-            f" A risk at or above the threshold, {threshold}, predicts the event. That is the share of "
-            f"events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not tuned. {interval}"
-        )
+        text += f" {threshold_rule(cohort)} {interval}"
     elif cohort.target.classes:
-        text += f" {CLASS_RULE} {interval}"
+        text += f" {threshold_rule(cohort)} {interval}"
         guide = (
             "Each class against the rest. Sensitivity is the share of its patients that were put in it, and "
             "specificity the share of the others that were not."
@@ -117,14 +140,13 @@ def _terms(findings: Findings) -> tuple[Section, ...]:
     )
 
 
-def _notes(findings: Findings) -> tuple[Section, ...]:
+def method_sections(findings: Findings) -> tuple[Section, ...]:
     validation = (
         f"Patients were dealt at random into {findings.held_out.validation.folds} folds, balanced on the "
-        "outcome. For each fold the whole model, with its scaling and its choice of terms, was rebuilt from "
-        "the other folds alone. The final model was fitted to all rows."
+        "outcome. For each fold the whole model, with its scaling, its selection and its tuning, was "
+        "rebuilt from the other folds alone. The final model was fitted to all rows."
     )
     return (
-        *preparation_sections(findings),
         Section("Method", (Paragraph(findings.learner.method), Paragraph(validation))),
         Section("Settings", (Table(("Setting", "Value"), tuple(findings.settings())),)),
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from skt_desktop.core.figures import Axis, Bars, Figure
 from skt_desktop.core.report import Table
-from skt_desktop.core.settings import predictor_settings
+from skt_desktop.core.settings import named_predictors
 from skt_desktop.core.text import TIMES, listed, percent
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.learners.supanova2006.record import HasSelection
@@ -23,8 +23,7 @@ def term_name(predictors: Sequence[str]) -> str:
 
 def forced_terms(model: HasTerms) -> set[tuple[str, ...]]:
     """The terms that a setting names, so that the data had no say in their being kept."""
-    declaration: type = type(model)
-    return {(name,) for setting in predictor_settings(declaration) for name in getattr(model, setting.name)}
+    return {(name,) for _, name in named_predictors(type(model), vars(model))}
 
 
 def is_at_limit(model: HasTerms) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.validation.predictions import ClassPredictions, Predictions
-from skt_desktop.validation.roc import delong
+from skt_desktop.validation.roc import delong, weighted_auc
 
 RISK_FLOOR = 1e-6
 
@@ -21,10 +21,11 @@ class Measure:
     key: str
     label: str
     meaning: str
-    compute: Callable[[Any], float]
+    compute: Callable[[Any], Any]
     is_headline: bool = False
     detail: str = ""
     in_outcome_units: bool = False
+    is_higher_better: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,70 +37,91 @@ class Estimate:
     interval: tuple[float, float] | None = None
 
 
-def _mean(values: Floats | Booleans) -> float:
-    return float(values.mean()) if len(values) else np.nan
+def _mean(p: Predictions | ClassPredictions, values: Floats | Booleans, among: Booleans | None = None) -> Any:
+    if p.weights is None:
+        values = values if among is None else values[among]
+        return float(values.mean()) if len(values) else np.nan
+    counted = np.ones(len(values)) if among is None else 1.0 * among
+    return _ratio(p.weights @ (values * counted), p.weights @ counted)
 
 
-def auc(p: Predictions) -> float:
-    return delong(p.observed, p.predicted)[0] if np.ptp(p.observed) else np.nan
+def _ratio(top: Any, bottom: Any) -> Any:
+    return (top / np.where(bottom > 0, bottom, np.nan))[()]
 
 
-def sensitivity(p: Predictions) -> float:
-    return _mean(p.predicts_event[p.observed == 1])
+def _covariance(p: Predictions, first: Floats, second: Floats) -> Any:
+    # Taken from the first row, equal values give exactly 0, and large ones lose no digits.
+    first, second = first - first[0], second - second[0]
+    return _mean(p, first * second) - _mean(p, first) * _mean(p, second)
 
 
-def specificity(p: Predictions) -> float:
-    return _mean(~p.predicts_event[p.observed == 0])
+def auc(p: Predictions) -> Any:
+    return _area(p) if np.ptp(p.observed) else np.nan
 
 
-def balanced_accuracy(p: Predictions) -> float:
+def _area(p: Predictions | ClassPredictions) -> Any:
+    return (
+        delong(p.observed, p.predicted)[0]
+        if p.weights is None
+        else weighted_auc(p.observed, p.predicted, p.weights)
+    )
+
+
+def sensitivity(p: Predictions) -> Any:
+    return _mean(p, p.predicts_event, p.observed == 1)
+
+
+def specificity(p: Predictions) -> Any:
+    return _mean(p, ~p.predicts_event, p.observed == 0)
+
+
+def balanced_accuracy(p: Predictions) -> Any:
     return (sensitivity(p) + specificity(p)) / 2
 
 
-def squared_error(p: Predictions) -> float:
-    return _mean((p.observed - p.predicted) ** 2)
+def squared_error(p: Predictions) -> Any:
+    return _mean(p, (p.observed - p.predicted) ** 2)
 
 
-def log_loss(p: Predictions) -> float:
-    return _surprise(np.where(p.observed == 1, p.predicted, 1 - p.predicted))
+def log_loss(p: Predictions) -> Any:
+    return _mean(p, _surprise(np.where(p.observed == 1, p.predicted, 1 - p.predicted)))
 
 
-def _surprise(risk_of_observed: Floats) -> float:
-    return _mean(-np.log(np.maximum(risk_of_observed, RISK_FLOOR)))
+def _surprise(risk_of_observed: Floats) -> Floats:
+    return -np.log(np.maximum(risk_of_observed, RISK_FLOOR))
 
 
-def mean_auc(p: ClassPredictions) -> float:
-    return delong(p.observed, p.predicted)[0] if p.has_every_class else np.nan
+def mean_auc(p: ClassPredictions) -> Any:
+    return _area(p) if p.has_every_class else np.nan
 
 
-def mean_sensitivity(p: ClassPredictions) -> float:
-    return float(np.mean([sensitivity(p.calls_of(k)) for k in range(len(p.shares))]))
+def mean_sensitivity(p: ClassPredictions) -> Any:
+    return sum(sensitivity(p.calls_of(k)) for k in range(len(p.shares))) / len(p.shares)
 
 
-def accuracy(p: ClassPredictions) -> float:
-    return _mean(p.predicted_class == p.observed)
+def accuracy(p: ClassPredictions) -> Any:
+    return _mean(p, p.predicted_class == p.observed)
 
 
-def summed_brier(p: ClassPredictions) -> float:
+def summed_brier(p: ClassPredictions) -> Any:
     return sum(squared_error(p.risks_of(k)) for k in range(len(p.shares)))
 
 
-def class_log_loss(p: ClassPredictions) -> float:
-    return _surprise(p.predicted[np.arange(len(p.observed)), p.observed.astype(np.intp)])
+def class_log_loss(p: ClassPredictions) -> Any:
+    return _mean(p, _surprise(p.predicted[np.arange(len(p.observed)), p.observed.astype(np.intp)]))
 
 
-def rmse(p: Predictions) -> float:
+def rmse(p: Predictions) -> Any:
     return squared_error(p) ** 0.5
 
 
-def uncorrelated_share(p: Predictions) -> float:
-    if not (np.ptp(p.observed) and np.ptp(p.predicted)):
-        return np.nan
-    return float(1 - np.corrcoef(p.observed, p.predicted)[0, 1] ** 2)
+def uncorrelated_share(p: Predictions) -> Any:
+    y, f = p.observed, p.predicted
+    return 1 - _ratio(_covariance(p, y, f) ** 2, _covariance(p, y, y) * _covariance(p, f, f))
 
 
-def unexplained_share(p: Predictions) -> float:
-    return squared_error(p) / float(p.observed.var()) if np.ptp(p.observed) else np.nan
+def unexplained_share(p: Predictions) -> Any:
+    return _ratio(squared_error(p), _covariance(p, p.observed, p.observed))
 
 
 AUC = Measure(
@@ -108,6 +130,7 @@ AUC = Measure(
     "The chance that a patient with the event gets a higher risk than one without. "
     "0.5 is guessing; 1 is perfect.",
     auc,
+    is_higher_better=True,
     is_headline=True,
     detail="0.5 is guessing",
 )
@@ -116,6 +139,7 @@ SENSITIVITY = Measure(
     "Sensitivity",
     "Of the patients with the event, the share at or above the threshold.",
     sensitivity,
+    is_higher_better=True,
     is_headline=True,
     detail="at threshold {threshold}",
 )
@@ -124,6 +148,7 @@ SPECIFICITY = Measure(
     "Specificity",
     "Of the patients without the event, the share below the threshold.",
     specificity,
+    is_higher_better=True,
     is_headline=True,
     detail="at threshold {threshold}",
 )
@@ -135,6 +160,7 @@ MEASURES = {
             "Balanced accuracy",
             "The mean of sensitivity and specificity. 0.5 is guessing.",
             balanced_accuracy,
+            is_higher_better=True,
             is_headline=True,
             detail="at threshold {threshold}",
         ),
@@ -153,6 +179,7 @@ MEASURES = {
             "Mean AUC",
             "The mean over the classes of each one’s AUC against the rest. 0.5 is guessing; 1 is perfect.",
             mean_auc,
+            is_higher_better=True,
             is_headline=True,
             detail="0.5 is guessing",
         ),
@@ -162,6 +189,7 @@ MEASURES = {
             "The mean over the classes of the share of its patients put in it. Guessing gives 1 over the "
             "number of classes.",
             mean_sensitivity,
+            is_higher_better=True,
             is_headline=True,
             detail="{chance} is guessing",
         ),
@@ -170,6 +198,7 @@ MEASURES = {
             "Accuracy",
             "The share of all patients put in their own class. The commonest class weighs most in it.",
             accuracy,
+            is_higher_better=True,
         ),
         Measure(
             "brier",

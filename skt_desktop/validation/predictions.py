@@ -9,11 +9,15 @@ from skt_desktop.core.arrays import Booleans, Floats, Integers
 
 @dataclass(frozen=True)
 class Predictions:
-    """For a binary outcome `observed` is 1 or 0, and a risk of `threshold` or more predicts the event."""
+    """For a binary outcome `observed` is 1 or 0, and a risk of `threshold` or more predicts the event.
+
+    With `weights`, as (resamples, rows), a measure gives a value for each resample.
+    """
 
     observed: Floats
     predicted: Floats
     threshold: float
+    weights: Floats | None = None
 
     @property
     def predicts_event(self) -> Booleans:
@@ -32,6 +36,7 @@ class ClassPredictions:
     observed: Floats
     predicted: Floats
     shares: Floats
+    weights: Floats | None = None
 
     @property
     def predicted_class(self) -> Integers:
@@ -43,11 +48,13 @@ class ClassPredictions:
 
     def risks_of(self, k: int) -> Predictions:
         """Class k as the event, against the rest."""
-        return Predictions(1.0 * (self.observed == k), self.predicted[:, k], float(self.shares[k]))
+        return Predictions(
+            1.0 * (self.observed == k), self.predicted[:, k], float(self.shares[k]), self.weights
+        )
 
     def calls_of(self, k: int) -> Predictions:
         """The same, but predicting the event exactly where class k is the predicted class."""
-        return Predictions(1.0 * (self.observed == k), 1.0 * (self.predicted_class == k), 0.5)
+        return Predictions(1.0 * (self.observed == k), 1.0 * (self.predicted_class == k), 0.5, self.weights)
 
     def confusion(self) -> Floats:
         """Counts, observed down and predicted across."""

@@ -9,8 +9,7 @@ from scipy.stats import norm, rankdata
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-
-RESAMPLES = 1000
+from skt_desktop.validation.resampling import percentile_interval, resample_weights
 
 
 def delong(y: Floats, risk: Floats) -> tuple[float, float]:
@@ -18,11 +17,26 @@ def delong(y: Floats, risk: Floats) -> tuple[float, float]:
 
     The variance is NaN with fewer than two rows of a class.
     """
+    area, pulls = _mean_area(y, risk)
+    return area, _variance(y, pulls)
+
+
+def delong_difference(y: Floats, first: Floats, second: Floats) -> tuple[float, float]:
+    """The first risks' AUC minus the second's on the same rows, and the variance of that."""
+    (area, pulls), (other_area, other_pulls) = _mean_area(y, first), _mean_area(y, second)
+    return area - other_area, _variance(y, pulls - other_pulls)
+
+
+def _mean_area(y: Floats, risk: Floats) -> tuple[float, Floats]:
     areas, pulls = zip(*(_area(event, each) for event, each in _contrasts(y, risk)), strict=True)
-    by_class = [np.mean(pulls, axis=0)[y == value] for value in np.unique(y)]
+    return float(np.mean(areas)), np.mean(pulls, axis=0)
+
+
+def _variance(y: Floats, pulls: Floats) -> float:
+    by_class = [pulls[y == value] for value in np.unique(y)]
     if min(map(len, by_class)) < 2:
-        return float(np.mean(areas)), np.nan
-    return float(np.mean(areas)), float(sum(len(each) * each.var(ddof=1) for each in by_class))
+        return np.nan
+    return float(sum(len(each) * each.var(ddof=1) for each in by_class))
 
 
 def _contrasts(y: Floats, risk: Floats) -> list[tuple[Booleans, Floats]]:
@@ -51,19 +65,22 @@ def bootstrap_interval(
     y: Floats, risk: Floats, patients: Integers, seed: int, monitor: Monitor = UNWATCHED
 ) -> tuple[float, float]:
     """Percentiles over resampled patients, since one patient's rows are not independent."""
-    random = np.random.default_rng(seed)
-    contrasts = [(event, np.unique(each, return_inverse=True)[1]) for event, each in _contrasts(y, risk)]
-    count = patients.max() + 1
+    areas = [weighted_auc(y, risk, weights) for weights in resample_weights(patients, seed, monitor)]
+    return percentile_interval(np.concatenate(areas))
+
+
+def weighted_auc(y: Floats, risk: Floats, weights: Floats) -> Floats:
+    """For each row of `weights`. It is NaN for one that leaves a class out."""
     areas = []
-    for _ in range(RESAMPLES):
-        monitor.check()
-        weights = np.bincount(random.integers(count, size=count), minlength=count)[patients]
-        areas.append(np.mean([_weighted_area(event, level, weights) for event, level in contrasts]))
-    low, high = np.nanquantile(areas, [0.025, 0.975])
-    return float(low), float(high)
-
-
-def _weighted_area(event: Booleans, level: Integers, weights: Integers) -> float:
-    events, others = np.bincount(level, weights * event), np.bincount(level, weights * ~event)
-    pairs = events.sum() * others.sum()
-    return events @ (others.cumsum() - others / 2) / pairs if pairs else np.nan
+    for event, each in _contrasts(y, risk):
+        order = np.argsort(each[~event])
+        others = each[~event][order]
+        below = np.zeros((len(weights), len(others) + 1))
+        np.cumsum(weights[:, np.flatnonzero(~event)[order]], axis=1, out=below[:, 1:])
+        under, not_over = (np.searchsorted(others, each[event], side) for side in ("left", "right"))
+        events = weights[:, event]
+        pairs = events.sum(axis=1) * below[:, -1]
+        areas.append(
+            np.vecdot(events, below[:, under] + below[:, not_over]) / np.where(pairs > 0, 2 * pairs, np.nan)
+        )
+    return np.mean(areas, axis=0)

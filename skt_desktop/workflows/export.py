@@ -1,18 +1,26 @@
-"""A run's report and CSV files, written to a folder."""
+"""A result's report and CSV files, written to a folder."""
 
 import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+
+import pandas as pd
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.reporting.csv_files import CSV_FILES
+from skt_desktop.reporting.comparison import differences_table
+from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
+from skt_desktop.reporting.findings import Findings
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.workflows.project import Run
+from skt_desktop.workflows.project import Comparison, Run
 from skt_desktop.workflows.writing import check_targets, write_files
 
 REPORT_NAME = "report.pdf"
-OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES)
+COMPARISON_NAME = "comparison.csv"
+OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES, *METHOD_FILES, COMPARISON_NAME)
 
 
 def with_suffix(path: Path, suffix: str) -> Path:
@@ -32,10 +40,46 @@ def check_folder(folder: Path, dataset: Dataset) -> None:
         raise FileError(f"Cannot write to '{folder}': '{nearest}' is not a writable folder. Choose another.")
 
 
-def export_folder(run: Run, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED) -> None:
-    contents = {folder / REPORT_NAME: pdf}
-    for done, (name, make_table) in enumerate(CSV_FILES.items()):
-        part = monitor.part(done / len(CSV_FILES), (done + 1) / len(CSV_FILES), name)
+def export_folder(
+    result: Run | Comparison, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED
+) -> list[str]:
+    """The names written. Another method's earlier file is emptied, lest it pass for this result's."""
+    tables, contents = _tables(result), {folder / REPORT_NAME: pdf}
+    for done, (name, make_table) in enumerate(tables.items()):
+        part = monitor.part(done / len(tables), (done + 1) / len(tables), name)
         part.report(0, "preparing")
-        contents[folder / name] = csv_bytes(make_table(run.findings), part)
-    write_files(contents, run.request.dataset, monitor)
+        table = make_table()
+        if name in CSV_FILES or len(table) or os.path.lexists(folder / name):
+            contents[folder / name] = csv_bytes(table, part)
+    write_files(contents, result.request.dataset, monitor)
+    return [path.name for path in contents]
+
+
+def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
+    if isinstance(result, Run):
+        every, standings = [result.findings], None
+    else:
+        standings = result.standings
+        every = [
+            replace(run.findings, estimates=standings.scored[name].estimates)
+            for name, run in result.runs.items()
+        ]
+    tables = {name: partial(_stacked, make, every) for name, make in (CSV_FILES | METHOD_FILES).items()}
+    failures = standings.failures if standings else {}
+    return {
+        **tables,
+        "run.csv": partial(_with_failures, tables["run.csv"], failures),
+        COMPARISON_NAME: partial(differences_table, standings),
+    }
+
+
+def _stacked(make_table: Callable[[Findings], pd.DataFrame], every: Sequence[Findings]) -> pd.DataFrame:
+    tables = list(map(make_table, every))
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
+
+
+def _with_failures(make_table: Callable[[], pd.DataFrame], failures: Mapping[str, str]) -> pd.DataFrame:
+    table = make_table()
+    for name, why in failures.items():
+        table.loc[len(table)] = ["Failed", why, name]
+    return table

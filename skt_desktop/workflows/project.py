@@ -1,22 +1,27 @@
-"""The user's work as frozen values: what to fit, and the last result."""
+"""The user's work as frozen values: what to fit, and the last results."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from skt_desktop.core.settings import default_values, predictor_settings
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.report import Report
+from skt_desktop.core.settings import Setting, default_values, predictor_settings, settings_in_force
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
+from skt_desktop.reporting.comparison import ComparisonView, Standings
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.results import Results
+from skt_desktop.reporting.preparation import preparation_sections
+from skt_desktop.reporting.results import Results, make_report, method_sections
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.prepared import carry_roles
 from skt_desktop.tables.roles import Roles
+from skt_desktop.tables.target import outcome_kind
 from skt_desktop.validation.folds import Validation
 
 
 @dataclass(frozen=True)
 class Request:
-    """Equal requests give equal results."""
+    """Equal requests give equal results. `shelved` keeps the settings that other learners last had."""
 
     dataset: Dataset
     roles: Roles
@@ -25,17 +30,37 @@ class Request:
         default_factory=lambda: default_values(LEARNERS[DEFAULT_LEARNER].declaration)
     )
     validation: Validation = field(default_factory=Validation)
+    shelved: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
+
+    def using(self, learner: str) -> "Request":
+        shelved = {**self.shelved, self.learner: self.settings}
+        settings = shelved.pop(learner, None) or default_values(LEARNERS[learner].declaration)
+        return replace(self, learner=learner, settings=settings, shelved=shelved)
+
+    @property
+    def outcome_kind(self) -> OutcomeKind | None:
+        outcome = self.dataset.columns.get(self.roles.outcome or "")
+        return outcome_kind(outcome, self.roles.continuous) if outcome else None
+
+    def objection_to(self, learner: str) -> str | None:
+        return LEARNERS[learner].objection(self.outcome_kind) if self.outcome_kind else None
+
+    def settings_in_force(self) -> list[Setting]:
+        return settings_in_force(LEARNERS[self.learner].declaration, self.settings, self.outcome_kind)
 
     def with_method_of(self, earlier: "Request") -> "Request":
         """With another table's method, validation and settings, except those that name its columns."""
-        named = {
-            each.name: each.default for each in predictor_settings(LEARNERS[earlier.learner].declaration)
+        shelved = {
+            name: {
+                **values,
+                **{each.name: each.default for each in predictor_settings(LEARNERS[name].declaration)},
+            }
+            for name, values in {**earlier.shelved, earlier.learner: earlier.settings}.items()
         }
+        learner = DEFAULT_LEARNER if self.objection_to(earlier.learner) else earlier.learner
+        settings = shelved.pop(learner, self.using(learner).settings)
         return replace(
-            self,
-            learner=earlier.learner,
-            settings={**earlier.settings, **named},
-            validation=earlier.validation,
+            self, learner=learner, settings=settings, validation=earlier.validation, shelved=shelved
         )
 
     def with_dataset(self, dataset: Dataset) -> "Request":
@@ -48,12 +73,59 @@ class Run:
     findings: Findings
     results: Results
 
+    @property
+    def title(self) -> str:
+        return self.results.title
+
+    def answers(self, request: Request) -> bool:
+        return self.request == request
+
+    def report(self) -> Report:
+        return self.results.report()
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """`runs` are those of the learners that did not fail."""
+
+    request: Request
+    runs: Mapping[str, Run]
+    standings: Standings
+    view: ComparisonView
+
+    @property
+    def title(self) -> str:
+        return f"Comparison of models of {self.standings.cohort.target.label}"
+
+    def answers(self, request: Request) -> bool:
+        return all(self.request.using(name) == request.using(name) for name in self.standings.names)
+
+    def report(self) -> Report:
+        """Each learner's model follows the comparison. Its effects are left to its own report."""
+        sections = [*self.view.details, *preparation_sections(next(iter(self.runs.values())).findings)]
+        for run in self.runs.values():
+            own = *method_sections(run.findings), *run.results.model
+            sections += [replace(each, title=f"{run.findings.learner.label} · {each.title}") for each in own]
+        return make_report(self.title, self.request.dataset.name, self.view.headline.blocks, sections)
+
 
 @dataclass(frozen=True)
 class Project:
+    """`runs` has each learner's last, in the order made. `ticked` are the learners to compare."""
+
     request: Request
-    run: Run | None = None
+    runs: Mapping[str, Run] = field(default_factory=dict)
+    comparison: Comparison | None = None
+    ticked: frozenset[str] = frozenset(name for name, each in LEARNERS.items() if each.usually_compared)
 
     @property
-    def is_out_of_date(self) -> bool:
-        return self.run is not None and self.run.request != self.request
+    def run(self) -> Run | None:
+        """The chosen learner's or, if it has none yet, the latest."""
+        return self.runs.get(self.request.learner) or next(reversed([*self.runs.values()]), None)
+
+    @property
+    def compared(self) -> list[str]:
+        return [name for name in LEARNERS if name in self.ticked and not self.request.objection_to(name)]
+
+    def keeping(self, runs: Mapping[str, Run]) -> "Project":
+        return replace(self, runs={**{k: run for k, run in self.runs.items() if k not in runs}, **runs})

@@ -7,7 +7,7 @@ from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.cohort import row_patients, table_notes
 from skt_desktop.tables.data_check import DataCheck, check_data
-from skt_desktop.workflows.fit import prepare
+from skt_desktop.workflows.fit import check_learner, validated_cohort
 from skt_desktop.workflows.project import Request
 
 
@@ -17,6 +17,7 @@ class Review:
 
     request: Request
     problem: SktError | None
+    stops_every_learner: bool
     patients: int
     predictors: tuple[str, ...]
     gaps: int
@@ -30,16 +31,19 @@ def review(request: Request, earlier: Review | None = None, monitor: Monitor = U
     monitor.check()
     assignment = assign(dataset, roles)
     monitor.check()
+    cohort = None
     try:
-        prepare(request)
+        cohort = validated_cohort(request)
+        check_learner(request, cohort)
     except SktError as error:
         problem = error
     if earlier and (earlier.request.dataset, earlier.request.roles) == (dataset, roles):
-        return replace(earlier, request=request, problem=problem)
+        return replace(earlier, request=request, problem=problem, stops_every_learner=cohort is None)
     predictors = assignment.predictors(dataset)
     return Review(
         request,
         problem,
+        stops_every_learner=cohort is None,
         patients=int(row_patients(dataset, roles).max()) + 1,
         predictors=tuple(column.name for column in predictors),
         gaps=sum(column.gaps for column in predictors),

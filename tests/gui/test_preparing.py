@@ -147,10 +147,10 @@ def test_types_change_together_put_the_result_out_of_date_and_are_undone(fitted)
     next(a for a in fitted.dataset.menu.types.actions() if a.text() == "Category").trigger()
     fitted.wait()
     assert {columns(fitted)[name].kind for name in ("dose", "age")} == {ColumnKind.CATEGORY}
-    assert fitted.controller.project.is_out_of_date
+    assert not fitted.controller.last_run.answers(fitted.controller.request)
     fitted.click("undo")
     assert columns(fitted)["dose"].is_numeric
-    assert not fitted.controller.project.is_out_of_date
+    assert fitted.controller.last_run.answers(fitted.controller.request)
 
 
 @pytest.mark.usefixtures("any_size")

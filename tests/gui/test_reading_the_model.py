@@ -144,19 +144,19 @@ def test_a_refusal_fits_a_small_screen_and_does_not_ask_for_the_same_run(user, s
 
 def test_a_sections_figures_show_in_the_window_and_leave_with_their_result(ready):
     def titles():
-        ready.look_at(ready.results.terms)
+        ready.look_at(ready.results.model)
         return [
-            card.figure.title for grid in ready.results.terms.grids for card in grid.cards if card.isVisible()
+            card.figure.title for grid in ready.results.model.grids for card in grid.cards if card.isVisible()
         ]
 
     ready.choose(ready.model.method, "supanova-2006")
     ready.run()
     assert "Error as terms are added" in titles()
-    assert "Weight c" in ready.text_of(ready.results.terms)
+    assert "Weight c" in ready.text_of(ready.results.model)
     ready.choose(ready.model.method, "supanova")
     ready.run()
     assert "Error as terms are added" not in titles()
-    assert "Weight c" not in ready.text_of(ready.results.terms)
+    assert "Weight c" not in ready.text_of(ready.results.model)
 
 
 def test_selecting_a_row_explains_that_patient(fitted, clinic):
@@ -178,5 +178,5 @@ def test_a_model_with_no_terms_says_so_on_its_tabs(user, save):
     user.run()
     results = user.results
     assert results.tabs.isTabEnabled(results.tabs.indexOf(results.effects))
-    for text in (results.summary.text.text(), user.text_of(results.terms), results.effects.guide.text()):
+    for text in (results.summary.text.text(), user.text_of(results.model), results.effects.guide.text()):
         assert "No predictor helped" in text

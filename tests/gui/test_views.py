@@ -109,7 +109,7 @@ def test_every_tab_shows_the_result(fitted):
     results = fitted.results
     for page, expected in [
         (results.performance, "Brier"),
-        (results.terms, "5 of 5"),
+        (results.model, "5 of 5"),
         (results.notes, "8 missing"),
     ]:
         results.tabs.setCurrentWidget(page)

@@ -72,7 +72,7 @@ def test_a_point_sits_on_its_grid_lines_at_any_scaling(scale):
 
 
 def test_the_report_is_all_vectors_and_text_with_no_identifier(binary_run, pdf_text):
-    pdf = io.BytesIO(report_pdf(binary_run.results.report()))
+    pdf = io.BytesIO(report_pdf(binary_run.report()))
     pages, text = PdfReader(pdf).pages, pdf_text(pdf)
     assert not any(page.images for page in pages)
     assert all("status = Sick" in " ".join(page.extract_text().split()) for page in pages)
@@ -90,7 +90,7 @@ def test_the_report_is_all_vectors_and_text_with_no_identifier(binary_run, pdf_t
 def test_the_users_text_stays_text(clinic, request_for, pdf_text):
     table = clinic.drop(columns="score").rename(columns={"dose": "V20<b", "status": "<i>&amp;Доза->"})
     run = run_fit(request_for(table, outcome="<i>&amp;Доза->", event="Sick"))
-    text = pdf_text(io.BytesIO(report_pdf(run.results.report())))
+    text = pdf_text(io.BytesIO(report_pdf(run.report())))
     assert text.count("1. V20<b") == 2
     assert "SUPANOVA model of <i>&amp;Доза-> = Sick" in text
     svg = ElementTree.fromstring(svg_bytes(run.results.effects[0]))
@@ -128,7 +128,7 @@ def test_the_missing_stretch_of_an_axis_has_its_word_and_no_numbers(pdf_text):
 def test_long_names_keep_the_cover_to_one_page(clinic, request_for):
     name = "Late toxicity of grade two or more at twelve months by the treating physician " * 2 + "overall"
     run = run_fit(request_for(clinic.rename(columns={"status": name}), outcome=name, event="Sick"))
-    first = PdfReader(io.BytesIO(report_pdf(run.results.report()))).pages[0]
+    first = PdfReader(io.BytesIO(report_pdf(run.report()))).pages[0]
     assert DISCLAIMER in " ".join(first.extract_text().split())
 
 

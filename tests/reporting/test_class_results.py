@@ -21,7 +21,7 @@ GRADES = ["mild", "moderate", "severe"]
 @pytest.fixture
 def report_text(qapp, pdf_text):
     start_qt()
-    return lambda run: pdf_text(io.BytesIO(report_pdf(run.results.report())))
+    return lambda run: pdf_text(io.BytesIO(report_pdf(run.report())))
 
 
 def test_the_files_and_the_confusion_matrix_agree(classes_run, graded):
@@ -79,7 +79,7 @@ def test_a_model_with_no_terms_says_so_everywhere_and_stays_sound(
     run = run_fit(using(request_for(table, outcome="y"), learner))
     findings, results = run.findings, run.results
     assert findings.model.terms_ == []
-    for text in (results.overview.text, results.terms[0].blocks[0].text, results.effects_guide):
+    for text in (results.overview.text, results.model[0].blocks[0].text, results.effects_guide):
         assert text.startswith("No predictor helped")
     assert report_text(run).count("gives every patient the same") == 3
     for k, model in enumerate(findings.held_out.models):

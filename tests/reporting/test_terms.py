@@ -10,7 +10,7 @@ from skt_desktop.workflows.fit import run_fit
 
 def test_a_forced_term_is_marked_and_not_counted_as_chosen(continuous_run, using):
     run = run_fit(using(continuous_run.request, "supanova", always_include=("sex",)))
-    guide, table = run.results.terms[0].blocks
+    guide, table = run.results.model[0].blocks
     chosen = {name.partition(". ")[2]: folds for name, _, folds in table.rows}
     assert (chosen["sex"], chosen["dose"]) == ("always included", "5 of 5")
     assert "your choice" in guide.text
@@ -26,7 +26,7 @@ def test_interactions_that_had_no_chance_are_not_said_to_be_absent(
 ):
     X = pd.DataFrame(np.random.default_rng(0).uniform(size=(100, 3)), columns=[*"abc"])
     request = request_for(X.assign(y=5 * X["a"] - 2.5 + 0.3 * X["b"]), outcome="y", brought_back={"a"})
-    terms, interactions, *_ = run_fit(using(request, learner, **settings)).results.terms
+    terms, interactions, *_ = run_fit(using(request, learner, **settings)).results.model
     (paragraph,) = interactions.blocks
     assert reason in paragraph.text
     assert "whatever" not in paragraph.text

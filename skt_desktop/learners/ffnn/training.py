@@ -15,10 +15,10 @@ from skt_desktop.learners.ffnn.stack import Stack
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import History, Tuning, inner_scheme
 
-FOLDS = 3
+FOLDS = 5
 ENOUGH_FOR_ONE_SPLIT = 3_000
 PATIENCE = 10
-TOLERANCE = 1e-3
+TOLERANCE = 5e-4
 """A network has converged once PATIENCE epochs lower its objective by less than this share."""
 HOPELESS = 1.05
 """A candidate is dropped once its held-out loss is rising, and is this many times the best."""

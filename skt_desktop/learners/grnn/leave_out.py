@@ -17,7 +17,7 @@ from skt_desktop.learners.problem import Problem
 CHAINS = 2
 RUNGS = 13
 CACHE_CELLS = 100_000
-SEARCH_CELLS = 4_000_000
+SEARCH_CELLS = 1_000_000
 
 
 def sigma_grid(X: Floats) -> Floats:
@@ -36,14 +36,14 @@ def left_out_errors(
     cell_totals = np.column_stack([np.bincount(cell, column) for column in targets.T])
     is_whole = np.bincount(cell) == counts[cells % len(counts)]
     of_patient = csr_array((1 + np.arange(len(cells)), np.divmod(cells, len(counts))))
-    single = Patterns(patterns.places, np.asfortranarray(patterns.totals, dtype=np.float32))
+    single = Patterns(patterns.places.astype(np.float32), patterns.totals.astype(np.float32, order="F"))
 
     loss = np.zeros(len(sigmas))
     for rows in row_blocks(len(own), len(counts), SEARCH_CELLS):
         monitor.report(rows.start / len(own), "tuning sigma")
         found = of_patient[problem.patients[rows]].tocoo()
         (row, pattern), k = found.coords, found.data - 1
-        excess = patterns.excess(problem.X[rows])
+        excess = single.excess(problem.X[rows].astype(np.float32))
         excess[row[is_whole[k]], pattern[is_whole[k]]] = np.inf
         excess -= excess.min(axis=1, keepdims=True)
         sums = _weighted_sums(excess, single.totals, sigmas, monitor)
@@ -63,14 +63,15 @@ def left_out_errors(
 def _weighted_sums(excess: Floats, totals: Floats, sigmas: Floats, monitor: Monitor) -> Floats:
     """Shape (sigmas, rows, targets). Single precision leaves an error right to about four digits."""
     sums = np.empty((len(sigmas), totals.shape[1], len(excess)), dtype=np.float32)
+    # The patterns come class by class, so each class's sum needs only its own stretch of them.
+    spans = [slice(used.argmax(), len(used) - used[::-1].argmax()) for used in totals.T != 0]
     for rows in row_blocks(len(excess), len(totals), CACHE_CELLS):
         monitor.check()
-        block = excess[rows].astype(np.float32)
         for chain in range(CHAINS):
-            weights = block * np.float32(-0.5 / sigmas[chain] ** 2)
+            weights = excess[rows] * np.float32(-0.5 / sigmas[chain] ** 2)
             np.exp(weights, out=weights)
             for s in range(chain, len(sigmas), CHAINS):
-                for k, column in enumerate(totals.T):
-                    np.matmul(weights, column, out=sums[s, k, rows])
+                for k, span in enumerate(spans):
+                    np.matmul(weights[:, span], totals[span, k], out=sums[s, k, rows])
                 np.square(weights, out=weights)
     return sums.swapaxes(1, 2).astype(float)

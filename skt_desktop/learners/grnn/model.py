@@ -42,7 +42,8 @@ def find_patterns(problem: Problem, centres: int | None) -> tuple[Patterns, Inte
     """The patterns, and each row's among them."""
     rows = len(problem.X)
     if centres is None or centres >= rows:
-        return Patterns(problem.X, targets_of(problem)), np.arange(rows)
+        order = np.argsort(problem.outcome, kind="stable")
+        return Patterns(problem.X[order], targets_of(problem)[order]), np.argsort(order)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         # It warns where there are fewer distinct rows than centres. Those then stay empty, and are dropped.
         labels = KMeans(centres, n_init=1, max_iter=30, random_state=SEED).fit_predict(problem.X)

@@ -34,7 +34,7 @@ _PENALTY_HELP = (
 
 
 @dataclass(eq=False, repr=False)
-class _Regression(LinearPredictor):
+class Regression(LinearPredictor):
     stepwise: Annotated[
         str,
         Choice(
@@ -126,7 +126,7 @@ class _Regression(LinearPredictor):
         ),
     ] = None
 
-    def term_tests(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> pd.DataFrame:
+    def term_tests(self, X: Any, y: Any, monitor: Monitor = UNWATCHED) -> pd.DataFrame:
         """A test of each whole term, given the rows that the model was fitted to.
 
         It is the likelihood ratio's chi-squared, or F for a continuous outcome. Where patients have several
@@ -198,7 +198,7 @@ class _Regression(LinearPredictor):
 
 
 @dataclass(eq=False, repr=False)
-class LogisticClassifier(Classifier, _Regression):
+class LogisticClassifier(Classifier, Regression):
     """Logistic regression, which is multinomial for three or more classes.
 
     `X` may hold numbers, text categories and gaps. After `fit`, `summary()` is the coefficient table,
@@ -217,5 +217,5 @@ class LogisticClassifier(Classifier, _Regression):
     ] = "auto"
 
 
-class LinearRegressor(Regressor, _Regression):
+class LinearRegressor(Regressor, Regression):
     """Linear regression. It takes the same inputs, and has the same attributes, as `LogisticClassifier`."""

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 from sklearn.utils.validation import check_is_fitted
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.learners.additive import Additive
-from skt_desktop.learners.explanation import Grid, Response
+from skt_desktop.learners.explanation import Response
 from skt_desktop.learners.inputs import find_columns
 from skt_desktop.learners.regression.coefficients import Coefficients, product_text
 
@@ -44,9 +43,7 @@ class LinearPredictor(Additive):
         check_is_fitted(self)
         names = self._names()
         (position,) = find_columns([predictor], names)
-        probes = pd.DataFrame(np.full((len(values), len(names)), np.nan))
-        probes[position] = list(values)
-        grid: Grid = tuple(values) if position in self.model_.encoding.categories else np.asarray(values)
+        grid, probes = self.model_.encoding.probes(position, list(values))
         return Response(
             names[position], grid, *self.model_.response(probes, position, as_risks=is_classifier(self))
         )

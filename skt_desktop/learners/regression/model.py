@@ -67,14 +67,12 @@ class Model:
             parts[:, j] = (design[term.columns].T - term.means) @ self.beta[term.columns]
         return parts
 
-    def response(
-        self, probes: pd.DataFrame, predictor: int, *, as_risks: bool
-    ) -> tuple[Floats, Floats, Floats]:
+    def response(self, probes: Floats, predictor: int, *, as_risks: bool) -> tuple[Floats, Floats, Floats]:
         """The predictions and their 95% limits, with every other predictor at its training mean.
 
         A risk's limits are worked out on its log-odds, by the delta method where there are several classes.
         """
-        X = np.where(self.encoding.owners == predictor, self.encoding.transform(probes), self.typical)
+        X = np.where(self.encoding.owners == predictor, probes, self.typical)
         design = design_of(X, self.blocks)
         scores, count = design.T @ self.beta, self.beta.shape[1]
         slopes = np.broadcast_to(np.eye(count), (len(X), count, count))

@@ -13,15 +13,18 @@ from scipy.special import chdtrc, fdtrc
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.regression.design import Block, independent_columns, spans_of
 from skt_desktop.learners.regression.newton import Family, minimise
 from skt_desktop.learners.regression.screening import Screen
-from skt_desktop.learners.distances import row_blocks
 
 RIDGE = 1e-7
 """Too little to change a choice, but it gives separated or aliased candidates an optimum."""
+TOLERANCE = 1e-4
+"""A last Newton step of this decrement leaves about its square."""
 BATCH_CELLS = 2_000_000
 TIE = 1e-6
+LARGE_COEFFICIENT = 2
 LEAST_LOSS = 1e-9
 
 
@@ -121,8 +124,13 @@ class Search:
             # A lone column that is aliased changes no loss, so it never enters and is the first to leave.
             change = width if abs(width) == 1 else self._rank(self._columns(state, b)) - state.rank
             alike[width, change].append(b)
+        screen = (
+            Screen(self._design[state.columns], state.beta, self._family, RIDGE)
+            if self._family.scores == 1
+            else None
+        )
         for (width, change), candidates in alike.items():
-            blocks, starts = self._contenders(state, candidates, width)
+            blocks, starts = self._contenders(state, candidates, width, screen)
             cells = starts.shape[2] * self._design.shape[1]
             batches = row_blocks(len(blocks), cells, BATCH_CELLS)
             winners = [self._race(state, blocks[some], starts[some], monitor) for some in batches]
@@ -145,13 +153,14 @@ class Search:
             return state.columns[(state.columns < span[0]) | (state.columns > span[-1])]
         return np.concatenate([state.columns, span])
 
-    def _contenders(self, state: State, blocks: list[int], width: int) -> tuple[list[int], Floats]:
+    def _contenders(
+        self, state: State, blocks: list[int], width: int, screen: Screen | None
+    ) -> tuple[list[int], Floats]:
         """The blocks that may be the best, and a start for each one's fit."""
-        if abs(width) > 1 or self._family.scores > 1:
+        if abs(width) > 1 or screen is None:
             known = np.zeros((self._family.scores, len(self._design)))
             known[:, state.columns] = state.beta
             return blocks, np.array([known[:, self._columns(state, b)] for b in blocks])
-        screen = Screen(self._design[state.columns], state.beta, self._family, RIDGE)
         own, parts = np.array([self._spans[b][0] for b in blocks]), []
         for some in row_blocks(len(blocks), self._design.shape[1]):
             if width > 0:
@@ -163,13 +172,21 @@ class Search:
 
     def _race(self, state: State, blocks: list[int], starts: Floats, monitor: Monitor) -> State:
         columns = np.array([self._columns(state, b) for b in blocks])
-        designs, null = self._design[columns], self._family.null(columns.shape[1])
+        designs = self._design[columns]
         # Near separation, a start that is made from large coefficients can be far worse than none.
-        losses = self._family.losses(np.concatenate([null @ designs[0], starts @ designs])).sum(axis=1)
-        starts[losses[1:] > losses[0]] = null
-        fits = minimise(designs, self._family, starts, monitor, ridge=RIDGE, is_race=True)
+        if len(far := np.flatnonzero(np.abs(starts).max(axis=(1, 2)) > LARGE_COEFFICIENT)):
+            null = self._family.null(columns.shape[1])
+            losses = self._family.losses(np.concatenate([null @ designs[0], starts[far] @ designs[far]])).sum(
+                axis=1
+            )
+            starts[far[losses[1:] > losses[0]]] = null
+        fits = minimise(
+            designs, self._family, starts, monitor, ridge=RIDGE, tolerance=TOLERANCE, is_race=True
+        )
         best = _first_least(fits.loss)
-        return State(state.blocks ^ {blocks[best]}, columns[best], fits.beta[best], fits.loss[best], state.rank)
+        return State(
+            state.blocks ^ {blocks[best]}, columns[best], fits.beta[best], fits.loss[best], state.rank
+        )
 
     def _move(self, state: State, new: State, change: int) -> Move:
         (block,), is_aliased = state.blocks ^ new.blocks, state.rank < len(state.columns)

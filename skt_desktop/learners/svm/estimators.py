@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import Amount, Choice, WholeNumber
 from skt_desktop.learners.estimator import Classifier, Regressor
 from skt_desktop.learners.opaque import Opaque
@@ -62,9 +63,10 @@ class _Svm(Opaque):
         float,
         Amount(
             "Ignored error",
-            "For a continuous outcome only: errors within this many of its standard deviations cost nothing.",
+            "Errors within this many of the outcome’s standard deviations cost nothing.",
             low=0,
             high=2,
+            only_for=OutcomeKind.CONTINUOUS,
             advanced=True,
         ),
     ] = 0.1

@@ -22,8 +22,12 @@ MANY_ROWS = 1_000
 MOST_TUNING_ROWS = 2_500
 MOST_ROWS = 30_000
 MOST_SPLINE_ROWS = 6_000
-PAST_THE_BEST = 1.02
-"""A higher C, which is slower too, is not tried once the loss is this many times that width's least."""
+STEEPEST_SLOPE = 15.0
+"""Classes that a margin nearly separates need a steep one, in log-odds for a standard deviation."""
+PATIENCE = 3
+PAST_THE_BEST = 1.01
+"""A higher C, which is slower too, is not tried once the loss is this many times that width's least,
+or has not fallen in PATIENCE steps."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,10 @@ def tune(
         for i, cost in enumerate(costs):
             monitor.report((j + i / len(costs)) / len(widths), "tuning")
             losses[i, j] = _loss(trials.held_out_scores(cost), sample)
-            if losses[i, j] > PAST_THE_BEST * np.nanmin(losses[:, j]):
+            if (
+                losses[i, j] > PAST_THE_BEST * np.nanmin(losses[:, j])
+                or i - np.nanargmin(losses[:, j]) >= PATIENCE
+            ):
                 break
     scheme = inner_scheme(len(trials.splits)) + (
         "" if sample is problem else f", on a sample of {len(sample.X):,}"
@@ -117,7 +124,9 @@ def fit_model(problem: Problem, kernel: Kernel, cost: float, tube: float, monito
     slope, intercepts = 1.0, np.zeros(1)
     if not problem.is_continuous:
         monitor.report(0.4, "calibrating")
-        slope, intercepts = calibrate(trials.held_out_scores(cost), problem.y, problem.patients)
+        slope, intercepts = calibrate(
+            trials.held_out_scores(cost), problem.y, problem.patients, STEEPEST_SLOPE
+        )
         slope /= spread(scores)
         intercepts = intercepts - slope * scores.mean(axis=0)
     return Model(kernel, problem.X[machine.support], machine, slope, intercepts)
@@ -127,6 +136,6 @@ def _loss(scores: Floats, problem: Problem) -> float:
     """For classes, that of the calibrated risks."""
     if problem.is_continuous:
         return float(np.mean((scores - problem.y) ** 2) / 2)
-    slope, intercepts = calibrate(scores, problem.y, problem.patients)
+    slope, intercepts = calibrate(scores, problem.y, problem.patients, STEEPEST_SLOPE)
     risks = np.sum(class_risks(slope * scores + intercepts) * problem.indicators, axis=1)
     return float(-np.log(np.maximum(risks, LEAST_RISK)).mean())

@@ -1,4 +1,4 @@
-"""The Results panel's pages of plots."""
+"""The Summary tab: the headline figures, a few sentences and the main plots."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -10,9 +10,6 @@ from skt_desktop.gui.controls import OneLine, ScrollingPage, column_of, label, r
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.reporting.overview import Overview
-from skt_desktop.reporting.results import Results
-
-EFFECT_HEIGHT = 288
 
 
 class TileView(QFrame):
@@ -32,7 +29,7 @@ class TileView(QFrame):
         self.setAccessibleName(f"{tile.label} {tile.value}, {tile.detail}")
 
 
-class SummaryView(ScrollingPage):
+class SummaryPage(ScrollingPage):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
         self.overview: Overview | None = None
@@ -61,17 +58,3 @@ class SummaryView(ScrollingPage):
             view.show_tile(tile)
         self.text.setText(overview.text if overview else "")
         self.grid.show_figures(overview.figures if overview else ())
-
-
-class EffectsView(ScrollingPage):
-    def __init__(self, controller: Controller, appearance: Appearance) -> None:
-        super().__init__()
-        self.guide = label(style="muted", wrap=True)
-        self.grid = FigureGrid(controller, appearance, EFFECT_HEIGHT)
-        self.body.addWidget(self.guide)
-        self.body.addWidget(self.grid)
-        self.body.addStretch(1)
-
-    def show_results(self, results: Results | None) -> None:
-        self.guide.setText(results.effects_guide if results else "")
-        self.grid.show_figures(results.effects if results else ())

@@ -1,0 +1,71 @@
+"""The Compare tab: the methods to tick, and their comparison as it fills in."""
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
+
+from skt_desktop.core.report import Paragraph, Section
+from skt_desktop.gui.appearance import Appearance
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controls import column_of, frame, row_of
+from skt_desktop.gui.sections_view import SectionsView
+from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.render.rich_text import as_tooltip
+from skt_desktop.reporting.comparison import ComparisonView
+
+ACROSS = 4
+INVITATION = (
+    Section(
+        "Compare the methods",
+        (
+            Paragraph(
+                "Tick two or more, and press Compare. They are scored on the same folds, and their "
+                "differences are tested. Each uses the settings that it last had in the Model panel."
+            ),
+        ),
+    ),
+)
+
+
+class ComparePage(QWidget):
+    def __init__(self, controller: Controller, appearance: Appearance) -> None:
+        super().__init__()
+        self._controller = controller
+        self._view: ComparisonView | None = None
+        self.ticks = {name: QCheckBox(learner.label) for name, learner in LEARNERS.items()}
+        self.button = QPushButton("Compare")
+        self.button.setObjectName("confirm")
+        self.sections = SectionsView("Comparison", controller, appearance)
+        self.sections.show_sections(INVITATION)
+        grid, bar = QGridLayout(), frame("bar")
+        grid.setVerticalSpacing(4)
+        for place, (name, tick) in enumerate(self.ticks.items()):
+            tick.setObjectName(name)
+            tick.clicked.connect(self._tick)
+            grid.addWidget(tick, *divmod(place, ACROSS))
+        row_of(bar, self.button, margins=(20, 8, 20, 8), spacing=16).insertLayout(0, grid, stretch=1)
+        column_of(self, bar, self.sections, spacing=0).setStretch(1, 1)
+        self.button.clicked.connect(controller.compare)
+        controller.changed.connect(self._refresh)
+        controller.progressed.connect(self._show_comparison)
+
+    def _tick(self, is_ticked: bool) -> None:
+        self._controller.tick(self.sender().objectName(), is_ticked=is_ticked)
+
+    def _refresh(self) -> None:
+        controller = self._controller
+        if controller.project is None:
+            return
+        for name, tick in self.ticks.items():
+            objection = controller.request.objection_to(name)
+            tick.setEnabled(not objection and not controller.is_doing("Comparing"))
+            tick.setChecked(not objection and name in controller.project.ticked)
+            tick.setToolTip(as_tooltip(objection or LEARNERS[name].summary))
+        self.button.setEnabled(controller.can_run)
+        self._show_comparison()
+
+    def _show_comparison(self) -> None:
+        live, project = self._controller.live, self._controller.project
+        kept = project.comparison.view if project and project.comparison else None
+        view = live if isinstance(live, ComparisonView) else kept
+        if view is not self._view:
+            self._view = view
+            self.sections.show_sections((view.headline, *view.details) if view else INVITATION)

@@ -1,0 +1,222 @@
+"""The prediction along one predictor: a dose-response curve, or a model's partial dependence."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Points, Spans
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.explanation import MISSING, Grid, Response, number_label
+from skt_desktop.learners.inputs import FEWEST_GAPS, as_categories, holds_numbers
+from skt_desktop.learners.regression.linear_predictor import LinearPredictor
+from skt_desktop.reporting.coefficients import is_stepwise
+from skt_desktop.reporting.curves import MOST_BARS, MOST_CATEGORIES, data_ticks
+from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.grids import counts_on, usual_range
+from skt_desktop.reporting.halfway import halfway_points, halfway_text
+from skt_desktop.reporting.intervals import whisker_places
+from skt_desktop.reporting.rates import binned, rate_points
+from skt_desktop.reporting.scores import scores_of
+from skt_desktop.reporting.terms import forced_terms
+
+MOST_DRAWN = 12
+FINE_POINTS, COARSE_POINTS = 101, 25
+BACKGROUND_ROWS = 200
+
+
+def responding_predictors(findings: Findings) -> tuple[str, ...]:
+    """Those that the model uses: any that are always included, and then the strongest first."""
+    if isinstance(findings.model, LinearPredictor):
+        terms = [*sorted(forced_terms(findings.model) & {*findings.model.terms_}), *findings.model.terms_]
+        return tuple(dict.fromkeys(name for term in terms for name in term))
+    used = findings.frame.columns[np.unique(findings.model.encoding_.owners)]
+    return tuple(
+        name for name in (findings.importance.predictors if findings.importance else used) if name in used
+    )
+
+
+def first_responses(findings: Findings, monitor: Monitor = UNWATCHED) -> tuple[Response, ...]:
+    names = responding_predictors(findings)[:MOST_DRAWN]
+    responses = []
+    for done, name in enumerate(names):
+        monitor.report(done / len(names), "Drawing the effects")
+        responses.append(response_of(findings, name))
+    return tuple(responses)
+
+
+def response_of(findings: Findings, name: str) -> Response:
+    model, frame = findings.model, findings.frame
+    if isinstance(model, LinearPredictor):
+        return model.response(name, _grid(frame[name], FINE_POINTS))
+    rows = np.random.default_rng(findings.held_out.validation.seed).permutation(len(frame))[:BACKGROUND_ROWS]
+    return model.partial_dependence(frame.iloc[rows], name, _grid(frame[name], COARSE_POINTS))
+
+
+def _grid(column: pd.Series, points: int) -> Grid:
+    if holds_numbers(column):
+        return (
+            np.unique(column.dropna()) if column.nunique() <= 2 else np.linspace(*usual_range(column), points)
+        )
+    found = as_categories(column)
+    counts = np.bincount(found.codes[found.codes >= 0], minlength=len(found.labels))
+    commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_CATEGORIES])
+    return (*(found.labels[k] for k in commonest), *[MISSING] * bool(np.sum(found.codes < 0) >= FEWEST_GAPS))
+
+
+def responses_guide(findings: Findings) -> str:
+    target, count = findings.cohort.target, len(responding_predictors(findings))
+    subject = (
+        "each class’s risk"
+        if target.classes
+        else "the risk"
+        if target.event
+        else f"the predicted {target.column}"
+    )
+    if isinstance(findings.model, LinearPredictor):
+        text = f"Each plot shows {subject} along one predictor, with the others held at their averages."
+        if findings.model.model_.uncertainty:
+            text += (
+                " Bands and whiskers are 95% intervals"
+                + ", and too narrow after selection" * is_stepwise(findings.model)
+                + "."
+            )
+    else:
+        rows = (
+            "all patients"
+            if len(findings.frame) <= BACKGROUND_ROWS
+            else f"{BACKGROUND_ROWS} patients drawn at random"
+        )
+        text = (
+            f"Each plot shows partial dependence: {subject}, averaged over {rows}, were each given that "
+            "value. It hides interactions, and where predictors are correlated it includes patients who "
+            "could not exist."
+        )
+    if count > MOST_DRAWN:
+        is_ranked = findings.is_readable or findings.importance
+        text += (
+            f" These are the {'strongest' if is_ranked else 'first'} {MOST_DRAWN} of {count:,} predictors."
+        )
+    return f"{text} Effects are associations, not causes."
+
+
+def response_figure(findings: Findings, response: Response) -> Figure:
+    """Its scale covers the strongest predictors' too, so that a weak effect looks weak."""
+    target, name = findings.cohort.target, response.predictor
+    column, described = findings.frame[name], findings.dataset.find(name)
+    own = Axis(described.caption if described else name)
+    scale = Axis("Risk" if target.levels else f"Predicted {target.column}", covers=_shared_scale(findings))
+    is_linear = isinstance(findings.model, LinearPredictor)
+    subtitle = f"{'Others at average' if is_linear else 'Partial dependence'} · {target.label}"
+    partners = sorted(
+        {p for term in getattr(findings.model, "terms_", ()) if name in term for p in term} - {name}
+    )
+    notes = [f"It interacts with {', '.join(partners[:3])}{' and others' * (len(partners) > 3)}."] * bool(
+        partners
+    )
+    if isinstance(response.grid, tuple) or len(response.grid) <= 2:
+        labels, spans = _categories(response, column, findings)
+        return Figure(name, subtitle, scale, replace(own, categories=labels), spans, note=" ".join(notes))
+    marks = _curves(response, findings)
+    if is_linear and target.kind is OutcomeKind.BINARY:
+        points = halfway_points(findings.model, name, response.grid[0], response.grid[-1])
+        notes.insert(0, halfway_text(points, float(column.std())))
+        if inside := [point.value for point in points if not point.is_extrapolated]:
+            x = np.array(inside)
+            marks.append(
+                Points(
+                    key="50% point",
+                    label="50% point",
+                    x=x,
+                    y=0 * x + 0.5,
+                    colour=Colour.EVENT,
+                    shape="marker",
+                )
+            )
+        # Beside an adjusted curve, raw rates would differ from it for no fault of the model's.
+        if responding_predictors(findings) == (name,):
+            known = column.notna().to_numpy()
+            bins = binned(column.to_numpy()[known], findings.cohort.y[known])
+            marks.append(
+                rate_points("rate", bins, Colour.INK, with_intervals=not findings.cohort.has_repeats)
+            )
+    return Figure(
+        name, subtitle, own, scale, (*marks, data_ticks(column, marks, scale)), note=" ".join(notes)
+    )
+
+
+def _shared_scale(findings: Findings) -> tuple[float, ...]:
+    every = np.concatenate([each.values.ravel() for each in findings.responses])
+    return (0.0 if findings.cohort.target.levels else float(every.min()), float(every.max()))
+
+
+def _curves(response: Response, findings: Findings) -> list[Mark]:
+    target, grid = findings.cohort.target, np.asarray(response.grid)
+    marks: list[Mark] = []
+    for k, score in enumerate(scores_of(target)):
+        label = score.name or ("Risk" if target.event else "Prediction")
+        marks.append(Line(key=label, label=label, x=grid, y=response.values[:, k], colour=score.colour))
+        if np.isnan(response.low).any():
+            continue
+        low, high = response.low[:, k], response.high[:, k]
+        if not target.classes:
+            marks.append(Band(key="95% band", label="95% band", x=grid, low=low, high=high))
+            continue
+        # The classes' bands would overlap into mud.
+        at = (whisker_places(k, len(target.classes)) * (len(grid) - 1)).round().astype(np.intp)
+        marks.append(
+            Points(
+                key=f"95% interval: {label}",
+                label="95% interval",
+                x=grid[at],
+                y=response.values[at, k],
+                limits=(low[at], high[at]),
+                colour=score.colour,
+                shape="whisker",
+            )
+        )
+    return marks
+
+
+def _categories(
+    response: Response, column: pd.Series, findings: Findings
+) -> tuple[tuple[str, ...], tuple[Mark, ...]]:
+    scores = scores_of(findings.cohort.target)
+    names = response.grid if isinstance(response.grid, tuple) else tuple(map(number_label, response.grid))
+    counts = counts_on(names, column)
+    shown = np.sort(np.argsort(-counts, kind="stable")[: MOST_BARS // len(scores)])
+    only = "Estimate" + ", with 95% interval" * (not np.isnan(response.low).any())
+    spans = tuple(
+        Spans(
+            key=score.name or "estimate",
+            label=score.name or only,
+            values=response.values[shown, k],
+            low=response.low[shown, k],
+            high=response.high[shown, k],
+            colour=score.colour,
+            lane=k,
+            lanes=len(scores),
+        )
+        for k, score in enumerate(scores)
+    )
+    return tuple(f"{names[i]} (n = {counts[i]:,})" for i in shown), spans
+
+
+def responses_table(findings: Findings) -> pd.DataFrame:
+    """The curves that the report draws."""
+    classes = findings.cohort.target.classes
+    rows = [
+        (
+            each.predictor,
+            value,
+            classes[k] if classes else "",
+            each.values[i, k],
+            each.low[i, k],
+            each.high[i, k],
+        )
+        for each in findings.responses
+        for i, value in enumerate(each.grid)
+        for k in range(each.values.shape[1])
+    ]
+    return pd.DataFrame(rows, columns=["predictor", "value", "class", "prediction", "low", "high"])

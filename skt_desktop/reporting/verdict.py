@@ -1,0 +1,48 @@
+"""What a comparison shows, in words."""
+
+from collections.abc import Mapping, Sequence
+
+from skt_desktop.core.text import listed
+from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.reporting.overview import is_guessing
+from skt_desktop.reporting.performance import shown_value
+from skt_desktop.validation.differences import Scored, differences, ranked
+
+
+def verdict(scored: Mapping[str, Scored]) -> str:
+    """It is by the outcome's leading measure: the AUC, or the RMSE."""
+    if len(scored) < 2:
+        return f"Only {_labels(list(scored))} finished, so there is nothing to compare it with."
+    measures = {each.measure.key: each.measure for each in next(iter(scored.values())).estimates}
+    measure = next(iter(measures.values()))
+    best = ranked(scored, measure)[0]
+    name, value = LEARNERS[best].label, shown_value(scored[best].estimate(measure))
+    what = measure.label[0].lower() + measure.label[1:] if " " in measure.label else measure.label
+    sentences = [f"{name} has the {'highest' if measure.is_higher_better else 'lowest'} {what}, {value}."]
+    own = [each for each in differences(scored, measure) if each.first == best]
+    if is_guessing(scored[best].estimates):
+        sentences.append("Even that is not shown to be better than guessing, so the ranking means little.")
+    else:
+        if alike := [each.second for each in own if not each.is_clear]:
+            sentences.append(
+                f"The data cannot tell it apart from {_labels(alike, 'or')}, which is not proof that they "
+                "are as good."
+            )
+        if beaten := [each.second for each in own if each.is_clear]:
+            sentences.append(f"It does better than {_labels(beaten)}, by more than chance would explain.")
+        if "brier" in measures and (calibrated := ranked(scored, measures["brier"])[0]) != best:
+            sentences.append(
+                f"By the Brier score, which judges the risks themselves, {LEARNERS[calibrated].label} comes "
+                "first."
+            )
+    sentences.append(
+        f"The winner’s score is flattered by being picked as the best of {len(scored)} on these same "
+        "patients, so expect a little worse on new ones."
+    )
+    return " ".join(sentences)
+
+
+def _labels(names: Sequence[str], last: str = "and") -> str:
+    return listed([LEARNERS[name].label for name in names], most=len(names), quote="").replace(
+        " and ", f" {last} "
+    )
