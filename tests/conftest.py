@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 from pypdf import PdfReader
 
+from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import default_values
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.workflows.fit import run_fit
@@ -140,8 +141,9 @@ def using():
     return change
 
 
-@pytest.fixture(params=LEARNERS)
+@pytest.fixture(params=[name for name, each in LEARNERS.items() if OutcomeKind.CLASSES in each.estimators])
 def learner(request):
+    """Each that models classes."""
     return request.param
 
 

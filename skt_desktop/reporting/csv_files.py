@@ -138,9 +138,7 @@ def _run(findings: Findings) -> pd.DataFrame:
     notes += [("Recipe", text) for text in reported_recipe(findings.dataset, findings.patient_column)]
     notes += [("Check", concern.text) for concern in open_concerns(findings)]
     notes += [("Fit", note) for note in account_notes(findings)]
-    return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"]).assign(
-        learner=findings.learner.name
-    )
+    return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"])
 
 
 CSV_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {

@@ -55,7 +55,7 @@ class Findings:
     def effects(self) -> list[Effect]:
         return self.model.effects() if self.has_effects else []
 
-    def settings(self) -> list[tuple[str, str]]:
+    def settings(self, *, with_method: bool = True) -> list[tuple[str, str]]:
         """What was run, as labelled lines."""
         target = self.cohort.target
         lines = [
@@ -67,9 +67,12 @@ class Findings:
             ("Classes", ", ".join(target.classes)),
             ("Patient column", self.patient_column or "none"),
             ("Predictors offered", f"{len(self.cohort.predictors):,}"),
-            ("Method", self.learner.label),
+            *([("Method", self.learner.label), *self.settings_of(self.model)] if with_method else ()),
+            *self.settings_of(self.held_out.validation),
+            ("SKT version", __version__),
         ]
-        for owner in (self.model, self.held_out.validation):
-            in_force = settings_in_force(type(owner), vars(owner), target.kind)
-            lines += [(each.rule.label, each.rule.show(getattr(owner, each.name))) for each in in_force]
-        return [(label, text) for label, text in [*lines, ("SKT version", __version__)] if text]
+        return [(label, text) for label, text in lines if text]
+
+    def settings_of(self, owner: object) -> list[tuple[str, str]]:
+        in_force = settings_in_force(type(owner), vars(owner), self.cohort.target.kind)
+        return [(each.rule.label, each.rule.show(getattr(owner, each.name))) for each in in_force]

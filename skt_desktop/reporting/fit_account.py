@@ -7,7 +7,7 @@ import pandas as pd
 
 from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Points
 from skt_desktop.core.report import Figures, Paragraph, Section
-from skt_desktop.core.text import counted, significant
+from skt_desktop.core.text import counted, plain
 from skt_desktop.learners.records import HasAccount, History, Tuning
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.tables.target import Target
@@ -69,7 +69,8 @@ def tuning_sections(findings: Findings) -> list[Section]:
     return (
         [
             Section(
-                "Tuning" if tuning else "Training", (Paragraph(" ".join(sentences)), Figures(tuple(figures)))
+                "Tuning" if tuning else "Training",
+                (Paragraph(" ".join(sentences)), *(Figures((each,)) for each in figures)),
             )
         ]
         if figures
@@ -103,16 +104,14 @@ def tuning_figure(tuning: Tuning, target: Target, source: str) -> Figure:
         for name, grid in zip(tuning.names, tuning.grids, strict=True)
     )
     errors = tuning.errors.T
-    texts = np.array(
-        [["" if np.isnan(e) else significant(e) for e in row] for row in errors.tolist()], dtype=object
-    )
-    texts[tuning.best[::-1]] = f"✓ {texts[tuning.best[::-1]]}"
+    ticked = np.ravel_multi_index(tuning.best[::-1], errors.shape)
+    texts = tuple("✓ " * bool(i == ticked) + plain(error) for i, error in enumerate(errors.ravel().tolist()))
     cells = Cells(
         key=error,
         x=np.arange(float(len(across.categories))),
         y=np.arange(float(len(up.categories))),
         values=errors,
-        texts=tuple(texts.ravel()),
+        texts=texts,
         limit=float(np.nanmin(errors)),
         pale_at=float(np.nanquantile(errors, 0.8)),
         blank="not tried",

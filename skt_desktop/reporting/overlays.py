@@ -1,6 +1,7 @@
 """Several learners' held-out curves on one plot. A learner keeps its colour in all of them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from sklearn.metrics import roc_curve
@@ -11,7 +12,6 @@ from skt_desktop.reporting.performance import held_out_subtitle, roc_line, roc_p
 from skt_desktop.reporting.rates import binned
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import mean_auc
 
 POINTS = 501
 USUAL_ERRORS = 0.98
@@ -28,7 +28,7 @@ def colour_of(name: str) -> int:
 def _roc(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
     if not cohort.target.classes:
         lines = [
-            roc_line(name, LEARNERS[name].label, each.predictions(), colour_of(name))
+            replace(roc_line(name, "", each.predictions(), colour_of(name)), label=LEARNERS[name].label)
             for name, each in held_outs.items()
         ]
         return roc_plot("ROC curves", lines, cohort.target)
@@ -42,7 +42,7 @@ def _mean_roc(name: str, held_out: HeldOut) -> Line:
         roc_curve(predictions.observed == k, risks)[:2] for k, risks in enumerate(predictions.predicted.T)
     )
     hits = np.mean([np.interp(grid, *curve) for curve in curves], axis=0)
-    label = f"{LEARNERS[name].label}, AUC {mean_auc(predictions):.3f}"
+    label = LEARNERS[name].label
     return Line(key=name, label=label, x=np.append(0, grid), y=np.append(0, hits), colour=colour_of(name))
 
 

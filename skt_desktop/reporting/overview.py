@@ -134,19 +134,20 @@ def _overview(
     held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, model: Any, own: Sequence[Figure]
 ) -> Overview:
     target = held_out.cohort.target
-    is_s_shaped = isinstance(model, LinearPredictor)
     if target.kind is OutcomeKind.BINARY:
         predictions = held_out.predictions()
         figures = (
             performance.roc_figure(predictions, target),
-            (s_curve_figure if is_s_shaped else performance.sorted_risk_figure)(held_out),
+            (s_curve_figure if isinstance(model, LinearPredictor) else performance.sorted_risk_figure)(
+                held_out
+            ),
             *own,
             performance.confusion_figure(predictions, target),
         )
     elif target.classes:
         figures = (
             class_performance.roc_figure(held_out),
-            (s_curve_figure if is_s_shaped else class_performance.own_risk_figure)(held_out),
+            class_performance.own_risk_figure(held_out),
             *own,
             class_performance.confusion_figure(held_out),
         )

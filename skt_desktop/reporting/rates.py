@@ -7,6 +7,7 @@ from scipy.special import expit, logit
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import Axis, Colour, Figure, Line, Mark, Paint, Points
+from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.reporting.performance import held_out_subtitle, observed_ticks
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT, scores_of
 from skt_desktop.validation.cross_validation import HeldOut
@@ -47,6 +48,14 @@ def rate_points(key: str, bins: Bins, colour: Paint, *, with_intervals: bool, la
         colour=colour,
         shape="whisker",
     )
+
+
+def s_curve_sections(held_out: HeldOut) -> list[Section]:
+    """For several classes. With two, the figure is in the overview."""
+    if not held_out.cohort.target.classes:
+        return []
+    text = "Where the risks are right, each class’s observed rates lie on the curve."
+    return [Section("Response", (Paragraph(text), Figures((s_curve_figure(held_out),))))]
 
 
 def s_curve_figure(held_out: HeldOut) -> Figure:

@@ -23,6 +23,7 @@ from skt_desktop.reporting.overview import Overview, final_overview
 from skt_desktop.reporting.performance import folds_table, measures_table, threshold_rule
 from skt_desktop.reporting.preparation import preparation_sections
 from skt_desktop.reporting.projection import projection_sections
+from skt_desktop.reporting.rates import s_curve_sections
 from skt_desktop.reporting.responses import response_figure, responses_guide
 from skt_desktop.reporting.selection import selection_section
 from skt_desktop.reporting.term_tests import steps_section, tests_section
@@ -65,7 +66,7 @@ def present(findings: Findings, monitor: Monitor = UNWATCHED) -> Results:
         model=_model(findings, monitor),
         effects_guide=gallery.guide,
         effects=gallery.figures,
-        notes=(*preparation_sections(findings), *method_sections(findings)),
+        notes=(*preparation_sections(findings), *_method(findings)),
     )
 
 
@@ -84,6 +85,7 @@ def _model(findings: Findings, monitor: Monitor) -> tuple[Section, ...]:
             *projection_sections(findings),
             *coefficient_sections(findings),
             equation_section(findings),
+            *s_curve_sections(findings.held_out),
             *tests_section(findings, monitor),
             *steps_section(model),
         ]
@@ -140,13 +142,16 @@ def _terms(findings: Findings) -> tuple[Section, ...]:
     )
 
 
-def method_sections(findings: Findings) -> tuple[Section, ...]:
-    validation = (
-        f"Patients were dealt at random into {findings.held_out.validation.folds} folds, balanced on the "
-        "outcome. For each fold the whole model, with its scaling, its selection and its tuning, was "
-        "rebuilt from the other folds alone. The final model was fitted to all rows."
-    )
+def _method(findings: Findings) -> tuple[Section, ...]:
     return (
-        Section("Method", (Paragraph(findings.learner.method), Paragraph(validation))),
+        Section("Method", (Paragraph(findings.learner.method), Paragraph(validation_text(findings)))),
         Section("Settings", (Table(("Setting", "Value"), tuple(findings.settings())),)),
+    )
+
+
+def validation_text(findings: Findings) -> str:
+    return (
+        f"Patients were dealt at random into {findings.held_out.validation.folds} folds, balanced on the "
+        "outcome. For each fold the whole model, with its scaling, its selection and its tuning, was rebuilt "
+        "from the other folds alone. The final model was fitted to all rows."
     )

@@ -56,20 +56,16 @@ def export_folder(
 
 
 def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
+    makers = CSV_FILES | METHOD_FILES
     if isinstance(result, Run):
-        every, standings = [result.findings], None
-    else:
-        standings = result.standings
-        every = [
-            replace(run.findings, estimates=standings.scored[name].estimates)
-            for name, run in result.runs.items()
-        ]
-    tables = {name: partial(_stacked, make, every) for name, make in (CSV_FILES | METHOD_FILES).items()}
-    failures = standings.failures if standings else {}
+        tables = {name: partial(make, result.findings) for name, make in makers.items()}
+        return {**tables, COMPARISON_NAME: partial(differences_table, None)}
+    scored = result.standings.scored
+    every = [replace(run.findings, estimates=scored[name].estimates) for name, run in result.runs.items()]
     return {
-        **tables,
-        "run.csv": partial(_with_failures, tables["run.csv"], failures),
-        COMPARISON_NAME: partial(differences_table, standings),
+        **{name: partial(_stacked, make, every) for name, make in makers.items()},
+        "run.csv": partial(_runs, every, result.standings.failures),
+        COMPARISON_NAME: partial(differences_table, result.standings),
     }
 
 
@@ -78,8 +74,8 @@ def _stacked(make_table: Callable[[Findings], pd.DataFrame], every: Sequence[Fin
     return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
-def _with_failures(make_table: Callable[[], pd.DataFrame], failures: Mapping[str, str]) -> pd.DataFrame:
-    table = make_table()
+def _runs(every: Sequence[Findings], failures: Mapping[str, str]) -> pd.DataFrame:
+    table = _stacked(lambda each: CSV_FILES["run.csv"](each).assign(learner=each.learner.name), every)
     for name, why in failures.items():
         table.loc[len(table)] = ["Failed", why, name]
     return table

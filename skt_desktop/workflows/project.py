@@ -9,9 +9,9 @@ from skt_desktop.core.report import Report
 from skt_desktop.core.settings import Setting, default_values, predictor_settings, settings_in_force
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.reporting.comparison import ComparisonView, Standings
+from skt_desktop.reporting.comparison_report import comparison_report
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.preparation import preparation_sections
-from skt_desktop.reporting.results import Results, make_report, method_sections
+from skt_desktop.reporting.results import Results
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.prepared import carry_roles
 from skt_desktop.tables.roles import Roles
@@ -101,12 +101,9 @@ class Comparison:
         return all(self.request.using(name) == request.using(name) for name in self.standings.names)
 
     def report(self) -> Report:
-        """Each learner's model follows the comparison. Its effects are left to its own report."""
-        sections = [*self.view.details, *preparation_sections(next(iter(self.runs.values())).findings)]
-        for run in self.runs.values():
-            own = *method_sections(run.findings), *run.results.model
-            sections += [replace(each, title=f"{run.findings.learner.label} · {each.title}") for each in own]
-        return make_report(self.title, self.request.dataset.name, self.view.headline.blocks, sections)
+        return comparison_report(
+            self.title, self.view, [(run.findings, run.results) for run in self.runs.values()]
+        )
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import pytest
 from skt_desktop import cli
 from skt_desktop.cli import main
 from skt_desktop.core.system import install_advice
+from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.tables.examples import EXAMPLES
-from skt_desktop.workflows.export import OUTPUT_NAMES
 
 DISPLAY_VARIABLES = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
@@ -33,7 +33,7 @@ def test_options_reach_the_run_and_replacing_is_announced(fit, tmp_path, capsys)
     )
     assert fit(*options.split()) == 0
     assert "Replaced" not in capsys.readouterr().out
-    assert {path.name for path in (tmp_path / "out").iterdir()} == set(OUTPUT_NAMES)
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"report.pdf", *CSV_FILES}
     run = dict(pd.read_csv(tmp_path / "out/run.csv").to_numpy())
     assert [run[item] for item in ("Event", "Patient column", "Random seed")] == ["Sick", "age", "4"]
     assert pd.read_csv(tmp_path / "out/terms.csv")["term"].tolist() == ["dose"]

@@ -5,6 +5,8 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from skt_desktop.cli import main
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.tables.examples import EXAMPLES
 
@@ -12,7 +14,9 @@ from skt_desktop.tables.examples import EXAMPLES
 def assert_same_as_command_line(user, folder, arguments, pdf_text):
     user.export_all(folder / "window")
     assert main(["fit", *map(str, arguments), "--out", str(folder / "command")]) == 0
-    for name in CSV_FILES:
+    names = {path.name for path in (folder / "window").glob("*.csv")}
+    assert names == {path.name for path in (folder / "command").glob("*.csv")} >= set(CSV_FILES)
+    for name in names:
         assert (folder / "window" / name).read_bytes() == (folder / "command" / name).read_bytes()
     assert pdf_text(folder / "window/report.pdf") == pdf_text(folder / "command/report.pdf")
 
@@ -130,7 +134,18 @@ def test_the_window_asks_before_replacing(answer, start, fitted, tmp_path, monke
     assert (tmp_path / "report.pdf").read_bytes()[:4] == start
 
 
-@pytest.mark.parametrize("outcome", ["status", "score", "grade"])
+KINDS = {"status": OutcomeKind.BINARY, "score": OutcomeKind.CONTINUOUS, "grade": OutcomeKind.CLASSES}
+
+
+@pytest.mark.parametrize(
+    ("learner", "outcome"),
+    [
+        (name, outcome)
+        for name, each in LEARNERS.items()
+        for outcome, kind in KINDS.items()
+        if kind in each.estimators
+    ],
+)
 def test_every_method_gives_the_same_files_as_the_command_line(
     outcome, learner, user, clinic, graded, save, tmp_path, pdf_text
 ):

@@ -97,7 +97,8 @@ def test_forcing_on_the_command_line(names, status, expected, qapp, clinic, save
 
 def test_the_form_follows_the_method(ready):
     for name in [*reversed(LEARNERS), "supanova-2006"]:
-        ready.choose(ready.model.method, name)
+        ready.controller.choose_learner(name)
+        assert ready.model.method.value() == name
         assert set(controls_of(ready)) == {
             each.name for each in declared_settings(LEARNERS[name].declaration)
         }

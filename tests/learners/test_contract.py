@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import skt_desktop
 from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.core.monitor import Cancelled, Monitor
 from skt_desktop.core.settings import declared_settings
@@ -21,7 +22,16 @@ from skt_desktop.learners.registry import LEARNERS
 ESTIMATORS = list(
     dict.fromkeys(estimator for learner in LEARNERS.values() for estimator in learner.estimators.values())
 )
-KEEP_ROWS = set(LEARNERS["supanova-2006"].estimators.values())
+KEEP_ROWS = {each for name in ("supanova-2006", "grnn", "svm") for each in LEARNERS[name].estimators.values()}
+TOO_SIMPLE = {
+    "max_terms": [1, 6],
+    "strength": [1e4, 1],
+    "shrinkage": [1, 0],
+    "decay": [1e3, 1],
+    "sigma": [50, 1],
+    "width": [0.02, 3],
+}
+"""A value of one setting that does badly, and then one that does well."""
 every_estimator = pytest.mark.parametrize("estimator", ESTIMATORS)
 
 
@@ -97,8 +107,10 @@ def test_it_works_at_the_end_of_a_pipeline(estimator, data):
 @every_estimator
 def test_a_grid_search_tunes_it(estimator, data):
     scoring = "neg_brier_score" if is_classifier(estimator()) else "neg_mean_squared_error"
-    search = GridSearchCV(estimator(), {"max_terms": [1, 6]}, scoring=scoring, cv=3, error_score="raise")
-    assert search.fit(*data).best_params_ == {"max_terms": 6}
+    name = next(name for name in TOO_SIMPLE if name in estimator().get_params())
+    start = estimator(penalty="ridge") if name == "strength" else estimator()
+    search = GridSearchCV(start, {name: TOO_SIMPLE[name]}, scoring=scoring, cv=3, error_score="raise")
+    assert search.fit(*data).best_params_ == {name: TOO_SIMPLE[name][1]}
     assert -search.best_score_ < data[1].var()
 
 
@@ -114,6 +126,29 @@ def test_a_model_that_keeps_no_rows_does_not_grow_with_them(estimator):
 def test_a_model_that_keeps_rows_keeps_no_table_of_their_pairs(estimator):
     X = np.random.default_rng(0).normal(size=(400, 1))
     assert len(pickle.dumps(estimator().fit(X, X[:, 0] > 0))) < 4 * X.nbytes
+
+
+@every_estimator
+def test_the_same_rows_give_the_same_model_whatever_else_has_run(estimator, data):
+    first = scores(estimator().fit(*data), data[0])
+    np.random.seed(5)  # noqa: NPY002 - the global state is what must not matter
+    estimator().fit(data[0][::2], data[1][::2])
+    np.testing.assert_array_equal(scores(estimator().fit(*data), data[0]), first)
+
+
+@every_estimator
+def test_with_no_predictor_that_varies_it_predicts_the_average(estimator, data):
+    X = data[0].assign(dose=1.0, age=np.nan, sex="male")
+    np.testing.assert_allclose(
+        scores(estimator().fit(X, data[1]), X),
+        data[1].mean(),
+        atol=0.5 if "SvmR" in estimator.__name__ else 0.01,
+    )
+
+
+@every_estimator
+def test_it_is_public(estimator):
+    assert getattr(skt_desktop, estimator.__name__) is estimator
 
 
 def test_the_python_api_imports_no_qt():

@@ -13,8 +13,8 @@ from sklearn.linear_model import lars_path
 
 from skt_desktop import Supanova2006Classifier, Supanova2006Regressor
 from skt_desktop.core.monitor import UNWATCHED
+from skt_desktop.learners import calibration
 from skt_desktop.learners.calibration import calibrate
-from skt_desktop.learners.supanova2006 import calibration
 from skt_desktop.learners.supanova2006 import kernels as kernels_module
 from skt_desktop.learners.supanova2006.candidates import Candidates, count_candidates
 from skt_desktop.learners.supanova2006.kernels import Kernels

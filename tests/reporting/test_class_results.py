@@ -1,6 +1,7 @@
 """The figures, files and report of an outcome with several classes, and of a model with no terms."""
 
 import io
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -55,7 +56,8 @@ def test_each_class_has_its_roc_curve_and_its_patients_in_its_colour(classes_run
 def test_the_live_plots_grow_fold_by_fold(classes_run):
     partials = []
     run_fit(classes_run.request, Monitor(on_partial=partials.append))
-    assert [sum(len(mark.x) for mark in each.figures[1].marks) for each in partials] == [32, 64, 96, 128, 160]
+    drawn = [sum(len(mark.x) for mark in each.figures[1].marks) for each in partials if each.tiles]
+    assert [count for count, _ in groupby(drawn)] == [32, 64, 96, 128, 160]
 
 
 def test_the_report_gives_the_rule_and_each_class(classes_run, report_text):
@@ -72,6 +74,7 @@ def test_the_report_gives_the_rule_and_each_class(classes_run, report_text):
 @pytest.mark.parametrize(
     "outcomes", [[0, 1], [1, 2, 3], [0.5, 1.5, 4.5]], ids=["binary", "classes", "continuous"]
 )
+@pytest.mark.parametrize("learner", ["supanova", "supanova-2006"])
 def test_a_model_with_no_terms_says_so_everywhere_and_stays_sound(
     outcomes, request_for, using, learner, report_text
 ):

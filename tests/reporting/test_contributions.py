@@ -12,6 +12,8 @@ from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.workflows.fit import run_fit
 
+readable = pytest.mark.parametrize("learner", ["supanova", "supanova-2006", "logistic", "lda"])
+
 
 def contributions_of(run):
     table = pd.read_csv(io.BytesIO(csv_bytes(CSV_FILES["contributions.csv"](run.findings))))
@@ -21,6 +23,7 @@ def contributions_of(run):
     return table
 
 
+@readable
 def test_contributions_add_up_to_the_risk_and_name_no_patient(binary_run, using, learner, clinic):
     run = run_fit(using(binary_run.request, learner))
     table = contributions_of(run)
@@ -42,6 +45,7 @@ def test_contributions_add_up_to_a_value_and_skip_rows_without_an_outcome(clinic
     assert patient_figure(run.findings, 2).title == f"Row 3: predicted {found['prediction'][1]:.1f}"
 
 
+@readable
 def test_class_scores_give_the_risks_and_the_chart_explains_the_likeliest_class(classes_run):
     table = contributions_of(classes_run)
     scores, risks = (table.pivot_table(name, "row", "class") for name in ("score", "prediction"))
@@ -53,6 +57,7 @@ def test_class_scores_give_the_risks_and_the_chart_explains_the_likeliest_class(
     assert figure.marks[0].values.sum() + baseline == pytest.approx(scores["severe"][row])
 
 
+@readable
 def test_the_chart_gives_every_risk_and_says_when_another_class_is_the_predicted_one(classes_run):
     findings = classes_run.findings
     risks, names = findings.model.predict_proba(findings.frame), findings.cohort.target.classes

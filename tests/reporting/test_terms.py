@@ -21,6 +21,7 @@ def test_a_forced_term_is_marked_and_not_counted_as_chosen(continuous_run, using
 @pytest.mark.parametrize(
     ("settings", "reason"), [({"interactions": "none"}, "switched off"), ({"max_terms": 1}, "limit on terms")]
 )
+@pytest.mark.parametrize("learner", ["supanova", "supanova-2006"])
 def test_interactions_that_had_no_chance_are_not_said_to_be_absent(
     request_for, using, learner, settings, reason
 ):

@@ -7,8 +7,9 @@ import pytest
 
 from skt_desktop.core.errors import DataError, FileError
 from skt_desktop.core.monitor import Cancelled, Monitor
+from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.workflows import jobs
-from skt_desktop.workflows.export import OUTPUT_NAMES, export_folder, with_suffix
+from skt_desktop.workflows.export import export_folder, with_suffix
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import Done, ThreadJob
 from skt_desktop.workflows.writing import write_files
@@ -71,7 +72,7 @@ def test_a_full_disk_leaves_the_earlier_files_whole(binary_run, continuous_run, 
     folder = tmp_path / "out"
     export_folder(binary_run, b"earlier", folder)
     before = {path.name: path.read_bytes() for path in folder.iterdir()}
-    assert set(before) == set(OUTPUT_NAMES)
+    assert set(before) == {"report.pdf", *CSV_FILES}
     room = iter([True, True, False])
 
     def sync(descriptor):
