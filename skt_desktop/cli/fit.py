@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 
-from skt_desktop.cli.learners import Settings, parse_learners, with_column_names
+from skt_desktop.cli.learners import Settings, check_for_outcome, parse_learners, with_column_names
 from skt_desktop.cli.options import open_table
 from skt_desktop.cli.outcome import with_outcome
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.settings import parse_settings
 from skt_desktop.render.application import start_qt
 from skt_desktop.render.pdf import report_pdf
-from skt_desktop.reporting.comparison import setting_of
+from skt_desktop.reporting.comparison import remarks, setting_of
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.fit_account import account_notes, convergence_notes
+from skt_desktop.reporting.fit_account import account_notes
 from skt_desktop.reporting.performance import shown_with_interval
 from skt_desktop.reporting.preparation import open_concerns
 from skt_desktop.reporting.verdict import verdict
@@ -67,15 +67,12 @@ def _print_run(run: Run) -> Findings:
 def _print_comparison(comparison: Comparison) -> Findings:
     """Returns one learner's findings, for what they all say of the data."""
     standings, measure = comparison.standings, comparison.standings.measures[0]
-    print(setting_of(standings), verdict(standings.scored))
+    print(setting_of(standings), verdict(standings))
     for name in ranked(standings.scored, measure):
         print(f"  {name:<14} {measure.label} {shown_with_interval(standings.scored[name].estimate(measure))}")
-    for name, run in comparison.runs.items():
-        for note in convergence_notes(run.findings):
-            print(f"Fit of {name}: {note}")
-    for name, why in standings.failures.items():
-        print(f"Failed: {name}. {why}")
-    return run.findings
+    for remark in remarks(standings):
+        print(remark)
+    return next(iter(standings.findings.values()))
 
 
 def _request(options: Namespace, settings: Settings) -> Request:
@@ -84,7 +81,9 @@ def _request(options: Namespace, settings: Settings) -> Request:
     opened = with_outcome(options, open_table(options))
     shelved, learner = with_column_names(settings, opened.dataset), next(iter(settings))
     roles = _roles(options, opened.dataset, opened.roles)
-    return Request(opened.dataset, roles, learner, shelved.pop(learner), validation, shelved)
+    request = Request(opened.dataset, roles, learner, shelved.pop(learner), validation, shelved)
+    check_for_outcome(settings, request.outcome_kind)
+    return request
 
 
 def _roles(options: Namespace, dataset: Dataset, roles: Roles) -> Roles:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from skt_desktop.core.errors import DataError, SettingError
+from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import declared_settings, parse_settings, predictor_settings, settings_in_force
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.tables.dataset import Dataset
@@ -42,6 +43,15 @@ def with_column_names(settings: Settings, dataset: Dataset) -> Settings:
         }
         for learner, values in settings.items()
     }
+
+
+def check_for_outcome(settings: Settings, kind: OutcomeKind | None) -> None:
+    for learner, values in settings.items():
+        for setting in declared_settings(LEARNERS[learner].declaration):
+            if setting.rule.only_for not in (None, kind) and values[setting.name] != setting.default:
+                raise SettingError(
+                    f"The setting '{setting.name}' does not apply to this kind of outcome. Leave it out."
+                )
 
 
 def _owners(setting: str, learners: list[str]) -> list[str]:

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from skt_desktop.core.arrays import Integers
 
@@ -14,3 +16,12 @@ def number_groups(labels: Any) -> Integers:
     gaps = numbers < 0
     numbers[gaps] = numbers.max() + 1 + np.arange(gaps.sum())
     return numbers
+
+
+def join_groups(first: Integers, second: Integers) -> Integers:
+    """Rows that share a group in either numbering share one in the result."""
+    size = int(first.max()) + 1
+    links = coo_array(
+        (np.ones(len(first)), (first, size + second)), shape=(size + int(second.max()) + 1,) * 2
+    )
+    return number_groups(connected_components(links, directed=False)[1][first])

@@ -5,11 +5,14 @@ The declaration makes the form, the `--set` option, the check and the report's l
 
 import csv
 import math
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, get_type_hints
+
+import numpy as np
 
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.outcomes import OutcomeKind
@@ -70,7 +73,7 @@ class WholeNumber(_Rule):
         return isinstance(value, Integral) and self.low <= int(value) <= self.high
 
     def parse(self, text: str) -> object:
-        if self.automatic and text.lower() == "auto":
+        if self.automatic and text.lower() in ("", "auto", self.automatic.lower()):
             return None
         return int(text) if text.isdecimal() else text
 
@@ -88,7 +91,9 @@ class Amount(_Rule):
 
     @property
     def allowed(self) -> str:
-        return f"a number from {self.low:g} to {self.high:g}" + (", or auto" if self.automatic else "")
+        return f"a number from {np.format_float_positional(self.low, trim='-')} to {self.high:.0f}" + (
+            ", or auto" if self.automatic else ""
+        )
 
     def accepts(self, value: Any) -> bool:
         if value is None:
@@ -99,9 +104,11 @@ class Amount(_Rule):
         if self.automatic and text.lower() in ("", "auto", self.automatic.lower()):
             return None
         try:
-            return float(text) if math.isfinite(float(text)) else text
+            # A comma is a decimal mark, unless it could also mark thousands.
+            number = float(text if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text) else text.replace(",", "."))
         except ValueError:
             return text
+        return number if math.isfinite(number) else text
 
     def show(self, value: object) -> str:
         return self.automatic if value is None else f"{value:.10g}"
@@ -136,7 +143,9 @@ class Setting:
 
     def checked(self, value: object) -> Any:
         if not self.rule.accepts(value):
-            raise SettingError(f"The setting '{self.name}' must be {self.rule.allowed}, not {value!r}.")
+            raise SettingError(
+                f"{self.rule.label}: the setting '{self.name}' must be {self.rule.allowed}, not {value!r}."
+            )
         return value
 
 

@@ -130,7 +130,6 @@ class Commands(QObject):
             self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.actions["open"].setIconText("Open")
         self.actions["compare"].setIconText("Compare")
-        self.actions["export"].setIconText("Export")
         self.button("run").setObjectName("primary")
         exports = QMenu(toolbar)
         exports.addActions([self.actions["export"], self.actions["export_all"]])
@@ -154,6 +153,9 @@ class Commands(QObject):
     def _enable(self) -> None:
         for name, command in COMMANDS.items():
             self.actions[name].setEnabled(bool(command.is_enabled(self._controller)))
+        self.actions["export"].setIconText(
+            "Export the comparison" if self._controller.shows_comparison else "Export"
+        )
 
     def _draw_icons(self) -> None:
         for name, command in COMMANDS.items():

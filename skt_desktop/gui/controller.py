@@ -62,6 +62,7 @@ class Controller(QObject):
         self.activity: Activity | None = None
         self.live: object | None = None
         self.shows_comparison = False
+        self._typing: tuple[str, Request] | None = None
         self.review: Review | None = None
         self.failure: SktError | None = None
         self.has_run_failed = False
@@ -120,6 +121,12 @@ class Controller(QObject):
         """What would stop the next run, once that is known."""
         return self.review.problem if self.review and self.review.request == self.request else None
 
+    @property
+    def comparison_problem(self) -> SktError | None:
+        """The same, unless it concerns only a learner that is not ticked."""
+        is_shared = self.review is not None and self.review.stops_every_learner
+        return self.problem if is_shared or self.request.learner in self._opened.compared else None
+
     def open(self, source: str | Pasted) -> None:
         """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
         self._read(partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted))
@@ -134,13 +141,26 @@ class Controller(QObject):
     def edit(self, **changes: Any) -> None:
         self._ask(replace(self.request, **changes))
 
+    def edit_setting(self, name: str, value: object, *, is_typed: bool) -> None:
+        """The keys that type one value are one step to undo."""
+        if self._typing == (name, self.request):
+            self._set_project(
+                replace(
+                    self._opened,
+                    request=replace(self.request, settings={**self.request.settings, name: value}),
+                )
+            )
+        else:
+            self.edit(settings={**self.request.settings, name: value})
+        self._typing = (name, self.request) if is_typed else None
+
     def choose_learner(self, name: str) -> None:
         self._ask(self.request.using(name))
 
     def tick(self, learner: str, *, is_ticked: bool) -> None:
         others = self._opened.ticked - {learner}
         self.project = replace(self._opened, ticked=others | {learner} if is_ticked else others)
-        self.changed.emit()
+        self.show_failure(None)
 
     def show_comparison(self, is_shown: bool) -> None:
         if is_shown != self.shows_comparison:
@@ -164,10 +184,9 @@ class Controller(QObject):
             self._start("Running", ThreadJob(partial(run_fit, self.request)), self._keep)
 
     def compare(self) -> None:
-        """Only a problem that every learner would meet stops it."""
         project = self._opened
-        if self.problem and self.review and self.review.stops_every_learner:
-            self._refuse(self.problem)
+        if self.comparison_problem:
+            self._refuse(self.comparison_problem)
             return
         self.comparison_wanted.emit()
         if len(project.compared) < 2:
@@ -245,7 +264,7 @@ class Controller(QObject):
         self._start("Opening", ThreadJob(partial(take_a_look, read)), look_at)
 
     def _go_back(self, source: list[Request], keep: list[Request], verb: str) -> None:
-        left = self.request
+        left, self._typing = self.request, None
         keep.append(left)
         self._set_project(replace(self._opened, request=source.pop()))
         self.announced.emit(
@@ -258,6 +277,7 @@ class Controller(QObject):
     def _start(self, name: str, job: Job, on_done: Callable[[Any], None]) -> None:
         if self.activity:
             self.activity.job.stop()
+        self._typing = None
         self.activity, self.live, self.failure = Activity(name, job, on_done), None, None
         self._timer.start(0 if isinstance(job, SlicedJob) else POLL_MS)
         self.announced.emit("")
@@ -295,7 +315,12 @@ class Controller(QObject):
         self.undoable.clear()
         self.redoable.clear()
         self.selected_row = None
-        self._set_project(Project(request.with_method_of(self.request) if self.project else request))
+        earlier = self.project
+        self._set_project(
+            Project(request.with_method_of(earlier.request), ticked=earlier.ticked)
+            if earlier
+            else Project(request)
+        )
         self.opened.emit()
         if request.roles.outcome:
             self.run()

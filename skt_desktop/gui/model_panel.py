@@ -6,15 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from skt_desktop.core.errors import NotAPredictorError, SettingError, UnsuitedError
-from skt_desktop.core.settings import Setting, declared_settings, predictor_settings
+from skt_desktop.core.settings import Setting, declared_settings, default_values, predictor_settings
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of
-from skt_desktop.gui.settings_form import SettingsForm
+from skt_desktop.gui.settings_form import AmountBox, SettingsForm
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.validation.folds import Validation
+from skt_desktop.workflows.project import Request
 
 
 def _settings(owner: type, *, advanced: bool) -> list[Setting]:
@@ -40,7 +41,10 @@ class ModelPanel(QFrame):
         self.problem = ProblemLabel()
         folded = QWidget()
         column_of(folded, self.advanced, self.advanced_validation, spacing=4)
-        self.fold = Disclosure("Advanced", folded)
+        self.reset = QPushButton("Restore the defaults")
+        self.reset.setObjectName("quiet")
+        self.reset.clicked.connect(self._restore_defaults)
+        self.fold = Disclosure("Advanced", folded, beside=self.reset)
 
         form = Form()
         form.add("Method", self.method, "How the model is built.")
@@ -63,10 +67,23 @@ class ModelPanel(QFrame):
         self._controller.choose_learner(self.method.value())
 
     def _edit_setting(self, name: str, value: Any) -> None:
-        self._controller.edit(settings={**self._controller.request.settings, name: value})
+        is_typed = isinstance((self.basic.controls | self.advanced.controls)[name], AmountBox)
+        self._controller.edit_setting(name, value, is_typed=is_typed)
+
+    def _restore_defaults(self) -> None:
+        self._controller.edit(settings=default_values(LEARNERS[self._controller.request.learner].declaration))
 
     def _edit_validation(self, name: str, value: Any) -> None:
         self._controller.edit(validation=replace(self._controller.request.validation, **{name: value}))
+
+    def _show_changes(self, request: Request) -> None:
+        """A changed setting must not hide under the fold."""
+        changed = [
+            each for each in request.settings_in_force() if request.settings[each.name] != each.default
+        ]
+        folded = sum(each.rule.advanced for each in changed)
+        self.fold.button.setText(f"Advanced ({folded} changed)" if folded else "Advanced")
+        self.reset.setVisible(bool(changed))
 
     def _refresh(self) -> None:
         request, problem = self._controller.request, self._controller.problem
@@ -79,7 +96,9 @@ class ModelPanel(QFrame):
             self.advanced.declare(_settings(learner.declaration, advanced=True))
             forms = self.basic, self.validation, self.advanced, self.advanced_validation
             first, second, third, fourth = (list(form.controls.values()) for form in forms)
-            for earlier, later in pairwise([self.method, *first, *second, self.fold.button, *third, *fourth]):
+            for earlier, later in pairwise(
+                [self.method, *first, *second, self.fold.button, self.reset, *third, *fourth]
+            ):
                 QWidget.setTabOrder(earlier, later)
         predictors = self._controller.review.predictors if self._controller.review else ()
         for form in (self.basic, self.advanced):
@@ -87,6 +106,7 @@ class ModelPanel(QFrame):
             form.show_only([each.name for each in request.settings_in_force()])
         for form in (self.validation, self.advanced_validation):
             form.show_values(asdict(request.validation))
+        self._show_changes(request)
         self.problem.show_problem(problem if isinstance(problem, SettingError | UnsuitedError) else None)
         is_folded_away = any(each.rule.advanced for each in predictor_settings(learner.declaration))
         if isinstance(problem, NotAPredictorError) and is_folded_away:

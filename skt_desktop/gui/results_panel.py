@@ -84,18 +84,14 @@ class ResultsPanel(QWidget):
         is_stale = result is not None and not result.answers(controller.request) and not is_running
         has_failed = controller.has_run_failed and not is_comparison
         restyle(self.state, "stale", is_stale)
-        is_stopped = (
-            controller.problem
-            and controller.review
-            and (controller.review.stops_every_learner or not is_comparison)
-        )
+        is_stopped = controller.comparison_problem if is_comparison else controller.problem
         step = "Settle what is highlighted, then press" if is_stopped else "Press"
         step += " Compare" if is_comparison else " Run"
         if is_running and is_comparison:
             self.state.setText("Comparing.")
         elif is_running:
             self.state.setText(
-                "Running." + (" Until it ends, the other tabs show the earlier result." if result else "")
+                "Running." + (" The earlier result shows until a new one replaces it." if result else "")
             )
         elif is_stale and result:
             remedy = "The new run failed." if has_failed else f"{step} to update it."

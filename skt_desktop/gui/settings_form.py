@@ -3,37 +3,32 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from skt_desktop.core.settings import Amount, Choice, Predictors, Setting, WholeNumber
 from skt_desktop.gui.controls import Chooser, Form, restyle
 from skt_desktop.gui.predictor_picker import PredictorPicker
 
+WINDOW_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
+
 
 class NumberBox(QSpinBox):
-    """Where the rule allows None, that is the step below the lowest number."""
-
     def __init__(self, rule: WholeNumber) -> None:
-        super().__init__(minimum=rule.low - bool(rule.automatic), maximum=rule.high, suffix=rule.suffix)
-        self._low = rule.low
-        self.setSpecialValueText(rule.automatic)
+        super().__init__(minimum=rule.low, maximum=rule.high, suffix=rule.suffix)
         self.lineEdit().setTextMargins(5, 0, 0, 0)
 
-    @property
-    def number(self) -> int | None:
-        return None if self.value() < self._low else self.value()
-
-    def show_number(self, number: int | None) -> None:
-        if number != self.number:
+    def show_number(self, number: int) -> None:
+        if number != self.value():
             with QSignalBlocker(self):
-                self.setValue(self.minimum() if number is None else number)
+                self.setValue(number)
 
 
 class AmountBox(QLineEdit):
     """Empty stands for None. What is no number is passed on as typed, so that Run can say why not."""
 
-    def __init__(self, rule: Amount) -> None:
+    def __init__(self, rule: Amount | WholeNumber) -> None:
         super().__init__(placeholderText=rule.automatic and f"{rule.automatic}, or type a number")
         self._rule = rule
         self.setTextMargins(3, 0, 0, 0)
@@ -44,8 +39,15 @@ class AmountBox(QLineEdit):
 
     def show_amount(self, amount: object) -> None:
         if amount != self.amount:
-            self.setText(self._rule.show(amount) if isinstance(amount, float | int) else str(amount or ""))
+            self.setText(
+                "" if amount is None else f"{amount:.10g}" if isinstance(amount, float) else str(amount)
+            )
         restyle(self, "wanted", not self._rule.accepts(amount))
+
+    def event(self, event: QEvent) -> bool:
+        # Undo and redo are the window's, which knows of the other settings too.
+        is_theirs = isinstance(event, QKeyEvent) and any(map(event.matches, WINDOW_KEYS))
+        return not (is_theirs and event.type() == QEvent.Type.ShortcutOverride) and super().event(event)
 
 
 Control = Chooser | NumberBox | AmountBox
@@ -91,7 +93,7 @@ class SettingsForm(QWidget):
         elif isinstance(rule, Predictors):
             control = PredictorPicker()
             control.picked.connect(self._report)
-        elif isinstance(rule, Amount):
+        elif isinstance(rule, Amount) or rule.automatic:
             control = AmountBox(rule)
             control.textEdited.connect(self._report)
         else:
@@ -109,4 +111,4 @@ class SettingsForm(QWidget):
         elif isinstance(control, AmountBox):
             self.edited.emit(name, control.amount)
         else:
-            self.edited.emit(name, control.value() if isinstance(control, Chooser) else control.number)
+            self.edited.emit(name, control.value())

@@ -24,6 +24,7 @@ from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 from skt_desktop.workflows.opening import Look
+from skt_desktop.workflows.project import Run
 
 FIRST_SIZE = QSize(1366, 768)
 
@@ -147,7 +148,9 @@ class MainWindow(QMainWindow):
 
     def _export_pdf(self) -> None:
         dataset = self.controller.request.dataset
-        name = f"{Path(dataset.name).stem} {'comparison' if self.controller.shows_comparison else 'report'}"
+        result = self.controller.shown_result
+        kind = f"{result.findings.learner.label} report" if isinstance(result, Run) else "comparison"
+        name = f"{Path(dataset.name).stem} {kind}"
         if path := dialogs.choose_file_to_save(self, name, "pdf", dataset):
             self.controller.export(path, with_csv=False)
 

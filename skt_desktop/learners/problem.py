@@ -55,6 +55,11 @@ class Problem:
         """A 0/1 column for every class, even where there are two."""
         return np.hstack([1 - self.y, self.y]) if self.kind is OutcomeKind.BINARY else self.y
 
+    @property
+    def _members(self) -> Booleans:
+        """Each class's rows. A continuous outcome counts as one class."""
+        return np.ones((1, len(self.X)), dtype=bool) if self.is_continuous else self.indicators.T == 1
+
     def held_out(self, folds: int) -> Booleans:
         """Which rows each split holds out, as (splits, rows). A patient's rows stay together.
 
@@ -62,21 +67,19 @@ class Problem:
         every class. With too few patients there may be no split at all.
         """
         fold = deal(self.outcome, self.patients, self.kind, folds, SEED)
-        members = [np.ones(len(fold), dtype=bool)] if self.is_continuous else list(self.indicators.T == 1)
-        for rows in members:
+        for rows in self._members:
             if not np.ptp(fold[rows]):
                 fold[np.isin(self.patients, self.patients[rows])] = -1
         return np.unique(fold[fold >= 0])[:, None] == fold
 
     def sample(self, most: int) -> "Problem":
-        """About `most` rows, by whole patients, with enough left of a rare class to tune on."""
+        """About `most` rows at random, with enough left of a rare class to tune on."""
         if len(self.X) <= most:
             return self
-        draw = np.random.default_rng(SEED).permutation(self.patient_count)[self.patients]
-        members = [np.ones(len(draw), dtype=bool)] if self.is_continuous else list(self.indicators.T == 1)
-        kept = draw < self.patient_count * most / len(self.X)
-        for rows in members:
-            kept |= np.isin(draw, np.unique(draw[rows])[:FEWEST_OF_A_CLASS])
+        draw = np.random.default_rng(SEED).permutation(len(self.X))
+        kept = draw < most
+        for rows in self._members:
+            kept |= np.isin(draw, np.sort(draw[rows])[:FEWEST_OF_A_CLASS])
         return replace(self, X=self.X[kept], y=self.y[kept], patients=number_groups(self.patients[kept]))
 
     def as_error(self, mean_loss: Floats) -> Floats:

@@ -21,7 +21,7 @@ class Learner:
 
     The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`. A comparison starts
     with those ticked that are `usually_compared`, and runs them in order of `effort`, a rough time.
-    `if_unconverged` is the remedy for a fit that stopped early.
+    `if_unconverged` is the remedy for a fit that stopped early, and `colour` its place among the series.
     """
 
     name: str
@@ -29,6 +29,7 @@ class Learner:
     summary: str
     method: str
     estimators: Mapping[OutcomeKind, type]
+    colour: int
     usually_compared: bool = True
     effort: float = 1.0
     if_unconverged: str = ""
@@ -76,6 +77,7 @@ LEARNERS = {
             f"with fewer, for a category with one row, or beyond its {MOST_CATEGORIES} commonest categories, "
             "the average effect applies.",
             _for(SupanovaClassifier, SupanovaRegressor),
+            colour=0,
         ),
         Learner(
             "supanova-2006",
@@ -90,6 +92,7 @@ LEARNERS = {
             "A missing number stands at the median, with an effect of its own; a missing category is one "
             "more category.",
             _for(Supanova2006Classifier, Supanova2006Regressor),
+            colour=1,
             usually_compared=False,
             effort=10,
         ),
@@ -101,6 +104,7 @@ LEARNERS = {
             "likelihood; "
             "for several classes it is multinomial." + _REGRESSION + _PREPROCESSING,
             _for(classes=LogisticClassifier),
+            colour=2,
             if_unconverged=_STRONGER,
         ),
         Learner(
@@ -111,6 +115,7 @@ LEARNERS = {
             + _REGRESSION
             + _PREPROCESSING,
             _for(continuous=LinearRegressor),
+            colour=2,
             if_unconverged=_STRONGER,
         ),
         Learner(
@@ -121,6 +126,7 @@ LEARNERS = {
             "covariance, which is shrunk towards a sphere, and their priors are their shares of the data."
             + _PREPROCESSING,
             _for(classes=LdaClassifier),
+            colour=4,
         ),
         Learner(
             "ffnn",
@@ -131,6 +137,7 @@ LEARNERS = {
             "of units and the "
             "decay were tuned on patients held out within the training data." + _PREPROCESSING,
             _for(FfnnClassifier, FfnnRegressor),
+            colour=3,
             effort=4,
             if_unconverged="Allow more epochs.",
         ),
@@ -143,6 +150,7 @@ LEARNERS = {
             "tuned by "
             "leaving out one patient at a time." + _PREPROCESSING,
             _for(GrnnClassifier, GrnnRegressor),
+            colour=6,
             effort=2,
         ),
         Learner(
@@ -154,6 +162,7 @@ LEARNERS = {
             "held out within the training data. Scores for classes were calibrated into risks in the same "
             "way." + _PREPROCESSING,
             _for(SvmClassifier, SvmRegressor),
+            colour=7,
             effort=12,
             if_unconverged="Lower C.",
         ),

@@ -76,7 +76,7 @@ LIGHT = Theme(
     selection="#d7eeea",
     event="#d55e00",
     non_event="#0072b2",
-    series=("#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1b2530", "#8693a0", "#d55e00", "#5b3fc4"),
+    series=("#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1b2530", "#8693a0", "#882255", "#5b3fc4"),
     classes=(
         "#0072b2",
         "#e69f00",
@@ -107,7 +107,7 @@ DARK = Theme(
     selection="#1d4641",
     event="#f0853c",
     non_event="#56b4e9",
-    series=("#38bfa7", "#e094be", "#f0b429", "#56b4e9", "#e6ebf0", "#75828f", "#f0753c", "#9d8cf0"),
+    series=("#38bfa7", "#e094be", "#f0b429", "#56b4e9", "#e6ebf0", "#75828f", "#d1527f", "#9d8cf0"),
     classes=(
         "#4a9be0",
         "#f0b429",

@@ -59,9 +59,7 @@ def coefficient_sections(findings: Findings) -> list[Section]:
                     "coefficients.csv has them all."
                 )
             )
-        blocks.append(
-            _table(found, np.append(0, lines), equation.column, target, is_stepwise(findings.model))
-        )
+        blocks.append(_table(findings, np.append(0, lines), equation.column))
         if len(lines):
             blocks.append(Figures((_forest(found, equation, findings),)))
         sections.append(
@@ -139,7 +137,16 @@ def _guide(model: LinearPredictor, target: Target) -> str:
         sentences.append("This method gives no intervals or p-values.")
     if known and known.is_robust:
         sentences.append("The standard errors allow for each patient’s repeated rows.")
-    return " ".join([*sentences, *[OPTIMISTIC] * is_stepwise(model)])
+    if known and known.rests_on_few[1:].any():
+        sentences.append(
+            "A coefficient that rests on very few patients has none, since it would be far too small."
+        )
+    if is_stepwise(model):
+        has_p = not np.isnan(model.coefficients_.p).all()
+        sentences.append(
+            OPTIMISTIC if has_p else "The terms were selected on these same patients, which flatters them."
+        )
+    return " ".join(sentences)
 
 
 def _strongest(found: Coefficients, column: int, most: int) -> Integers:
@@ -156,9 +163,10 @@ def _name(line: Sequence[Factor]) -> str:
     return f"{line[0].predictor}: {level}" + (f" vs {reference}" if reference else "")
 
 
-def _step(line: Sequence[Factor], *, prefers_one: bool) -> float:
-    """A round change in a number: the power of ten nearest to its standard deviation."""
-    spread = float(np.prod([factor.spread for factor in line if not factor.level]))
+def _step(line: Sequence[Factor], frame: pd.DataFrame, *, prefers_one: bool) -> float:
+    """The power of ten nearest to a number's spread, which for two values is their gap."""
+    numbers = [(factor, frame[factor.predictor]) for factor in line if not factor.level]
+    spread = float(np.prod([f.spread if x.nunique() > 2 else x.max() - x.min() for f, x in numbers]))
     if prefers_one and EVERYDAY_SPREADS[0] <= spread <= EVERYDAY_SPREADS[1]:
         return 1.0
     return 10.0 ** round(np.log10(spread))
@@ -179,7 +187,12 @@ def _with_limits(values: Floats, *, as_odds: bool) -> str:
     return value if np.isnan(values[1]) else f"{value} ({low} to {high})"
 
 
-def _table(found: Coefficients, lines: Integers, column: int, target: Target, is_selected: bool) -> Table:
+def _table(findings: Findings, lines: Integers, column: int) -> Table:
+    found, target, is_selected = (
+        findings.model.coefficients_,
+        findings.cohort.target,
+        is_stepwise(findings.model),
+    )
     has_errors, has_p = (not np.isnan(each).all() for each in (found.errors, found.p))
     limits = " (95% CI)" * has_errors
     rows = []
@@ -187,10 +200,10 @@ def _table(found: Coefficients, lines: Integers, column: int, target: Target, is
         values = np.array([each[j, column] for each in (found.estimates, found.low, found.high)])
         row = [_name(found.factors[j]), plain(values[0], 4), *[plain(found.errors[j, column])] * has_errors]
         if target.levels:
-            step = _step(found.factors[j], prefers_one=True)
+            step = _step(found.factors[j], findings.frame, prefers_one=True)
             row.append(f"{_with_limits(step * values, as_odds=True)} {_per(step)}".strip() if j else "")
         elif has_errors:
-            row.append(f"{plain(values[1])} to {plain(values[2])}")
+            row.append("" if np.isnan(values[1]) else f"{plain(values[1])} to {plain(values[2])}")
         rows.append((*row, *[p_value(found.p[j, column])] * has_p))
     interval = [f"Odds ratio{limits}"] if target.levels else ["95% CI"] * has_errors
     header = (
@@ -206,7 +219,7 @@ def _table(found: Coefficients, lines: Integers, column: int, target: Target, is
 def _forest(found: Coefficients, equation: Equation, findings: Findings) -> Figure:
     """Each number moves by a round step near its spread, so that the lines can be compared."""
     target, lines = findings.cohort.target, _strongest(found, equation.column, MOST_IN_FOREST)
-    steps = np.array([_step(found.factors[j], prefers_one=False) for j in lines])
+    steps = np.array([_step(found.factors[j], findings.frame, prefers_one=False) for j in lines])
     values = np.array(
         [each[lines, equation.column] * steps for each in (found.estimates, found.low, found.high)]
     )
@@ -234,6 +247,10 @@ def _forest(found: Coefficients, equation: Equation, findings: Findings) -> Figu
         if len(lines) < len(found.factors) - 1
         else ""
     )
+    notes = ["A number moves by the step named, so that the lines can be compared."] * bool(
+        (steps != 1).any()
+    )
+    notes += ["After selection, the intervals are too narrow."] * (is_stepwise(findings.model) and has_limits)
     return Figure(
         f"Forest plot{cut}",
         f"Final model · {target.label}",
@@ -241,6 +258,5 @@ def _forest(found: Coefficients, equation: Equation, findings: Findings) -> Figu
         Axis("", categories=names),
         marks,
         caption=equation.subject if target.classes else "",
-        note="After selection, these intervals are too narrow."
-        * (is_stepwise(findings.model) and has_limits),
+        note=" ".join(notes),
     )

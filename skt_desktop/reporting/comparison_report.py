@@ -11,7 +11,7 @@ from skt_desktop.reporting.results import Results, make_report, validation_text
 
 
 def comparison_report(title: str, view: ComparisonView, runs: Sequence[tuple[Findings, Results]]) -> Report:
-    """A learner's effects are left to its own report."""
+    """Effects are drawn where they are the model itself. Other learners' are left to their own reports."""
     first = runs[0][0]
     shared = Table(("Setting", "Value"), tuple(first.settings(with_method=False)))
     sections = [
@@ -23,5 +23,6 @@ def comparison_report(title: str, view: ComparisonView, runs: Sequence[tuple[Fin
         learner = findings.learner
         settings = "; ".join(f"{label}: {value}" for label, value in findings.settings_of(findings.model))
         sections.append(Section(learner.label, (Paragraph(learner.method), Paragraph(f"{settings}."))))
-        sections += [replace(each, title=f"{learner.label} · {each.title}") for each in results.model]
+        own = *results.model, *[results.effects_section] * findings.has_effects
+        sections += [replace(each, title=f"{learner.label} · {each.title}") for each in own]
     return make_report(title, first.dataset.name, view.headline.blocks, sections)

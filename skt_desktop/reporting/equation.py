@@ -4,11 +4,13 @@ import numpy as np
 
 from skt_desktop.core.report import Paragraph, Section
 from skt_desktop.core.text import TIMES, listed, plain
-from skt_desktop.learners.regression.coefficients import Coefficients, product_text
+from skt_desktop.learners.inputs import locate_categories
+from skt_desktop.learners.regression.coefficients import Coefficients, Factor, product_text
 from skt_desktop.reporting.coefficients import MOST_LINES, equations_of
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.scores import scores_of
 
+UNBROKEN_SPACE = "\u00a0"
 FEWEST_DIGITS, MOST_DIGITS = 4, 12
 ROUNDING_ERROR = 5e-4
 """The most that rounding one coefficient may move a usual patient's score, in log-odds or in spreads."""
@@ -31,7 +33,10 @@ def equation_section(findings: Findings) -> Section:
         ]
         lines.append("risk of a class = exp(its score) / the sum of exp(score) over the classes")
     elif target.event:
-        lines = [f"log-odds = {sums[0]}", f"risk of {target.label} = 1 / (1 + exp(−log-odds))"]
+        lines = [
+            f"log-odds = {sums[0]}",
+            f"risk = 1 / (1 + exp(−log-odds)), where the event is {target.label}",
+        ]
     else:
         lines = [f"{target.column} = {sums[0]}"]
     return Section("Equation", tuple(map(Paragraph, [*lines, *_conventions(findings)])))
@@ -54,7 +59,7 @@ def written_sum(found: Coefficients, column: int, unit: float) -> str:
                 f"{'−' if estimate < 0 else '+'} "
                 f"{plain(abs(estimate), int(digits))}{TIMES}{product_text(line)}"
             )
-    return " ".join(parts)
+    return " ".join(part.replace(" ", UNBROKEN_SPACE) for part in parts)
 
 
 def _conventions(findings: Findings) -> list[str]:
@@ -65,15 +70,17 @@ def _conventions(findings: Findings) -> list[str]:
         sentences.append(
             f"A missing number is taken at its median: {listed(fills, most=len(fills), quote='')}."
         )
-    categories = findings.model.model_.encoding.categories
-    used = {f.predictor for f in factors}
-    if odd := [
-        name
-        for p, each in categories.items()
-        if (name := findings.frame.columns[p]) in used
-        and findings.frame[name].nunique(dropna=False) > len(each.labels)
-    ]:
-        sentences.append(
-            f"In {listed(odd)}, a value too rare to have a bracket gets the average of the column’s effects."
-        )
+    for position, known in findings.model.model_.encoding.categories.items():
+        name = findings.frame.columns[position]
+        if (
+            any(f.predictor == name for f in factors)
+            and (locate_categories(findings.frame[name], known.labels) < 0).any()
+        ):
+            shares = [
+                f"{known.shares[k]:.3f} for {Factor(name, known.labels[k]).text}" for k in known.indicated
+            ]
+            sentences.append(
+                f"Where {name} has a gap or a value too rare to be learned, take "
+                f"{listed(shares, most=len(shares), quote='')}."
+            )
     return [" ".join(sentences)] if sentences else []

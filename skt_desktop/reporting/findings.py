@@ -73,6 +73,9 @@ class Findings:
         ]
         return [(label, text) for label, text in lines if text]
 
-    def settings_of(self, owner: object) -> list[tuple[str, str]]:
+    def settings_of(self, owner: object, *, only_changed: bool = False) -> list[tuple[str, str]]:
         in_force = settings_in_force(type(owner), vars(owner), self.cohort.target.kind)
-        return [(each.rule.label, each.rule.show(getattr(owner, each.name))) for each in in_force]
+        shown = [(each, each.rule.show(getattr(owner, each.name))) for each in in_force]
+        return [
+            (s.rule.label, text) for s, text in shown if not only_changed or text != s.rule.show(s.default)
+        ]

@@ -24,7 +24,8 @@ def account_notes(findings: Findings) -> list[str]:
     notes = list(final.notes)
     for variant, count in Counter(each.variant for each in folds if each.variant != final.variant).items():
         notes.append(
-            f"By the same rule, {count} of the {len(folds)} folds, which have fewer rows, used {variant}."
+            f"The final model used {final.variant}, but {count} of the {len(folds)} folds, whose rows "
+            f"differ, used {variant}."
         )
     return [*notes, *convergence_notes(findings)]
 
@@ -99,13 +100,16 @@ def tuning_figure(tuning: Tuning, target: Target, source: str) -> Figure:
         return Figure(
             "Tuning curve", subtitle, Axis(f"{tuning.names[k]} (log scale)", is_log=True), Axis(error), marks
         )
+    orders = list(map(np.argsort, tuning.grids))
     up, across = (
-        Axis(name, categories=tuple(f"{value:g}" for value in grid))
+        Axis(name, categories=tuple(f"{value:g}" for value in np.sort(grid)))
         for name, grid in zip(tuning.names, tuning.grids, strict=True)
     )
-    errors = tuning.errors.T
-    ticked = np.ravel_multi_index(tuning.best[::-1], errors.shape)
-    texts = tuple("✓ " * bool(i == ticked) + plain(error) for i, error in enumerate(errors.ravel().tolist()))
+    errors = tuning.errors[np.ix_(*orders)].T
+    is_chosen = np.outer(orders[1] == tuning.best[1], orders[0] == tuning.best[0]).ravel().tolist()
+    texts = tuple(
+        "✓ " * tick + plain(each) for tick, each in zip(is_chosen, errors.ravel().tolist(), strict=True)
+    )
     cells = Cells(
         key=error,
         x=np.arange(float(len(across.categories))),

@@ -21,14 +21,10 @@ def overlays(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> tuple[Figure, 
     return (_roc if cohort.target.levels else _errors)(cohort, held_outs), _calibration(cohort, held_outs)
 
 
-def colour_of(name: str) -> int:
-    return list(LEARNERS).index(name)
-
-
 def _roc(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
     if not cohort.target.classes:
         lines = [
-            replace(roc_line(name, "", each.predictions(), colour_of(name)), label=LEARNERS[name].label)
+            replace(roc_line(name, "", each.predictions(), LEARNERS[name].colour), label=LEARNERS[name].label)
             for name, each in held_outs.items()
         ]
         return roc_plot("ROC curves", lines, cohort.target)
@@ -43,7 +39,9 @@ def _mean_roc(name: str, held_out: HeldOut) -> Line:
     )
     hits = np.mean([np.interp(grid, *curve) for curve in curves], axis=0)
     label = LEARNERS[name].label
-    return Line(key=name, label=label, x=np.append(0, grid), y=np.append(0, hits), colour=colour_of(name))
+    return Line(
+        key=name, label=label, x=np.append(0, grid), y=np.append(0, hits), colour=LEARNERS[name].colour
+    )
 
 
 def _errors(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
@@ -55,7 +53,7 @@ def _errors(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
             label=LEARNERS[name].label,
             x=np.quantile(np.abs(each.predicted - cohort.y), shares),
             y=100 * shares,
-            colour=colour_of(name),
+            colour=LEARNERS[name].colour,
         )
         for name, each in held_outs.items()
     )
@@ -77,7 +75,7 @@ def _calibration(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
     )
     marks: list[Mark] = []
     for name, each in held_outs.items():
-        bins, colour = binned(each.predicted.ravel(), observed), colour_of(name)
+        bins, colour = binned(each.predicted.ravel(), observed), LEARNERS[name].colour
         marks.append(Line(key=name, label=LEARNERS[name].label, x=bins.x, y=bins.y, colour=colour))
         marks.append(Points(key=f"{name} bins", x=bins.x, y=bins.y, colour=colour, shape="whisker"))
     places = np.concatenate(

@@ -22,9 +22,10 @@ from skt_desktop.reporting.terms import no_terms_text, terms_figure
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import Estimate
+from skt_desktop.validation.measures import Estimate, find_estimate, is_guessing
 
 FEW_PATIENTS = 20
+NO_SKILL = 0.999
 SUSPICIOUS_ERROR = 0.01
 
 
@@ -87,17 +88,6 @@ def final_overview(findings: Findings) -> Overview:
     return _overview(held_out, findings.estimates, text, model, own)
 
 
-def is_guessing(estimates: Sequence[Estimate]) -> bool:
-    """Whether they fail to show that the model is better than guessing."""
-    if (first := estimates[0]).measure.key == "auc":
-        return first.interval is not None and first.interval[0] <= 0.5
-    return _find(estimates, "Q2").value >= 1
-
-
-def _find(estimates: Sequence[Estimate], key: str) -> Estimate:
-    return next(each for each in estimates if each.measure.key == key)
-
-
 def population(cohort: Cohort) -> str:
     text = counted(cohort.patient_count, "patient")
     if cohort.has_repeats:
@@ -112,15 +102,17 @@ def population(cohort: Cohort) -> str:
 
 def _caution(cohort: Cohort, estimates: Sequence[Estimate]) -> str:
     if levels := cohort.target.levels:
-        error = 1 - _find(estimates, "auc").value
+        error = 1 - find_estimate(estimates, "auc").value
         patients = min(len(np.unique(cohort.patients[cohort.y == value])) for value in range(len(levels)))
         few = f"{counted(patients, 'patient')} in the {'smallest' if len(levels) > 2 else 'smaller'} class"
     else:
-        error = _find(estimates, "Q2").value
+        error = find_estimate(estimates, "Q2").value
         patients = cohort.patient_count
         few = counted(patients, "patient")
     if is_guessing(estimates):
         return " It is not shown to be better than guessing."
+    if cohort.target.event and find_estimate(estimates, "brier").value > NO_SKILL * cohort.y.var():
+        return " It ranks the patients, but its risks are no more accurate than giving everyone the average."
     if patients < FEW_PATIENTS:
         return f" With only {few}, these figures are rough."
     return (

@@ -8,6 +8,7 @@ import pandas as pd
 from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Points, Spans
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.text import listed, plain
 from skt_desktop.learners.explanation import MISSING, Grid, Response, number_label
 from skt_desktop.learners.inputs import FEWEST_GAPS, as_categories, holds_numbers
 from skt_desktop.learners.regression.linear_predictor import LinearPredictor
@@ -15,7 +16,7 @@ from skt_desktop.reporting.coefficients import is_stepwise
 from skt_desktop.reporting.curves import MOST_BARS, MOST_CATEGORIES, data_ticks
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.grids import counts_on, usual_range
-from skt_desktop.reporting.halfway import halfway_points, halfway_text
+from skt_desktop.reporting.halfway import halfway_points, halfway_text, normalised_slope
 from skt_desktop.reporting.intervals import whisker_places
 from skt_desktop.reporting.rates import binned, rate_points
 from skt_desktop.reporting.scores import scores_of
@@ -107,43 +108,46 @@ def response_figure(findings: Findings, response: Response) -> Figure:
     column, described = findings.frame[name], findings.dataset.find(name)
     own = Axis(described.caption if described else name)
     scale = Axis("Risk" if target.levels else f"Predicted {target.column}", covers=_shared_scale(findings))
-    is_linear = isinstance(findings.model, LinearPredictor)
-    subtitle = f"{'Others at average' if is_linear else 'Partial dependence'} · {target.label}"
+    is_linear, is_alone = (
+        isinstance(findings.model, LinearPredictor),
+        responding_predictors(findings) == (name,),
+    )
+    source = "Final model" if is_alone else "Others at average" if is_linear else "Partial dependence"
     partners = sorted(
         {p for term in getattr(findings.model, "terms_", ()) if name in term for p in term} - {name}
     )
-    notes = [f"It interacts with {', '.join(partners[:3])}{' and others' * (len(partners) > 3)}."] * bool(
-        partners
-    )
+    notes = [f"It interacts with {listed(partners, most=3, quote='')}."] if partners else []
     if isinstance(response.grid, tuple) or len(response.grid) <= 2:
-        labels, spans = _categories(response, column, findings)
-        return Figure(name, subtitle, scale, replace(own, categories=labels), spans, note=" ".join(notes))
-    marks = _curves(response, findings)
-    if is_linear and target.kind is OutcomeKind.BINARY:
-        points = halfway_points(findings.model, name, response.grid[0], response.grid[-1])
-        notes.insert(0, halfway_text(points, float(column.std())))
-        if inside := [point.value for point in points if not point.is_extrapolated]:
-            x = np.array(inside)
-            marks.append(
-                Points(
-                    key="50% point",
-                    label="50% point",
-                    x=x,
-                    y=0 * x + 0.5,
-                    colour=Colour.EVENT,
-                    shape="marker",
-                )
+        labels, marks = _categories(response, column, findings)
+        across, up = scale, replace(own, categories=labels)
+    else:
+        across, up, marks = own, scale, _curves(response, findings)
+        if is_linear and target.kind is OutcomeKind.BINARY:
+            added, note = _dose_response(findings, column, is_alone=is_alone)
+            marks, notes = [*marks, *added], [note, *notes]
+        marks.append(data_ticks(column, marks, scale))
+    return Figure(name, f"{source} · {target.label}", across, up, tuple(marks), note=" ".join(notes))
+
+
+def _dose_response(findings: Findings, column: pd.Series, *, is_alone: bool) -> tuple[list[Mark], str]:
+    """The 50% point. Observed rates need a sole predictor: they would differ from an adjusted curve."""
+    points, (low, high) = halfway_points(findings.model, column), usual_range(column)
+    marks: list[Mark] = []
+    note = halfway_text(points, float(column.std()))
+    if len(x := np.array([point.value for point in points if low <= point.value <= high])):
+        marks.append(
+            Points(
+                key="50% point", label="50% point", x=x, y=0 * x + 0.5, colour=Colour.EVENT, shape="marker"
             )
-        # Beside an adjusted curve, raw rates would differ from it for no fault of the model's.
-        if responding_predictors(findings) == (name,):
-            known = column.notna().to_numpy()
-            bins = binned(column.to_numpy()[known], findings.cohort.y[known])
-            marks.append(
-                rate_points("rate", bins, Colour.INK, with_intervals=not findings.cohort.has_repeats)
-            )
-    return Figure(
-        name, subtitle, own, scale, (*marks, data_ticks(column, marks, scale)), note=" ".join(notes)
-    )
+        )
+    if is_alone:
+        known = column.notna().to_numpy()
+        bins = binned(column.to_numpy()[known], findings.cohort.y[known])
+        marks.append(rate_points("rate", bins, Colour.INK, with_intervals=not findings.cohort.has_repeats))
+        if len(points) == 1 and low >= 0:
+            slope = normalised_slope(findings.model, str(column.name), points[0].value)
+            note += f" For a dose that is D50, and γ50 is {plain(slope)}."
+    return marks, note
 
 
 def _shared_scale(findings: Findings) -> tuple[float, ...]:
@@ -181,13 +185,13 @@ def _curves(response: Response, findings: Findings) -> list[Mark]:
 
 def _categories(
     response: Response, column: pd.Series, findings: Findings
-) -> tuple[tuple[str, ...], tuple[Mark, ...]]:
+) -> tuple[tuple[str, ...], list[Mark]]:
     scores = scores_of(findings.cohort.target)
     names = response.grid if isinstance(response.grid, tuple) else tuple(map(number_label, response.grid))
     counts = counts_on(names, column)
     shown = np.sort(np.argsort(-counts, kind="stable")[: MOST_BARS // len(scores)])
     only = "Estimate" + ", with 95% interval" * (not np.isnan(response.low).any())
-    spans = tuple(
+    spans: list[Mark] = [
         Spans(
             key=score.name or "estimate",
             label=score.name or only,
@@ -199,7 +203,7 @@ def _categories(
             lanes=len(scores),
         )
         for k, score in enumerate(scores)
-    )
+    ]
     return tuple(f"{names[i]} (n = {counts[i]:,})" for i in shown), spans
 
 

@@ -41,13 +41,20 @@ class Results:
     effects: tuple[Figure, ...]
     notes: tuple[Section, ...]
 
+    @property
+    def effects_section(self) -> Section:
+        return Section(
+            "Effects", (Paragraph(self.effects_guide), *[Figures(self.effects)] * bool(self.effects))
+        )
+
     def report(self) -> Report:
         overview = self.overview
-        plots = [Figures(self.effects)] if self.effects else []
-        effects = Section("Effects", (Paragraph(self.effects_guide), *plots))
         cover = Paragraph(overview.text), Tiles(overview.tiles), Figures(overview.figures)
         return make_report(
-            self.title, self.source, cover, (*self.performance, *self.model, effects, *self.notes)
+            self.title,
+            self.source,
+            cover,
+            (*self.performance, *self.model, self.effects_section, *self.notes),
         )
 
 

@@ -1,17 +1,18 @@
 """What a comparison shows, in words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from skt_desktop.core.text import listed
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.reporting.overview import is_guessing
 from skt_desktop.reporting.performance import shown_value
-from skt_desktop.validation.differences import Scored, differences, ranked
+from skt_desktop.reporting.standings import Standings
+from skt_desktop.validation.differences import differences, ranked
+from skt_desktop.validation.measures import is_guessing
 
 
-def verdict(scored: Mapping[str, Scored]) -> str:
+def verdict(standings: Standings) -> str:
     """It is by the outcome's leading measure: the AUC, or the RMSE."""
-    if len(scored) < 2:
+    if len(scored := standings.scored) < 2:
         return f"Only {_labels(list(scored))} finished, so there is nothing to compare it with."
     measures = {each.measure.key: each.measure for each in next(iter(scored.values())).estimates}
     measure = next(iter(measures.values()))
@@ -19,7 +20,8 @@ def verdict(scored: Mapping[str, Scored]) -> str:
     name, value = LEARNERS[best].label, shown_value(scored[best].estimate(measure))
     what = measure.label[0].lower() + measure.label[1:] if " " in measure.label else measure.label
     sentences = [f"{name} has the {'highest' if measure.is_higher_better else 'lowest'} {what}, {value}."]
-    own = [each for each in differences(scored, measure) if each.first == best]
+    found = differences(scored, measure)
+    own = [each for each in found if each.first == best]
     if is_guessing(scored[best].estimates):
         sentences.append("Even that is not shown to be better than guessing, so the ranking means little.")
     else:
@@ -29,7 +31,13 @@ def verdict(scored: Mapping[str, Scored]) -> str:
                 "are as good."
             )
         if beaten := [each.second for each in own if each.is_clear]:
-            sentences.append(f"It does better than {_labels(beaten)}, by more than chance would explain.")
+            sentences.append(
+                f"On these folds it does better than {_labels(beaten)}, by more than chance would explain."
+            )
+        if (subject := standings.subject) != best and (
+            beaten := [each.second for each in found if each.first == subject and each.is_clear]
+        ):
+            sentences.append(f"{LEARNERS[subject].label} does better than {_labels(beaten)}.")
         if "brier" in measures and (calibrated := ranked(scored, measures["brier"])[0]) != best:
             sentences.append(
                 f"By the Brier score, which judges the risks themselves, {LEARNERS[calibrated].label} comes "

@@ -8,7 +8,7 @@ import pandas as pd
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError
-from skt_desktop.core.groups import number_groups
+from skt_desktop.core.groups import join_groups, number_groups
 from skt_desktop.core.text import counted, listed
 from skt_desktop.tables.assignment import Assignment, Role, assign
 from skt_desktop.tables.columns import Column, ColumnKind
@@ -67,9 +67,7 @@ def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
     y = outcome_values(dataset.columns[target.column], target)
     rows = np.flatnonzero(~np.isnan(y))
     patients = number_groups(row_patients(dataset, roles)[rows])
-    together = (
-        number_groups(dataset.repeats.groups[rows]) if not roles.patient and dataset.repeats else patients
-    )
+    together = join_groups(patients, dataset.repeats.groups[rows]) if dataset.repeats else patients
     notes = tuple(table_notes(dataset, assignment))
     return Cohort(target, y[rows], rows, dataset.rows[rows], patients, together, predictors, notes)
 
@@ -139,6 +137,13 @@ def _repeat_notes(dataset: Dataset, roles: Roles) -> list[str]:
     notes = []
     if column.gaps:
         notes.append(f"{counted(column.gaps, 'row')} with no '{column.name}', each taken as one patient.")
+    if dataset.repeats:
+        patients = number_groups(column.values)
+        if joined := int(patients.max() - join_groups(patients, dataset.repeats.groups).max()):
+            notes.append(
+                f"{counted(joined, 'patient')} with rows {dataset.repeats.likeness} to those of another "
+                f"'{column.name}'. Such patients stay together in one fold."
+            )
     if column.distinct + column.gaps < dataset.row_count:
         notes.append(f"'{column.name}' repeats. Each patient's rows stay together in one fold.")
     return notes

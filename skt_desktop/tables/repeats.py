@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
-from skt_desktop.core.groups import number_groups
+from skt_desktop.core.groups import join_groups, number_groups
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
 
 WIDESPREAD = 0.05
@@ -55,10 +55,7 @@ def carry_repeats(
         return own
     starts = np.cumsum([0, *(length for length, _ in parts)])
     groups = [start + (r.groups if r else np.arange(n)) for start, (n, r) in zip(starts, parts, strict=False)]
-    earlier, size = np.concatenate(groups)[rows], int(starts[-1])
-    now = size + (own.groups if own else np.arange(len(rows)))
-    links = coo_array((np.ones(len(rows)), (earlier, now)), shape=(size + len(rows),) * 2)
-    joined = number_groups(connected_components(links, directed=False)[1][earlier])
+    joined = join_groups(np.concatenate(groups)[rows], own.groups if own else np.arange(len(rows)))
     likeness = max((each.likeness for each in (*found, own) if each), key=len)
     return Repeats(joined, likeness) if joined.max() + 1 < len(rows) else None
 

@@ -11,6 +11,7 @@ from sklearn.base import clone
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.opaque import Opaque
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.folds import Validation, assign_folds
 from skt_desktop.validation.measures import AUC, MEASURES, SENSITIVITY, SPECIFICITY, Estimate
@@ -67,12 +68,17 @@ def cross_validate(
             k / validation.folds, (k + 1) / validation.folds, f"Fold {k + 1} of {validation.folds}"
         )
         model = clone(estimator).fit(
-            frame[~test], cohort.y[~test], groups=cohort.patients[~test], monitor=part
+            frame[~test], cohort.y[~test], groups=groups_for(estimator, cohort)[~test], monitor=part
         )
         predicted = state.predicted.copy()
         predicted[test] = predict(model, frame[test], cohort.target.kind)
         state = replace(state, predicted=predicted, models=(*state.models, model))
         yield state
+
+
+def groups_for(estimator: Any, cohort: Cohort) -> Integers:
+    """A model that can learn rows by heart must keep even a stray copy with its twin while it is tuned."""
+    return cohort.together if isinstance(estimator, Opaque) else cohort.patients
 
 
 def predict(model: Any, frame: pd.DataFrame, kind: OutcomeKind) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.special import stdtr, stdtrit
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import Estimate, Measure
+from skt_desktop.validation.measures import Estimate, Measure, find_estimate, is_guessing
 from skt_desktop.validation.resampling import percentile_interval, resample_weights
 from skt_desktop.validation.roc import delong_difference
 
@@ -26,23 +27,39 @@ class Scored:
     estimates: tuple[Estimate, ...]
     samples: Mapping[str, Floats]
 
+    @cached_property
+    def by_fold(self) -> dict[str, Floats]:
+        held_out = self.held_out
+        folds = [held_out.estimates(held_out.fold == k) for k in range(held_out.validation.folds)]
+        return {
+            own[0].measure.key: np.array([each.value for each in own]) for own in zip(*folds, strict=True)
+        }
+
     def estimate(self, measure: Measure) -> Estimate:
-        return next(each for each in self.estimates if each.measure is measure)
+        return find_estimate(self.estimates, measure.key)
 
 
 @dataclass(frozen=True)
 class Difference:
-    """The first learner's measure minus the second's. `adjusted_p` is Holm's, over all the pairs."""
+    """The first learner's measure minus the second's.
+
+    `p` and the interval allow for which patients were scored. `adjusted_p` also allows for which were trained
+    on, and is Holm's over all the pairs. It `is_clear` only if the first learner is better than guessing.
+    """
 
     first: str
     second: str
     estimate: Estimate
     p: float
-    adjusted_p: float = np.nan
+    adjusted_p: float
+    is_clear: bool = False
 
-    @property
-    def is_clear(self) -> bool:
-        return self.adjusted_p < LEVEL
+    def from_side_of(self, name: str) -> "Difference":
+        if name == self.first:
+            return self
+        low, high = self.estimate.interval or (np.nan, np.nan)
+        estimate = Estimate(self.estimate.measure, -self.estimate.value, (-high, -low))
+        return replace(self, first=self.second, second=self.first, estimate=estimate)
 
 
 def with_intervals(held_out: HeldOut, estimates: tuple[Estimate, ...], monitor: Monitor) -> Scored:
@@ -75,8 +92,11 @@ def differences(scored: Mapping[str, Scored], measure: Measure) -> list[Differen
     """For every pair, with the one first that is better by the outcome's leading measure."""
     leading = next(iter(scored.values())).estimates[0].measure
     found = [_difference(scored, *pair, measure) for pair in combinations(ranked(scored, leading), 2)]
-    adjusted = holm(np.array([each.p for each in found]))
-    return [replace(each, adjusted_p=p) for each, p in zip(found, adjusted, strict=True)]
+    adjusted = holm(np.array([each.adjusted_p for each in found]))
+    return [
+        replace(each, adjusted_p=p, is_clear=p < LEVEL and not is_guessing(scored[each.first].estimates))
+        for each, p in zip(found, adjusted.tolist(), strict=True)
+    ]
 
 
 def holm(p: Floats) -> Floats:
@@ -98,5 +118,19 @@ def _difference(scored: Mapping[str, Scored], first: str, second: str, measure: 
             np.inf,
         )
     margin = float(stdtrit(freedom, 0.975) * error)
-    p = 1.0 if abs(value) < ROUNDING else float(2 * stdtr(freedom, -abs(value) / max(error, ROUNDING)))
-    return Difference(first, second, Estimate(measure, value, (value - margin, value + margin)), p)
+    widened = np.fmax(error, _error_between_folds(one.by_fold[measure.key] - other.by_fold[measure.key]))
+    p, widened_p = (
+        1.0 if abs(value) < ROUNDING else float(2 * stdtr(freedom, -abs(value) / max(each, ROUNDING)))
+        for each in (error, widened)
+    )
+    return Difference(first, second, Estimate(measure, value, (value - margin, value + margin)), p, widened_p)
+
+
+def _error_between_folds(changes: Floats) -> float:
+    """Nadeau and Bengio's (2003), which allows for the rows that the folds' training sets share."""
+    folds, changes = len(changes), changes[np.isfinite(changes)]
+    return (
+        float(changes.std(ddof=1) * np.sqrt(1 / len(changes) + 1 / (folds - 1)))
+        if len(changes) > 1
+        else np.nan
+    )

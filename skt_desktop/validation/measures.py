@@ -1,6 +1,6 @@
 """How well predictions match outcomes. Each measure is declared here once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +35,18 @@ class Estimate:
     measure: Measure
     value: float
     interval: tuple[float, float] | None = None
+
+
+def find_estimate(estimates: Sequence[Estimate], key: str) -> Estimate:
+    return next(each for each in estimates if each.measure.key == key)
+
+
+def is_guessing(estimates: Sequence[Estimate]) -> bool:
+    """Whether they fail to show that a model is better than guessing, by an interval where there is one."""
+    if (first := estimates[0]).measure.key == "auc":
+        return min(first.interval or [first.value]) <= 0.5
+    unexplained = find_estimate(estimates, "Q2")
+    return max(unexplained.interval or [unexplained.value]) >= 1
 
 
 def _mean(p: Predictions | ClassPredictions, values: Floats | Booleans, among: Booleans | None = None) -> Any:

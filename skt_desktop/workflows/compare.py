@@ -6,7 +6,8 @@ from dataclasses import replace
 from skt_desktop.core.errors import SktError, explain
 from skt_desktop.core.monitor import UNWATCHED, Cancelled, Monitor
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.reporting.comparison import Standings, present_standings
+from skt_desktop.reporting.comparison import present_standings
+from skt_desktop.reporting.standings import Standings
 from skt_desktop.validation.differences import with_intervals
 from skt_desktop.workflows.fit import run_fit, validated_cohort
 from skt_desktop.workflows.project import Comparison, Request, Run
@@ -21,7 +22,7 @@ def run_comparison(
     """Publishes a `ComparisonView` as each learner ends. A `known` run that is current is reused."""
     monitor.report(0, "Preparing")
     names = tuple(sorted(learners, key=lambda name: LEARNERS[name].effort))
-    standings = Standings(validated_cohort(request), request.validation.folds, names, {}, {})
+    standings = Standings(validated_cohort(request), request.validation.folds, names, learners[0])
     runs: dict[str, Run] = {}
     done, total = 0.0, sum(LEARNERS[name].effort for name in names)
     for name in names:
@@ -41,7 +42,11 @@ def run_comparison(
             standings = replace(standings, failures={**standings.failures, name: str(explain(error))})
         else:
             runs[name] = run
-            standings = replace(standings, scored={**standings.scored, name: scored})
+            standings = replace(
+                standings,
+                findings={**standings.findings, name: run.findings},
+                scored={**standings.scored, name: scored},
+            )
     if not runs:
         reasons = " ".join(f"{LEARNERS[name].label}: {why}" for name, why in standings.failures.items())
         raise SktError(f"No method could be fitted. {reasons}")

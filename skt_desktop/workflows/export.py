@@ -10,10 +10,10 @@ import pandas as pd
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.reporting.comparison import differences_table
 from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.pairs import pairs_table
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.workflows.project import Comparison, Run
 from skt_desktop.workflows.writing import check_targets, write_files
@@ -59,13 +59,13 @@ def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
     makers = CSV_FILES | METHOD_FILES
     if isinstance(result, Run):
         tables = {name: partial(make, result.findings) for name, make in makers.items()}
-        return {**tables, COMPARISON_NAME: partial(differences_table, None)}
+        return {**tables, COMPARISON_NAME: partial(pairs_table, None)}
     scored = result.standings.scored
     every = [replace(run.findings, estimates=scored[name].estimates) for name, run in result.runs.items()]
     return {
         **{name: partial(_stacked, make, every) for name, make in makers.items()},
         "run.csv": partial(_runs, every, result.standings.failures),
-        COMPARISON_NAME: partial(differences_table, result.standings),
+        COMPARISON_NAME: partial(pairs_table, result.standings),
     }
 
 

@@ -20,7 +20,13 @@ from skt_desktop.tables.assignment import Role, assign, can_predict
 from skt_desktop.tables.cohort import Cohort, choose_cohort
 from skt_desktop.tables.data_check import check_data
 from skt_desktop.tables.target import Target, resolve_target
-from skt_desktop.validation.cross_validation import HeldOut, class_estimates, cross_validate, final_estimates
+from skt_desktop.validation.cross_validation import (
+    HeldOut,
+    class_estimates,
+    cross_validate,
+    final_estimates,
+    groups_for,
+)
 from skt_desktop.validation.folds import check_folds
 from skt_desktop.validation.importance import permutation_importance
 from skt_desktop.workflows.project import Request, Run
@@ -107,7 +113,9 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
     # The final model trains on one table's worth of rows, and the folds on folds - 1 between them.
     share = 1 / request.validation.folds
     # The largest fit goes first, so that a table too large for the learner is refused before any waiting.
-    model = estimator.fit(frame, cohort.y, groups=cohort.patients, monitor=fitting.part(0, share, "All rows"))
+    model = estimator.fit(
+        frame, cohort.y, groups=groups_for(estimator, cohort), monitor=fitting.part(0, share, "All rows")
+    )
     live.start_fold(0)
     for held_out in cross_validate(estimator, cohort, frame, request.validation, fitting.part(share, 1)):
         live.show_folds(held_out)

@@ -8,10 +8,11 @@ from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Report
 from skt_desktop.core.settings import Setting, default_values, predictor_settings, settings_in_force
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
-from skt_desktop.reporting.comparison import ComparisonView, Standings
+from skt_desktop.reporting.comparison import ComparisonView
 from skt_desktop.reporting.comparison_report import comparison_report
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.results import Results
+from skt_desktop.reporting.standings import Standings
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.prepared import carry_roles
 from skt_desktop.tables.roles import Roles
@@ -49,19 +50,14 @@ class Request:
         return settings_in_force(LEARNERS[self.learner].declaration, self.settings, self.outcome_kind)
 
     def with_method_of(self, earlier: "Request") -> "Request":
-        """With another table's method, validation and settings, except those that name its columns."""
-        shelved = {
-            name: {
-                **values,
-                **{each.name: each.default for each in predictor_settings(LEARNERS[name].declaration)},
-            }
-            for name, values in {**earlier.shelved, earlier.learner: earlier.settings}.items()
+        """With another table's validation and, if it suits, its method, but no setting naming a column."""
+        if self.objection_to(earlier.learner):
+            return replace(self, validation=earlier.validation)
+        named = {
+            each.name: each.default for each in predictor_settings(LEARNERS[earlier.learner].declaration)
         }
-        learner = DEFAULT_LEARNER if self.objection_to(earlier.learner) else earlier.learner
-        settings = shelved.pop(learner, self.using(learner).settings)
-        return replace(
-            self, learner=learner, settings=settings, validation=earlier.validation, shelved=shelved
-        )
+        settings = {**earlier.settings, **named}
+        return replace(self, learner=earlier.learner, settings=settings, validation=earlier.validation)
 
     def with_dataset(self, dataset: Dataset) -> "Request":
         return replace(self, dataset=dataset, roles=carry_roles(self.roles, self.dataset, dataset))

@@ -78,6 +78,28 @@ def test_a_setting_shows_while_it_matters_and_a_bad_number_stops_the_run(ready):
     assert ready.controller.last_run.findings.model.cost_ == 0.25
 
 
+def test_a_typed_number_is_one_step_to_undo_and_the_defaults_can_be_restored(ready):
+    ready.choose(ready.model.method, "grnn")
+    ready.model.fold.button.click()
+    box = ready.model.advanced.controls["sigma"]
+    ready.type(box, "0,25")
+    assert ready.controller.request.settings["sigma"] == 0.25
+    assert ready.model.fold.button.text() == "Advanced (1 changed)"
+    ready.controller.undo()
+    assert (ready.controller.request.settings["sigma"], box.text()) == (None, "")
+    ready.controller.redo()
+    ready.click(ready.model.reset)
+    assert (box.text(), ready.model.reset.isVisible()) == ("", False)
+
+
+def test_another_table_does_not_inherit_settings_that_are_out_of_sight(ready, clinic, save):
+    ready.choose(ready.model.method, "grnn")
+    ready.controller.edit_setting("sigma", 1000.0, is_typed=False)
+    ready.choose(ready.model.method, "lda")
+    ready.open(save(clinic.head(50), "other.csv"))
+    assert ready.controller.request.using("grnn").settings["sigma"] is None
+
+
 def test_any_one_predictor_can_be_drawn(ready, qtbot):
     ready.choose(ready.model.method, "logistic")
     ready.run()

@@ -103,10 +103,10 @@ def test_the_form_follows_the_method(ready):
             each.name for each in declared_settings(LEARNERS[name].declaration)
         }
     box = controls_of(ready)["max_terms"]
-    assert box.text() == "By validation"
-    box.stepUp()
+    assert box.placeholderText().startswith("By validation")
+    ready.type(box, "1")
     assert ready.controller.request.settings["max_terms"] == 1
-    box.stepDown()
+    ready.type(box, "\b")
     assert ready.controller.request.settings["max_terms"] is None
 
 

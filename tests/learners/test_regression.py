@@ -201,6 +201,37 @@ def test_copying_each_patients_row_does_not_shrink_the_errors():
     )
 
 
+def test_a_robust_error_that_rests_on_one_patient_is_withheld():
+    random, patients = np.random.default_rng(0), np.arange(40).repeat(10)
+    X = pd.DataFrame({"x": random.normal(size=400), "site": np.where(patients == 0, "rare", "usual")})
+    y = X["x"] + random.normal(size=40)[patients] + random.normal(size=400)
+    model = LinearRegressor().fit(X, y, groups=patients)
+    assert model.summary()["p"].isna().tolist() == [False, False, True]
+    assert model.term_tests(X, y)["p"].isna().tolist() == [False, True]
+    assert np.isnan(model.response("site", ["rare", "usual"]).low).all()
+
+
+@pytest.mark.parametrize("outlier", [999, 99_999, 1e6])
+@pytest.mark.parametrize("seed", [0, 29])
+def test_a_far_outlier_is_not_separation_and_does_not_erase_its_predictor(outlier, seed):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame({"x": random.normal(size=300), "site": "usual"})
+    y = random.random(300) < expit(1.5 * X["x"].to_numpy())
+    expected = LogisticClassifier().fit(X[1:], y[1:]).summary()["estimate"]["x"]
+    X.loc[0, "x"], y[0] = outlier, True
+    plain = LogisticClassifier().fit(X, y)
+    assert (plain.account_.variant, plain.summary()["estimate"]["x"]) == (
+        PLAIN,
+        pytest.approx(expected, rel=1e-3),
+    )
+    X.loc[np.flatnonzero(~y)[:3], "site"] = "rare"
+    firth = LogisticClassifier().fit(X, y)
+    assert (firth.account_.variant, firth.summary()["estimate"]["x"]) == (
+        FIRTH,
+        pytest.approx(expected, rel=0.05),
+    )
+
+
 def refit_loop(blocks, y, classes, direction, price):
     """Stepwise selection by fitting every candidate from nothing."""
 
@@ -277,6 +308,11 @@ def test_a_change_of_units_changes_only_that_coefficient(power, shift):
     found = LogisticClassifier().fit(X, y).summary()[1:]
     np.testing.assert_allclose(found["estimate"] * [10.0**power, 1, 1, 1], expected["estimate"], rtol=1e-6)
     np.testing.assert_allclose(found["p"], expected["p"], rtol=1e-5)
+
+
+def test_backward_selection_from_a_large_separated_model_is_refused():
+    with pytest.raises(SettingError, match="separate the classes completely"):
+        LogisticClassifier(stepwise="backward").fit(*simulated(7, rows=100, columns=80))
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,9 @@ def figure(run, title):
 
 def by_hand(text, frame):
     """Works a written sum out for each row, as a reader would."""
-    formula = text.split(" = ", 1)[1].replace("−", "-").replace("×", "*").replace("²", "**2")
+    formula = (
+        text.split(" = ", 1)[1].replace("\u00a0", " ").replace("−", "-").replace("×", "*").replace("²", "**2")
+    )
     formula = re.sub(r"\[(\w+) = (\w+)\]", r"(\1 == '\2')", formula).replace("[age is missing]", "gap")
     known = frame.assign(age=frame["age"].fillna(frame["age"].median()), gap=frame["age"].isna())
     return np.broadcast_to(eval(formula, dict(known.items())), len(frame))
@@ -69,6 +71,26 @@ def test_the_equations_of_several_classes_give_their_risks(learner, run_of):
         softmax(scores, axis=0).T, run.findings.model.predict_proba(run.findings.frame), atol=2e-3
     )
     assert "severe against mild" in METHOD_FILES["coefficients.csv"](run.findings)["class"].tolist()
+
+
+def test_the_equation_says_what_to_take_for_a_rare_gap_and_flags_move_by_one(clinic, request_for, using):
+    table = clinic[["sex", "status"]].assign(
+        high=1 * (clinic["dose"] > 40), side=1 + (clinic.index % 12 == 0)
+    )
+    table.loc[0, "sex"] = None
+    run = run_fit(using(request_for(table, outcome="status", event="Sick"), "logistic", interactions="pairs"))
+    assert (
+        f"take {(table['sex'] == 'male').sum() / 159:.3f} for [sex = male]"
+        in blocks(run, "Equation", Paragraph)[-1].text
+    )
+    assert "per" not in " ".join(figure(run, "Coefficients").y.categories)
+
+
+def test_risks_that_only_rank_the_patients_are_called_so(run_of):
+    assert (
+        "no more accurate than giving everyone the average"
+        in run_of("grnn", sigma=1000).results.overview.text
+    )
 
 
 def test_the_table_the_forest_plot_and_the_file_agree(run_of):
@@ -104,15 +126,16 @@ def test_the_50_percent_point_and_its_interval_are_fiellers(run_of):
     design = np.array([np.ones(160), dose])
     v = 1.959964**2 * np.linalg.inv(design * (risks * (1 - risks)) @ design.T)
     low, high = np.sort(np.roots([b * b - v[1, 1], 2 * (a * b - v[0, 1]), a * a - v[0, 0]]))
-    (point,) = halfway_points(model, "dose", 10, 70)
+    (point,) = halfway_points(model, run.findings.frame["dose"])
     assert (point.value, point.low, point.high) == pytest.approx((-a / b, low, high), abs=0.01)
     (curve,) = run.results.effects
-    assert curve.note == f"50% at {-a / b:.1f} (95% CI {low:.1f} to {high:.1f})."
+    assert curve.note.startswith(f"50% at {-a / b:.1f} (95% CI {low:.1f} to {high:.1f}).")
+    assert curve.note.endswith(f"γ50 is {-a / 4:#.3g}.")
     marks = {mark.key: mark for mark in curve.marks}
     np.testing.assert_allclose(marks["Risk"].y, expit(a + b * marks["Risk"].x))
     assert isinstance(marks["95% band"], Band)
     assert "rate" in marks
-    (beyond,) = halfway_points(model, "dose", 10, 30)
+    (beyond,) = halfway_points(model, pd.Series([10.0, 20, 30], name="dose"))
     assert (beyond.is_extrapolated, beyond.value) == (True, pytest.approx(-a / b))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import norm
+from scipy.stats import norm, t
 from sklearn.inspection import permutation_importance
 
 from skt_desktop.core.monitor import UNWATCHED
@@ -72,6 +72,30 @@ def test_a_resampled_difference_has_the_paired_standard_error(binary_run):
     assert np.ptp(found.estimate.interval) == pytest.approx(2 * 1.975 * changes.std() / 160**0.5, rel=0.07)
     change, variance = delong_difference(y, first, second)
     assert differences(scored, auc)[0].p == pytest.approx(2 * norm.sf(change / variance**0.5))
+
+
+def test_the_adjusted_p_allows_for_the_spread_between_folds(continuous_run):
+    held_out, rmse = continuous_run.findings.held_out, MEASURES[OutcomeKind.CONTINUOUS][0]
+    spoilt = replace(held_out, predicted=held_out.predicted + 6 * (held_out.fold == 0))
+    scored = {
+        name: with_intervals(each, each.estimates(), UNWATCHED)
+        for name, each in [("a", held_out), ("b", spoilt)]
+    }
+    (found,) = differences(scored, rmse)
+    changes = scored["a"].by_fold["rmse"] - scored["b"].by_fold["rmse"]
+    error = changes.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
+    assert found.adjusted_p == pytest.approx(2 * t.sf(-found.estimate.value / error, 159))
+    assert (found.p < 0.001, found.is_clear) == (True, False)
+
+
+def test_rows_entered_twice_under_other_identifiers_do_not_leak(request_for, using):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 5)).round(3)).add_prefix("x")
+    table = pd.concat([table.assign(y=np.arange(100) % 2)] * 2).assign(patient_id=np.arange(200))
+    findings = run_fit(using(request_for(table, outcome="y"), "grnn")).findings
+    assert findings.patient_column == "patient_id"
+    assert findings.estimates[0].value < 0.62
+    assert findings.model.sigma_ > 0.5
+    assert any("100 patients with rows identical" in note for note in findings.cohort.notes)
 
 
 def test_a_learner_cannot_be_told_from_itself(binary_run):

@@ -63,7 +63,7 @@ def test_the_table_fills_in_and_a_fault_in_one_learner_loses_no_other(binary_run
     assert states[0] == ["running…", "waiting", "waiting"]
     assert states[2][1:] == ["failed", "running…"]
     assert list(comparison.runs) == ["ffnn", "lda"]
-    assert "GRNN failed. SKT met a fault" in comparison.view.headline.blocks[2].text
+    assert "GRNN failed. SKT met a fault" in comparison.view.headline.blocks[2].items[0]
     assert np.diff([each.fraction for each in steps]).min() > -1e-12
     with pytest.raises(SktError, match="No method could be fitted"):
         run_comparison(binary_run.request, ["grnn", "linear"])
@@ -108,7 +108,9 @@ def test_the_command_line_compares_and_a_later_fit_leaves_none_of_it(fit, tmp_pa
         "logistic.stepwise=both"
     )
     assert fit(options) == 0
-    assert "Failed: linear. Linear regression needs" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "Linear regression failed. Linear regression needs" in printed
+    assert "Logistic regression ran with Stepwise = both." in printed
     read = {path.stem: pd.read_csv(path) for path in (tmp_path / "out").glob("*.csv")}
     assert read["metrics"].groupby("learner")["low"].count().to_dict() == {"logistic": 6, "supanova": 6}
     assert read["predictions"].groupby("row")["fold"].agg(
@@ -136,6 +138,8 @@ def test_the_command_line_compares_and_a_later_fit_leaves_none_of_it(fit, tmp_pa
     ("options", "message"),
     [
         ("--learner logistic --set criterion=bic", "applies only where 'stepwise'"),
+        ("--learner svm --set epsilon=1", "does not apply to this kind"),
+        ("--learner logistic --set stepwise=both --set always_include=age --set penalty=lasso", "could drop"),
         ("--learner svm --set cost=nan", "must be a number from"),
         ("--learner svm --set lda.shrinkage=1", "Add '--learner lda'"),
         ("--learner svm --learner lda --set size=1", "no setting 'size'"),

@@ -16,7 +16,9 @@ from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import Account
 
 SIZES = (2, 5, 12)
-DECAYS = (30, 10, 3, 1, 0.3, 0.1, 0.03)
+DECAYS = (30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
+TRIED = {"tanh": DECAYS[:7], "sigmoid": DECAYS[1:8], "radial": DECAYS[3:]}
+"""A unit whose output varies less needs larger weights, and so less decay."""
 STEPS_IN_AN_EPOCH = 16
 
 
@@ -109,7 +111,7 @@ class _Ffnn(Opaque):
             self.random_state,
         )
         sizes = np.array(SIZES if self.units is None else [self.units])
-        decays = np.array(DECAYS if self.decay is None else [self.decay], dtype=float)
+        decays = np.array(TRIED[self.activation] if self.decay is None else [self.decay], dtype=float)
         tuning, history = validate(problem, plan, sizes, decays, monitor.part(0, 0.85)) or (None, None)
         units, self.decay_ = tuning.chosen if tuning else (sizes[0], float(decays[0]))
         self.units_ = int(units)

@@ -54,7 +54,7 @@ class _Grnn(Opaque):
                 "'centres', or use 'supanova'."
             )
         monitor.report(0, "finding the patterns")
-        patterns, own = find_patterns(problem, self.centres)
+        patterns, own = find_patterns(problem, self.centres, monitor)
         sigmas, tuning = sigma_grid(problem.X), None
         self.sigma_ = self.sigma or float(sigmas[0])
         if self.sigma is None and problem.patient_count > 1:

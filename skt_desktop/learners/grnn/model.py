@@ -9,9 +9,13 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.problem import SEED, Problem
 
+ROUNDS, STEPS_IN_A_ROUND = 6, 3
+QUICK_SEEDING = 10**8
+"""In centres by cells. Past it, k-means++ would take longer than the clustering, and could not be stopped."""
 LEAST_SUM = 1e-300
 LEAST_EXPONENT = -700.0
 """Below it a weight is as good as 0, and exp takes a far slower path."""
@@ -38,7 +42,7 @@ class Patterns:
         return distances
 
 
-def find_patterns(problem: Problem, centres: int | None) -> tuple[Patterns, Integers]:
+def find_patterns(problem: Problem, centres: int | None, monitor: Monitor) -> tuple[Patterns, Integers]:
     """The patterns, and each row's among them."""
     rows = len(problem.X)
     if centres is None or centres >= rows:
@@ -46,8 +50,16 @@ def find_patterns(problem: Problem, centres: int | None) -> tuple[Patterns, Inte
         return Patterns(problem.X[order], targets_of(problem)[order]), np.argsort(order)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         # It warns where there are fewer distinct rows than centres. Those then stay empty, and are dropped.
-        labels = KMeans(centres, n_init=1, max_iter=30, random_state=SEED).fit_predict(problem.X)
-    own = np.unique(labels, return_inverse=True)[1]
+        start: str | Floats = "k-means++" if centres * problem.X.size < QUICK_SEEDING else "random"
+        for _ in range(ROUNDS):
+            monitor.check()
+            found = KMeans(centres, init=start, n_init=1, max_iter=STEPS_IN_A_ROUND, random_state=SEED).fit(
+                problem.X
+            )
+            start = found.cluster_centers_
+            if found.n_iter_ < STEPS_IN_A_ROUND:
+                break
+    own = np.unique(found.labels_, return_inverse=True)[1]
     members = csr_array((np.ones(rows), (own, np.arange(rows))))
     return Patterns(members @ problem.X / np.bincount(own)[:, None], members @ targets_of(problem)), own
 

@@ -79,6 +79,7 @@ def coefficients_of(model: Model, names: Sequence[str], *, with_p: bool) -> Coef
         covariances[0] = known.of_scores(at_zero[:, None])[0]
         variances = np.einsum("es,jst,et->je", against_first, covariances, against_first)
         errors, margin = np.sqrt(variances.clip(0)) * per_unit, known.margin
+        errors[known.rests_on_few] = np.nan
         if with_p:
             with np.errstate(divide="ignore", invalid="ignore"):
                 p = 2 * stdtr(known.freedom, -np.abs(estimates / errors))

@@ -160,6 +160,10 @@ class Regression(LinearPredictor):
         self.steps_: list[fitting.Step] = []
         if self.stepwise != "none":
             forced = find_columns(self.always_include, training.names)
+            if forced and self.penalty == "lasso":
+                raise SettingError(
+                    "The lasso could drop a predictor that is always included. Choose another penalty."
+                )
             blocks, self.steps_ = fitting.select(
                 problem, blocks, training.names, forced, self._rule(problem), monitor.part(0.02, 0.8)
             )

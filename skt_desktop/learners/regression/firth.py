@@ -10,39 +10,59 @@ from scipy.optimize import minimize
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.estimator import class_risks
-from skt_desktop.learners.regression.newton import Family, Fits, information
+from skt_desktop.learners.regression.newton import Family, Fits, information, minimise
 
-ROUNDS = 20
+ROUNDS = 50
 STEPS_IN_A_ROUND = 15
-TOLERANCE = 1e-6
+TOLERANCE = 1e-7
+LEAST_GAIN = 1e-7
+SAME_LOSS = 1e-4
+LEAST_INFORMATION = 1e-12
+RIDGES = (1, 1e-2, 1e-5, 1e-9)
 
 
 def fit_firth(design: Floats, family: Family, monitor: Monitor, free: Booleans | None = None) -> Fits:
     """Columns that are not `free` keep a coefficient of 0 but stay in the penalty, as its tests need.
 
-    Each round runs L-BFGS in coordinates where the information at its start is the identity.
+    The objective is not convex. From the null model, one far outlier holds its predictor's coefficient near
+    zero, so the descent is made from the best of a few slightly shrunk fits as well.
     """
-    beta = family.null(len(design))[0]
-    moves = np.tile(np.ones(len(design), dtype=bool) if free is None else free, family.scores)
+    free = np.ones(len(design), dtype=bool) if free is None else free
+    null = family.null(len(design))
+    starts, shrunk = [], null[..., free]
+    for ridge in RIDGES:
+        shrunk = minimise(design[None, free], family, shrunk, monitor, ridge=ridge, tolerance=1e-4).beta
+        starts.append(null[0].copy())
+        starts[-1][:, free] = shrunk[0]
+    best = min(starts, key=lambda start: _objective(design, family, start)[0])
+    first, second = (_descend(design, family, start, free, monitor) for start in (null[0], best))
+    is_second = second.loss[0] < first.loss[0] - (SAME_LOSS if first.is_finite[0] else -SAME_LOSS)
+    return second if is_second else first
+
+
+def _descend(design: Floats, family: Family, beta: Floats, free: Booleans, monitor: Monitor) -> Fits:
+    """Each round runs L-BFGS in coordinates where the information at its start is nearly the identity."""
+    moves = np.tile(free, family.scores)
     for _ in range(ROUNDS):
         loss, slope, hessian = _objective(design, family, beta)
         basis = np.zeros((len(moves), moves.sum()))
-        basis[moves] = np.linalg.inv(np.linalg.cholesky(hessian[np.ix_(moves, moves)])).T
-        if has_converged := bool(np.abs(slope @ basis).max() < TOLERANCE):
-            break
+        variances, directions = np.linalg.eigh(hessian[np.ix_(moves, moves)])
+        basis[moves] = directions / np.sqrt(variances.clip(LEAST_INFORMATION))
+        # A direction that runs off has almost no information left, but a slope of a half all the way back.
+        basis /= np.maximum(np.abs(slope @ basis), 1)
 
         def at(offset: Floats, start: Floats = beta, basis: Floats = basis) -> tuple[float, Floats]:
             monitor.check()
             loss, slope, _ = _objective(design, family, start + (basis @ offset).reshape(start.shape))
             return loss, slope @ basis
 
-        options = {"maxiter": STEPS_IN_A_ROUND, "ftol": 0, "gtol": TOLERANCE / 10}
+        options = {"maxiter": STEPS_IN_A_ROUND, "ftol": 0, "gtol": TOLERANCE}
         found = minimize(at, np.zeros(moves.sum()), jac=True, method="L-BFGS-B", options=options)
         beta = beta + (basis @ found.x).reshape(beta.shape)
         # Rounding in the determinant can hide the last digits of the optimum.
-        if has_converged := bool(loss - found.fun < TOLERANCE**2):
+        if has_converged := bool(loss - found.fun < LEAST_GAIN):
             break
-    return Fits(beta[None], np.array([found.fun if not has_converged else loss]), np.array([has_converged]))
+    return Fits(beta[None], np.array([found.fun]), np.array([has_converged]))
 
 
 def _objective(design: Floats, family: Family, beta: Floats) -> tuple[float, Floats, Floats]:

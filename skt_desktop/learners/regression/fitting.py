@@ -61,7 +61,7 @@ def automatic_penalty(problem: Problem, blocks: Sequence[Block]) -> tuple[str, s
     why = (
         f"With {who} for {counted(count, 'coefficient')}, there are "
         f"{'at least' if is_enough else 'fewer than'} {EVENTS_PER_COEFFICIENT} for each, so "
-        f"{'no penalty is needed' if is_enough else 'a ridge penalty shrinks the coefficients'}."
+        f"{'they need no shrinking' if is_enough else 'a ridge penalty shrinks the coefficients'}."
     )
     return "none" if is_enough else "ridge", why
 

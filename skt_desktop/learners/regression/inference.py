@@ -7,25 +7,30 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import fdtrc, stdtrit
 
-from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.regression.firth import fit_firth
 from skt_desktop.learners.regression.newton import Family, information, minimise
 from skt_desktop.learners.regression.stepwise import deviance_drop, nested_test
 
+FEWEST_PATIENTS = 4
+"""In effective number, by their shares of a coefficient's variance."""
+
 
 @dataclass(frozen=True)
 class Uncertainty:
     """`covariance` is (scores, columns, scores, columns), in the scores that `contrasts` start from.
 
-    `freedom` is that of Student's t, and is infinite for a normal distribution.
+    `freedom` is that of Student's t, and is infinite for a normal distribution. A robust error is far
+    too small for a column that `rests_on_few` patients.
     """
 
     covariance: Floats
     contrasts: Floats
     freedom: float
     is_robust: bool
+    rests_on_few: Booleans
 
     @property
     def margin(self) -> float:
@@ -50,13 +55,17 @@ def uncertainty(design: Floats, beta: Floats, problem: Problem, ridge: float = 0
     prior = ridge * (np.arange(beta.size) % len(design) > 0)
     left = max(rows - (beta.size - prior @ inverse.diagonal()) / family.scores, 1)
     noise, freedom = (np.sum(residuals**2) / left, left) if problem.is_continuous else (1.0, np.inf)
+    rests_on_few = np.zeros(len(design), dtype=bool)
     if is_robust := 1 < patients < rows:
         by_patient = csr_array((np.ones(rows), (problem.patients, np.arange(rows))))
         slopes = np.hstack([by_patient @ (design * each).T for each in residuals[0]])
+        pulls = inverse[: len(design), : len(design)] @ design
+        shares = by_patient @ (curvature[0, 0, 0] * pulls**2).T
+        rests_on_few = shares.sum(axis=0) ** 2 < FEWEST_PATIENTS * np.sum(shares**2, axis=0)
         meat = slopes.T @ slopes * patients / (patients - 1) * (rows - 1) / left
         covariance, noise, freedom = inverse @ (meat + noise * np.diag(prior)) @ inverse, 1.0, patients - 1
     covariance = (noise * problem.unit**2 * covariance).reshape(*beta.shape, *beta.shape)
-    return Uncertainty(covariance, family.contrasts, float(freedom), is_robust)
+    return Uncertainty(covariance, family.contrasts, float(freedom), is_robust, rests_on_few)
 
 
 def ratio_tests(
@@ -81,7 +90,7 @@ def ratio_tests(
 def wald_test(beta: Floats, span: Integers, known: Uncertainty) -> tuple[float, float]:
     """F and p, for a span of columns of `beta`, which is (columns, the outcome's scores)."""
     values = (np.linalg.pinv(known.contrasts) @ beta[span].T).ravel()
-    if len(values) > known.freedom:
+    if len(values) > known.freedom or known.rests_on_few[span].any():
         return np.nan, np.nan
     covariance = known.covariance[:, span][..., span].reshape(len(values), -1)
     # Hotelling's form, since the sandwich of few patients is itself uncertain.

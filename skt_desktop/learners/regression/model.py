@@ -81,7 +81,8 @@ class Model:
             rest = logsumexp(others, axis=2)
             scores, slopes = scores - rest, slopes - np.exp(others - rest[..., None])
         margins = np.full_like(scores, np.nan)
-        if known := self.uncertainty:
+        own = [j for term in self.terms if predictor in term.predictors for j in term.columns]
+        if (known := self.uncertainty) and not known.rests_on_few[own].any():
             variances = np.einsum("iks,ist,ikt->ik", slopes, known.of_scores(design), slopes)
             margins = known.margin * np.sqrt(variances.clip(0))
         values, low, high = scores, scores - margins, scores + margins

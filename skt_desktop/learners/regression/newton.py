@@ -24,6 +24,7 @@ TOLERANCE = 1e-7
 MOST_STEPS = 100
 MOST_HALVINGS = 40
 SAFE_REACH = 0.9
+FAST_FALL = 10
 JITTER = 1e-14
 
 
@@ -118,6 +119,7 @@ def minimise(
 
     f = beta @ designs
     loss, is_finite = objective(f, beta), np.zeros(len(start), dtype=bool)
+    earlier = np.zeros(len(start))
     for _ in range(MOST_STEPS):
         monitor.check()
         residuals, curvature = family.derivatives(f)
@@ -137,7 +139,13 @@ def minimise(
             move[is_worse] /= 2
         beta[active] += step
         f, loss[active] = f + move, tried
-        goes_on = (decrement > tolerance) & ~is_worse & (not family.likelihood.is_quadratic)
+        # A far outlier can still be moving when the rest has settled. Under separation the decrement falls by
+        # only e at each step, so a faster fall is worth following until it proves the optimum finite.
+        is_closing = (
+            ~is_finite[active] & (FAST_FALL * decrement > 0) & (FAST_FALL * decrement < earlier[active])
+        )
+        goes_on = ((decrement > tolerance) | is_closing) & ~is_worse & (not family.likelihood.is_quadratic)
+        earlier[active] = decrement
         if is_race:
             goes_on &= least < loss.min()
         if not goes_on.any():

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.regression.design import Block, independent_columns, spans_of
@@ -24,6 +25,7 @@ TOLERANCE = 1e-4
 """A last Newton step of this decrement leaves about its square."""
 BATCH_CELLS = 2_000_000
 TIE = 1e-6
+MOST_SEPARATED = 50
 LARGE_COEFFICIENT = 2
 LEAST_LOSS = 1e-9
 
@@ -90,6 +92,7 @@ class Search:
         columns = np.concatenate([[0], *(self._spans[b] for b in first)]).astype(np.intp)
         start = self._family.null(len(columns))
         fit = minimise(self._design[None, columns], self._family, start, monitor, ridge=RIDGE)
+        self._check_start(columns, fit.beta)
         rank = self._rank(columns)
         state = State(frozenset(first), columns, fit.beta[0], fit.loss[0], rank)
         moves: list[Move] = []
@@ -102,6 +105,16 @@ class Search:
             state = move.state
             moves.append(move)
             seen.add(state.blocks)
+
+    def _check_start(self, columns: Integers, beta: Floats) -> None:
+        """While a model fits every row, removing any term costs nothing, so the evidence has no say."""
+        if len(columns) <= MOST_SEPARATED or self._family.likelihood.is_quadratic:
+            return
+        if self._family.losses(beta @ self._design[columns]).max() < np.log(2):
+            raise SettingError(
+                f"Selection would start from {len(columns):,} coefficients that separate the classes "
+                "completely, and could not tell which to remove. Select forward, or leave predictors out."
+            )
 
     def _choose(self, moves: list[Move]) -> Move | None:
         rule = self._rule

@@ -77,7 +77,7 @@ class _Svm(Opaque):
         widths = kernel.widths() if self.width is None else np.array([self.width])
         costs = kernel.costs() if self.cost is None else np.array([self.cost])
         self.cost_, self.width_, tuning = float(costs[0]), float(widths[0]), None
-        if len(widths) * len(costs) > 1:
+        if len(widths) * len(costs) > 1 and len(problem.held_out(2)):
             tuning = tune(problem, kernel, widths, costs, self.epsilon, monitor.part(0, 0.8))
             self.cost_, self.width_ = tuning.chosen
         model = fit_model(

@@ -82,7 +82,7 @@ class Trials:
         machine = solve(inputs, self.problem.outcome[kept], self.problem, cost, self.tube, **built_in)
         support = np.flatnonzero(kept)[machine.support]
         if self.matrix is None:
-            return machine, machine.scores_at(X, X[support], self.kernel)
+            return machine, machine.scores_at(X, X[support], self.kernel, self.monitor)
         return machine, machine.scores(self.matrix[support].T)
 
 

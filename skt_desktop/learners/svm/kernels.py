@@ -44,6 +44,7 @@ class Kernel:
         return np.array(COSTS) / (10 ** np.ceil(np.log10(len(self.low))) if self.name == "linear" else 1)
 
     def matrix(self, X: Floats, others: Floats, monitor: Monitor = UNWATCHED) -> Floats:
+        monitor.check()
         if self.name == "spline":
             return self._spline(X, others, monitor)
         if self.name == "rbf":

@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, SVR
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.svm.kernels import Kernel
@@ -40,12 +41,11 @@ class Machine:
         margins[:, first, second], margins[:, second, first] = decisions, -decisions
         return margins.min(axis=2)
 
-    def scores_at(self, X: Floats, vectors: Floats, kernel: Kernel) -> Floats:
+    def scores_at(self, X: Floats, vectors: Floats, kernel: Kernel, monitor: Monitor = UNWATCHED) -> Floats:
         if not len(vectors):
             return self.scores(np.empty((len(X), 0)))
-        return np.vstack(
-            [self.scores(kernel.matrix(X[rows], vectors)) for rows in row_blocks(len(X), len(vectors))]
-        )
+        blocks = row_blocks(len(X), len(vectors))
+        return np.vstack([self.scores(kernel.matrix(X[rows], vectors, monitor)) for rows in blocks])
 
 
 def solve(
