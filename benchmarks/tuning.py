@@ -5,6 +5,7 @@ preprocessed matrix, while SKT's time includes making it. Name `stepwise`, `grnn
 one.
 """
 
+import gc
 import sys
 import time
 import warnings
@@ -27,16 +28,12 @@ from threadpoolctl import threadpool_limits
 from skt_desktop import FfnnClassifier, GrnnClassifier, LogisticClassifier, SvmClassifier
 
 TABLES = [
-    "asah",
-    "iris",
-    "heart_cleveland",
-    "rt_nsclc_radiomics_harvard",
-    "rt_hypothyroidism_dvh",
-    "saheart",
-    "breast_cancer_wdbc",
-    "pima_diabetes",
-    "cardiotocography",
+    *("asah", "iris", "hepatitis", "rt_nsclc_radiomics_wide", "rt_hnscc_feeding_tube"),
+    *("rt_nsclc_radiomics_harvard", "rt_headneck_vallieres", "heart_failure", "heart_cleveland"),
+    *("cad_alizadeh", "rt_hypothyroidism_dvh", "pbc", "rt_lung1_clinical", "saheart", "rt_nsclc_stage3"),
+    *("breast_cancer_wdbc", "gbsg2", "pima_diabetes", "cardiotocography"),
 ]
+"""Every table of classes that has one row for each patient, and under 3,000 of them."""
 LEAST_RISK = 1e-6
 
 
@@ -56,6 +53,7 @@ class PlainGrnn(ClassifierMixin, BaseEstimator):
 
 
 def timed(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
+    gc.collect()
     start = time.perf_counter()
     return work(*arguments), time.perf_counter() - start
 

@@ -22,7 +22,7 @@ def csv_bytes(table: pd.DataFrame, monitor: Monitor = UNWATCHED, *, is_plain: bo
     for name in table.columns[[dtype.kind == "O" for dtype in table.dtypes]]:
         column = table[name].astype(object)
         if unsafe := {cell: safe for cell in column.dropna().unique() if (safe := _as_text(cell)) != cell}:
-            table[name] = column.map(unsafe).fillna(column)
+            table[name] = column.map(unsafe).astype(object).fillna(column)
     step, pieces = max(CELLS_AT_ONCE // len(table.columns), FEWEST_ROWS_AT_ONCE), []
     for start in range(0, len(table) or 1, step):
         monitor.report(start / (len(table) or 1), "writing")

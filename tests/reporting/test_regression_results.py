@@ -12,6 +12,7 @@ from skt_desktop import GrnnClassifier
 from skt_desktop.core.figures import Band, Spans
 from skt_desktop.core.report import Figures, Paragraph, Table
 from skt_desktop.reporting.csv_files import METHOD_FILES, figure_table
+from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.halfway import halfway_points
 from skt_desktop.workflows.fit import run_fit
 
@@ -84,6 +85,12 @@ def test_the_equation_says_what_to_take_for_a_rare_gap_and_flags_move_by_one(cli
         in blocks(run, "Equation", Paragraph)[-1].text
     )
     assert "per" not in " ".join(figure(run, "Coefficients").y.categories)
+
+
+def test_a_category_that_looks_like_a_formula_stays_text_among_the_numbers(clinic, request_for, using):
+    table = clinic[["dose", "sex", "score"]].replace({"male": "=cmd"})
+    run = run_fit(using(request_for(table, outcome="score"), "linear"))
+    assert b",'=cmd," in csv_bytes(METHOD_FILES["responses.csv"](run.findings))
 
 
 def test_risks_that_only_rank_the_patients_are_called_so(run_of):

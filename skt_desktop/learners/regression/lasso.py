@@ -14,7 +14,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.estimator import class_risks
 
-MOST_ROUNDS = 200
+MOST_ROUNDS = 1_000
 LEAST_WEIGHT = 1e-4
 
 
