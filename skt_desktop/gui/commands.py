@@ -44,8 +44,8 @@ COMMANDS = {
         "&File", "Export the prepared &table as CSV…", is_enabled=lambda c: c.project and not c.activity
     ),
     "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
-    "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.undoable),
-    "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.redoable),
+    "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.history.undoable),
+    "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.history.redoable),
     "run": Command("&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.can_run),
     "compare": Command("&Analysis", "&Compare methods", ("Ctrl+Shift+R",), "compare", lambda c: c.can_run),
     "stop": Command("&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity),

@@ -3,28 +3,24 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.errors import SettingError, SktError
-from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
+from skt_desktop.gui.history import History
 from skt_desktop.gui.table_editor import TableEditor
-from skt_desktop.render.pdf import pdf_steps
 from skt_desktop.tables.assignment import Assignment, assign_at_once
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.compare import run_comparison
-from skt_desktop.workflows.export import export_folder
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
 from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
 from skt_desktop.workflows.project import Comparison, Project, Request, Run
 from skt_desktop.workflows.review import Review, review
-from skt_desktop.workflows.writing import export_table, write_files
 
 POLL_MS = 30
 
@@ -62,13 +58,11 @@ class Controller(QObject):
         self.activity: Activity | None = None
         self.live: object | None = None
         self.shows_comparison = False
-        self._typing: tuple[str, Request] | None = None
         self.review: Review | None = None
         self.failure: SktError | None = None
         self.has_run_failed = False
         self.selected_row: int | None = None
-        self.undoable: list[Request] = []
-        self.redoable: list[Request] = []
+        self.history = History()
         self.confirm_loss: Callable[[Dataset], bool] = lambda _: True
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
@@ -142,17 +136,7 @@ class Controller(QObject):
         self._ask(replace(self.request, **changes))
 
     def edit_setting(self, name: str, value: object, *, is_typed: bool) -> None:
-        """The keys that type one value are one step to undo."""
-        if self._typing == (name, self.request):
-            self._set_project(
-                replace(
-                    self._opened,
-                    request=replace(self.request, settings={**self.request.settings, name: value}),
-                )
-            )
-        else:
-            self.edit(settings={**self.request.settings, name: value})
-        self._typing = (name, self.request) if is_typed else None
+        self._ask(replace(self.request, settings={**self.request.settings, name: value}), name * is_typed)
 
     def choose_learner(self, name: str) -> None:
         self._ask(self.request.using(name))
@@ -171,17 +155,17 @@ class Controller(QObject):
         self.edit(roles=replace(self.request.roles, **changes))
 
     def undo(self) -> None:
-        self._go_back(self.undoable, self.redoable, "Undid")
+        self._go_back(self.history.undo(self.request), "Undid")
 
     def redo(self) -> None:
-        self._go_back(self.redoable, self.undoable, "Redid")
+        self._go_back(self.history.redo(self.request), "Redid")
 
     def run(self) -> None:
         if self.problem:
             self._refuse(self.problem)
         else:
             self.has_run_failed = False
-            self._start("Running", ThreadJob(partial(run_fit, self.request)), self._keep)
+            self.start("Running", ThreadJob(partial(run_fit, self.request)), self._keep)
 
     def compare(self) -> None:
         project = self._opened
@@ -193,36 +177,18 @@ class Controller(QObject):
             self.show_failure(SettingError("Tick two or more methods to compare."))
             return
         work = partial(run_comparison, project.request, project.compared, known=project.runs)
-        self._start("Comparing", ThreadJob(work), self._keep_comparison)
+        self.start("Comparing", ThreadJob(work), self._keep_comparison)
 
-    def export(self, target: Path, *, with_csv: bool) -> None:
-        """Write the shown result's PDF to a file, or its PDF and CSV files to a folder."""
-        result = self.shown_result
-        assert result is not None
-
-        def write(pdf: bytes, monitor: Monitor) -> str:
-            if with_csv:
-                export_folder(result, pdf, target, monitor)
-                return f"Saved the report and the CSV files in {target}"
-            write_files({target: pdf}, result.request.dataset, monitor)
-            return f"Saved {target}"
-
-        def drawn(pdf: bytes) -> None:
-            self._start("Exporting", ThreadJob(partial(write, pdf)), self.announced.emit)
-
-        self._start("Exporting", SlicedJob(pdf_steps(result.report())), drawn)
-
-    def export_table(self, path: Path) -> None:
-        job = ThreadJob(partial(export_table, self.request.dataset, path))
-        self._start("Exporting", job, lambda _: self.announced.emit(f"Saved {path}"))
-
-    def save(self, path: Path, data: bytes) -> None:
-        try:
-            write_files({path: data}, self.request.dataset)
-        except SktError as error:
-            self.show_failure(error)
-        else:
-            self.announced.emit(f"Saved {path}")
+    def start(self, name: str, job: Job, on_done: Callable[[Any], None]) -> None:
+        if self.activity:
+            self.activity.job.stop()
+        self.history.end_typing()
+        self.activity, self.live, self.failure = Activity(name, job, on_done), None, None
+        self._timer.start(0 if isinstance(job, SlicedJob) else POLL_MS)
+        self.announced.emit("")
+        self.changed.emit()
+        # Last, because each call into Qt waits its turn for the interpreter once a worker is running.
+        job.start()
 
     def stop(self) -> None:
         """The window is free at once; the abandoned work ends at its next check, unheard."""
@@ -241,10 +207,9 @@ class Controller(QObject):
         self.failure = error
         self.changed.emit()
 
-    def _ask(self, request: Request) -> None:
+    def _ask(self, request: Request, typing: str = "") -> None:
         if request != self.request:
-            self.undoable.append(self.request)
-            self.redoable.clear()
+            self.history.record(self.request, typing)
             self._set_project(replace(self._opened, request=request))
 
     def _refuse(self, problem: SktError) -> None:
@@ -261,29 +226,17 @@ class Controller(QObject):
             else:
                 self.look_wanted.emit(look)
 
-        self._start("Opening", ThreadJob(partial(take_a_look, read)), look_at)
+        self.start("Opening", ThreadJob(partial(take_a_look, read)), look_at)
 
-    def _go_back(self, source: list[Request], keep: list[Request], verb: str) -> None:
-        left, self._typing = self.request, None
-        keep.append(left)
-        self._set_project(replace(self._opened, request=source.pop()))
+    def _go_back(self, request: Request, verb: str) -> None:
+        left = self.request
+        self._set_project(replace(self._opened, request=request))
         self.announced.emit(
             f"{verb}: {difference(left.dataset, self.request.dataset) or 'a change of role or setting.'}"
         )
 
     def _use_reading(self, request: Request) -> None:
         self.edit(dataset=request.dataset, roles=request.roles)
-
-    def _start(self, name: str, job: Job, on_done: Callable[[Any], None]) -> None:
-        if self.activity:
-            self.activity.job.stop()
-        self._typing = None
-        self.activity, self.live, self.failure = Activity(name, job, on_done), None, None
-        self._timer.start(0 if isinstance(job, SlicedJob) else POLL_MS)
-        self.announced.emit("")
-        self.changed.emit()
-        # Last, because each call into Qt waits its turn for the interpreter once a worker is running.
-        job.start()
 
     def _finish(self) -> None:
         self.activity = self.live = None
@@ -312,8 +265,7 @@ class Controller(QObject):
         """An example comes with its outcome, and runs at once."""
         if not self.may_close_table():
             return
-        self.undoable.clear()
-        self.redoable.clear()
+        self.history = History()
         self.selected_row = None
         earlier = self.project
         self._set_project(

@@ -10,7 +10,8 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import Chooser, Form, ScrollingPage, label
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.responses import responding_predictors, response_figure, response_of
+from skt_desktop.reporting.response_plots import response_figure
+from skt_desktop.reporting.responses import responding_predictors, response_of
 from skt_desktop.workflows.project import Run
 
 EFFECT_HEIGHT = 288

@@ -14,6 +14,7 @@ from skt_desktop.gui import dialogs
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of, row_of
+from skt_desktop.gui.exporter import save_file
 from skt_desktop.gui.readout import Readout, read_out
 from skt_desktop.render.images import PICTURE_FORMATS, figure_image
 from skt_desktop.render.plot import PlotView
@@ -164,7 +165,7 @@ class PlotCard(QFrame):
             self, figure.full_title, suffix, self._controller.request.dataset
         ):
             data = csv_bytes(figure_table(figure)) if suffix == "csv" else PICTURE_FORMATS[suffix](figure)
-            self._controller.save(path, data)
+            save_file(self._controller, path, data)
 
 
 def _corner_button(name: str) -> QToolButton:

@@ -12,6 +12,7 @@ from skt_desktop.gui.effects_page import EffectsPage
 from skt_desktop.gui.sections_view import SectionsView
 from skt_desktop.gui.summary_page import SummaryPage
 from skt_desktop.reporting.overview import Overview
+from skt_desktop.reporting.results import Results
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
@@ -22,6 +23,7 @@ class ResultsPanel(QWidget):
         super().__init__()
         self._controller = controller
         self._was_running = False
+        self._shown: Results | None = None
         self.setMinimumWidth(LEAST_WIDTH)
         self.state = OneLine("state")
         self.summary = SummaryPage(controller, appearance)
@@ -54,6 +56,10 @@ class ResultsPanel(QWidget):
             return
         results = controller.last_run.results if controller.last_run else None
         is_running = controller.is_doing("Running")
+        if results is not self._shown:
+            self._shown = results
+            for scrolled in (self.model, self.effects):
+                scrolled.verticalScrollBar().setValue(0)
         self._show_overview()
         self.performance.show_sections(results.performance if results else ())
         self.model.show_sections(results.model if results else ())

@@ -13,6 +13,7 @@ from skt_desktop.gui.appearance import Appearance, drawn_icon
 from skt_desktop.gui.commands import Commands
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of
+from skt_desktop.gui.exporter import export_prepared, export_result
 from skt_desktop.gui.manual import Manual
 from skt_desktop.gui.notice import Notice
 from skt_desktop.gui.preview import Preview
@@ -144,7 +145,7 @@ class MainWindow(QMainWindow):
     def _export_table(self) -> None:
         dataset = self.controller.request.dataset
         if path := dialogs.choose_file_to_save(self, f"{Path(dataset.name).stem} prepared", "csv", dataset):
-            self.controller.export_table(path)
+            export_prepared(self.controller, path)
 
     def _export_pdf(self) -> None:
         dataset = self.controller.request.dataset
@@ -152,11 +153,11 @@ class MainWindow(QMainWindow):
         kind = f"{result.findings.learner.label} report" if isinstance(result, Run) else "comparison"
         name = f"{Path(dataset.name).stem} {kind}"
         if path := dialogs.choose_file_to_save(self, name, "pdf", dataset):
-            self.controller.export(path, with_csv=False)
+            export_result(self.controller, path, with_csv=False)
 
     def _export_all(self) -> None:
         if folder := dialogs.choose_export_folder(self, self.controller.request.dataset):
-            self.controller.export(folder, with_csv=True)
+            export_result(self.controller, folder, with_csv=True)
 
     def _show_about(self) -> None:
         dialogs.show_about(self)

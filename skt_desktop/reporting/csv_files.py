@@ -14,13 +14,14 @@ from skt_desktop.reporting.coefficients import coefficients_table
 from skt_desktop.reporting.contributions import contributions_table
 from skt_desktop.reporting.effects import drawable_effects
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.fit_account import account_notes, tuning_table
+from skt_desktop.reporting.fit_account import account_notes
 from skt_desktop.reporting.importance import importance_table
 from skt_desktop.reporting.preparation import open_concerns
 from skt_desktop.reporting.responses import responses_table
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
 from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
+from skt_desktop.reporting.tuning import tuning_table
 from skt_desktop.tables.recipe.privacy import reported_recipe
 
 PLACES = ("first", "second", "third")

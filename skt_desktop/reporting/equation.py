@@ -6,7 +6,8 @@ from skt_desktop.core.report import Paragraph, Section
 from skt_desktop.core.text import TIMES, listed, plain
 from skt_desktop.learners.inputs import locate_categories
 from skt_desktop.learners.regression.coefficients import Coefficients, Factor, product_text
-from skt_desktop.reporting.coefficients import MOST_LINES, equations_of
+from skt_desktop.reporting.coefficient_lines import equations_of
+from skt_desktop.reporting.coefficients import MOST_LINES
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.scores import scores_of
 

@@ -14,6 +14,8 @@ from skt_desktop.tables.cohort import Cohort
 from skt_desktop.validation.cross_validation import HeldOut
 
 POINTS = 501
+ROWS_IN_A_BIN = 75
+"""With fewer, several learners' curves zigzag through each other."""
 USUAL_ERRORS = 0.98
 
 
@@ -75,7 +77,7 @@ def _calibration(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
     )
     marks: list[Mark] = []
     for name, each in held_outs.items():
-        bins, colour = binned(each.predicted.ravel(), observed), LEARNERS[name].colour
+        bins, colour = binned(each.predicted.ravel(), observed, ROWS_IN_A_BIN), LEARNERS[name].colour
         marks.append(Line(key=name, label=LEARNERS[name].label, x=bins.x, y=bins.y, colour=colour))
         marks.append(Points(key=f"{name} bins", x=bins.x, y=bins.y, colour=colour, shape="whisker"))
     places = np.concatenate(

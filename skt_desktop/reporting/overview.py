@@ -15,10 +15,11 @@ from skt_desktop.learners.records import History
 from skt_desktop.learners.regression.linear_predictor import LinearPredictor
 from skt_desktop.reporting import class_performance, performance
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.fit_account import convergence_notes, history_figure, tuning_figure
+from skt_desktop.reporting.fit_account import convergence_notes
 from skt_desktop.reporting.importance import importance_figure
 from skt_desktop.reporting.rates import s_curve_figure
 from skt_desktop.reporting.terms import no_terms_text, terms_figure
+from skt_desktop.reporting.tuning import history_figure, tuning_figure
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.cross_validation import HeldOut

@@ -26,9 +26,9 @@ class Bins:
     counts: Floats
 
 
-def binned(x: Floats, y: Floats) -> Bins:
+def binned(x: Floats, y: Floats, size: int = ROWS_IN_A_BIN) -> Bins:
     """Bins of about equal size. Equal values share one."""
-    count = int(np.clip(len(x) // ROWS_IN_A_BIN, FEWEST_BINS, MOST_BINS))
+    count = int(np.clip(len(x) // size, FEWEST_BINS, MOST_BINS))
     which = np.unique(np.searchsorted(np.sort(x), x) * count // len(x), return_inverse=True)[1]
     counts = np.bincount(which).astype(float)
     return Bins(np.bincount(which, x) / counts, np.bincount(which, y) / counts, counts)

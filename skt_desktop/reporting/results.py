@@ -16,7 +16,7 @@ from skt_desktop.reporting.coefficients import coefficient_sections
 from skt_desktop.reporting.effects import Gallery, effect_gallery, empty_gallery
 from skt_desktop.reporting.equation import equation_section
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.fit_account import account_sections, tuning_sections
+from skt_desktop.reporting.fit_account import account_sections
 from skt_desktop.reporting.importance import importance_section
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.overview import Overview, final_overview
@@ -24,10 +24,11 @@ from skt_desktop.reporting.performance import folds_table, measures_table, thres
 from skt_desktop.reporting.preparation import preparation_sections
 from skt_desktop.reporting.projection import projection_sections
 from skt_desktop.reporting.rates import s_curve_sections
-from skt_desktop.reporting.responses import response_figure, responses_guide
+from skt_desktop.reporting.response_plots import response_figure, responses_guide
 from skt_desktop.reporting.selection import selection_section
 from skt_desktop.reporting.term_tests import steps_section, tests_section
 from skt_desktop.reporting.terms import forced_terms, is_at_limit, no_terms_text, terms_table
+from skt_desktop.reporting.tuning import tuning_sections
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from skt_desktop.core.report import Block, Paragraph, Section, Table
 from skt_desktop.core.text import counted, p_value, plain
 from skt_desktop.learners.regression.estimators import Regression
 from skt_desktop.learners.regression.fitting import FIRTH, LASSO
-from skt_desktop.reporting.coefficients import MOST_LINES, OPTIMISTIC, is_stepwise
+from skt_desktop.reporting.coefficient_lines import is_stepwise
+from skt_desktop.reporting.coefficients import MOST_LINES, OPTIMISTIC
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.terms import FORCED, forced_terms
 

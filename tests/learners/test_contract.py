@@ -1,4 +1,8 @@
-"""What every learner in the registry must do."""
+"""What every learner in the registry must do.
+
+Its form, its command line and its report are checked for each in `gui/test_main_job.py` and
+`gui/test_reading_the_model.py`, which have the window.
+"""
 
 import pickle
 import subprocess
