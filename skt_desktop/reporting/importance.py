@@ -26,7 +26,7 @@ def importance_figure(importance: Importance, target: Target, most: int = FEW_BA
     bars = Bars(
         key="rise", values=importance.rises[:most], margins=SDS_FOR_95_PERCENT * importance.errors[:most]
     )
-    across = Axis(f"Rise in {_loss_name(target)} when shuffled, with 95% interval", covers=(0,))
+    across = Axis(f"Rise in {_loss_name(target)} if shuffled (95% CI)", covers=(0,))
     return Figure(TITLE + cut, held_out_subtitle(target), across, Axis("", categories=names), (bars,))
 
 
