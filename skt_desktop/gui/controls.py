@@ -185,7 +185,7 @@ class ProblemLabel(WrappedLabel):
 class Disclosure(QWidget):
     """A heading that folds its content away."""
 
-    def __init__(self, title: str, content: QWidget, beside: QWidget | None = None) -> None:
+    def __init__(self, title: str, content: QWidget, beside: QWidget) -> None:
         super().__init__()
         self._content = content
         self.button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -194,7 +194,7 @@ class Disclosure(QWidget):
         self.button.setCheckable(True)
         self.button.setIconSize(QSize(12, 12))
         self.button.toggled.connect(self._unfold)
-        heading = row_of(None, self.button, *[beside] if beside else [])
+        heading = row_of(None, self.button, beside)
         heading.insertStretch(1, 1)
         column_of(self, content, spacing=4).insertLayout(0, heading)
         self._unfold(False)

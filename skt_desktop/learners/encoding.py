@@ -20,6 +20,7 @@ from skt_desktop.learners.inputs import (
     FEWEST_GAPS,
     as_categories,
     locate_categories,
+    medians_of,
     number_columns,
     number_rows,
 )
@@ -44,12 +45,8 @@ class Categories:
     @classmethod
     def learn(cls, column: pd.Series, *, with_reference: bool) -> "Categories":
         """The reference is the first that is not rare, since every other is compared with it."""
-        found = as_categories(column)
-        counts = np.roll(np.bincount(found.codes + 1, minlength=len(found.labels) + 1), -1)
-        counts[-1] *= counts[-1] >= FEWEST_GAPS
-        kept = np.sort(np.argsort(-counts, kind="stable")[: min(np.sum(counts > 1), MOST_CATEGORIES)])
-        labels = tuple((*found.labels, MISSING)[k] for k in kept)
-        shares = counts[kept] / (counts[kept].sum() or 1)
+        labels, counts = as_categories(column).learnable(MOST_CATEGORIES)
+        shares = counts / (counts.sum() or 1)
         if not labels or (len(labels) > 2 and not with_reference):
             return cls(labels, shares, None)
         return cls(labels, shares, labels[np.argmax(shares >= min(LEAST_REFERENCE_SHARE, shares.max()))])
@@ -109,8 +106,7 @@ def learn_encoding(frame: pd.DataFrame, *, with_references: bool, monitor: Monit
     numbers, values = np.array(positions, dtype=np.intp), number_rows(frame, positions)
     gaps = np.isnan(values)
     seen = np.count_nonzero(~gaps, axis=1)
-    middle = np.take_along_axis(np.sort(values), np.column_stack([(seen - 1) // 2, seen // 2]), axis=1)
-    medians = np.nan_to_num(middle.mean(axis=1))
+    medians = np.nan_to_num(medians_of(values))
     values = np.where(gaps, medians[:, None], values)
     varies, has_gaps = np.ptp(values, axis=1) > 0, (seen > 0) & (seen <= len(frame) - FEWEST_GAPS)
     is_flag = np.all((values == 0) | (values == 1), axis=1)

@@ -38,6 +38,10 @@ class Estimator(BaseEstimator):
         """Shaped as `Training.y`: the outcome, the event's log-odds, or scores that softmax makes risks."""
         raise NotImplementedError
 
+    def _coded(self, y: Any) -> tuple[Floats, OutcomeKind]:
+        """The outcome as `Training` has it."""
+        return np.asarray(y, dtype=float)[:, None], OutcomeKind.CONTINUOUS
+
     def _fit(self, X: Any, y: Floats, kind: OutcomeKind, groups: Any, monitor: Monitor) -> None:
         check_settings(self)
         frame = as_frame(self, X, reset=True)
@@ -65,15 +69,17 @@ class Classifier(ClassifierMixin, Estimator):
         # Whole numbers always pass, and checking them would add a tenth to a small fit.
         if y.dtype.kind not in "biu":
             check_classification_targets(check_array(y, ensure_2d=False, dtype=None, input_name="y"))
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        indicators = np.eye(len(self.classes_))[codes]
+        self.classes_ = np.unique(y)
         if len(self.classes_) == 1:
             raise DataError("The outcome has 1 class. Give it two or more.")
-        if len(self.classes_) == 2:
-            self._fit(X, indicators[:, 1:], OutcomeKind.BINARY, groups, monitor)
-        else:
-            self._fit(X, indicators, OutcomeKind.CLASSES, groups, monitor)
+        self._fit(X, *self._coded(y), groups, monitor)
         return self
+
+    def _coded(self, y: Any) -> tuple[Floats, OutcomeKind]:
+        indicators = np.eye(len(self.classes_))[np.searchsorted(self.classes_, y)]
+        if len(self.classes_) == 2:
+            return indicators[:, 1:], OutcomeKind.BINARY
+        return indicators, OutcomeKind.CLASSES
 
     def decision_function(self, X: Any) -> Floats:
         """The log-odds of `classes_[1]` or, with more classes, a score for each that softmax makes a risk."""
@@ -92,7 +98,7 @@ class Regressor(RegressorMixin, Estimator):
     def fit(self, X: Any, y: Any, groups: Any = None, monitor: Monitor = UNWATCHED) -> Self:
         """`groups` names each row's patient, so that repeated rows are not taken for new evidence."""
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=float, input_name="y")
-        self._fit(X, y[:, None], OutcomeKind.CONTINUOUS, groups, monitor)
+        self._fit(X, *self._coded(y), groups, monitor)
         return self
 
     def predict(self, X: Any) -> Floats:

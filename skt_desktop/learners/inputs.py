@@ -25,6 +25,17 @@ class Categories:
     codes: Integers
     labels: tuple[str, ...]
 
+    def learnable(self, most: int) -> tuple[tuple[str, ...], Integers]:
+        """The commonest labels that can have an effect, in order and with MISSING last, and their counts.
+
+        A category with one row is not among them: it could only memorise that patient.
+        """
+        labels = (*self.labels, MISSING)
+        counts = np.bincount(self.codes % len(labels), minlength=len(labels))
+        counts[-1] *= counts[-1] >= FEWEST_GAPS
+        kept = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts > 1), most)])
+        return tuple(labels[k] for k in kept), counts[kept]
+
 
 def as_frame(estimator: Any, X: Any, *, reset: bool) -> pd.DataFrame:
     """Check `X` by scikit-learn's rules, and record or compare its column names."""
@@ -73,6 +84,14 @@ def number_rows(frame: pd.DataFrame, positions: Sequence[int]) -> Floats:
         if not np.isinf(values).any():
             return np.ascontiguousarray(values)
     return np.array([as_numbers(frame.iloc[:, p]) for p in positions])
+
+
+def medians_of(values: Floats) -> Floats:
+    """For each row of `values`, ignoring gaps. NumPy's nanmedian would warn of a row of gaps alone."""
+    seen = np.count_nonzero(~np.isnan(values), axis=1)
+    return np.take_along_axis(np.sort(values), np.column_stack([(seen - 1) // 2, seen // 2]), axis=1).mean(
+        axis=1
+    )
 
 
 def find_columns(wanted: Iterable[str | int], names: Sequence[str]) -> set[int]:

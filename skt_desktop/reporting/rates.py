@@ -8,10 +8,10 @@ from scipy.special import expit, logit
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import Axis, Colour, Figure, Line, Mark, Paint, Points
 from skt_desktop.core.report import Figures, Paragraph, Section
+from skt_desktop.core.risks import RISK_FLOOR
 from skt_desktop.reporting.performance import held_out_subtitle, observed_ticks
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT, scores_of
 from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import RISK_FLOOR
 
 ROWS_IN_A_BIN = 30
 FEWEST_BINS, MOST_BINS = 3, 10

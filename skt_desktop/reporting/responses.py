@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.learners.explanation import MISSING, Grid, Response
-from skt_desktop.learners.inputs import FEWEST_GAPS, as_categories, holds_numbers
+from skt_desktop.learners.explanation import Grid, Response
+from skt_desktop.learners.inputs import as_categories, holds_numbers
 from skt_desktop.learners.regression.linear_predictor import LinearPredictor
 from skt_desktop.reporting.curves import MOST_CATEGORIES
 from skt_desktop.reporting.findings import Findings
@@ -50,10 +50,7 @@ def _grid(column: pd.Series, points: int) -> Grid:
         return (
             np.unique(column.dropna()) if column.nunique() <= 2 else np.linspace(*usual_range(column), points)
         )
-    found = as_categories(column)
-    counts = np.bincount(found.codes[found.codes >= 0], minlength=len(found.labels))
-    commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_CATEGORIES])
-    return (*(found.labels[k] for k in commonest), *[MISSING] * bool(np.sum(found.codes < 0) >= FEWEST_GAPS))
+    return as_categories(column).learnable(MOST_CATEGORIES)[0]
 
 
 def responses_table(findings: Findings) -> pd.DataFrame:

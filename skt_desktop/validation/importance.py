@@ -9,10 +9,10 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.risks import surprise
 from skt_desktop.learners.estimator import class_risks
 from skt_desktop.learners.opaque import Opaque
 from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import RISK_FLOOR
 
 MOST_ROWS = 2_000
 MOST_SHUFFLES = 10
@@ -70,4 +70,4 @@ def _losses(model: Opaque, X: Floats, y: Floats, kind: OutcomeKind) -> Floats:
     scores = model.encoded_scores(X)
     if kind is OutcomeKind.CONTINUOUS:
         return (scores[:, 0] - y) ** 2
-    return -np.log(np.maximum(class_risks(scores)[np.arange(len(y)), y.astype(np.intp)], RISK_FLOOR))
+    return surprise(class_risks(scores)[np.arange(len(y)), y.astype(np.intp)])

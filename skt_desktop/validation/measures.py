@@ -8,10 +8,9 @@ import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.risks import surprise
 from skt_desktop.validation.predictions import ClassPredictions, Predictions
 from skt_desktop.validation.roc import delong, weighted_auc
-
-RISK_FLOOR = 1e-6
 
 
 @dataclass(frozen=True)
@@ -96,11 +95,7 @@ def squared_error(p: Predictions) -> Any:
 
 
 def log_loss(p: Predictions) -> Any:
-    return _mean(p, _surprise(np.where(p.observed == 1, p.predicted, 1 - p.predicted)))
-
-
-def _surprise(risk_of_observed: Floats) -> Floats:
-    return -np.log(np.maximum(risk_of_observed, RISK_FLOOR))
+    return _mean(p, surprise(np.where(p.observed == 1, p.predicted, 1 - p.predicted)))
 
 
 def mean_auc(p: ClassPredictions) -> Any:
@@ -120,7 +115,7 @@ def summed_brier(p: ClassPredictions) -> Any:
 
 
 def class_log_loss(p: ClassPredictions) -> Any:
-    return _mean(p, _surprise(p.predicted[np.arange(len(p.observed)), p.observed.astype(np.intp)]))
+    return _mean(p, surprise(p.predicted[np.arange(len(p.observed)), p.observed.astype(np.intp)]))
 
 
 def rmse(p: Predictions) -> Any:

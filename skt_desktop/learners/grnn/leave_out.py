@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.risks import surprise
 from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.grnn.model import Patterns, targets_of
-from skt_desktop.learners.likelihood import LEAST_RISK
 from skt_desktop.learners.problem import Problem
 
 CHAINS = 2
@@ -56,7 +56,7 @@ def left_out_errors(
             loss += np.sum((sums[..., 0] / sums[..., 1] - problem.y[rows, 0]) ** 2, axis=1) / 2
         else:
             risks = np.einsum("sik,ik->si", sums, targets[rows]) / sums.sum(axis=2)
-            loss -= np.log(np.maximum(risks, LEAST_RISK)).sum(axis=1)
+            loss += surprise(risks).sum(axis=1)
     return problem.as_error(loss / len(own))
 
 

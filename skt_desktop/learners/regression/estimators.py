@@ -6,11 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_classifier
 
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import Amount, Choice, Predictors
 from skt_desktop.learners.encoding import learn_encoding
 from skt_desktop.learners.estimator import Classifier, Regressor, Training
@@ -139,12 +137,8 @@ class Regression(LinearPredictor):
         elif model.uncertainty.is_robust:
             tests = [wald_test(model.beta, span, model.uncertainty) for span in spans]
         else:
-            outcome, kind = np.asarray(y)[:, None], OutcomeKind.CONTINUOUS
-            if is_classifier(self):
-                outcome = 1.0 * (outcome == self.classes_[len(self.classes_) == 2 :])
-                kind = OutcomeKind.BINARY if len(self.classes_) == 2 else OutcomeKind.CLASSES
             design = model.design(frame)
-            problem = Problem.of(Training(frame, (), outcome, kind, None), design.T)
+            problem = Problem.of(Training(frame, (), *self._coded(y), None), design.T)
             tests = ratio_tests(design, spans, problem, is_firth=variant == fitting.FIRTH, monitor=monitor)
         table = pd.DataFrame(tests, index=pd.Index(self.blocks_, name="term"), columns=["statistic", "p"])
         table.insert(1, "df", [len(span) * max(model.beta.shape[1] - 1, 1) for span in spans])

@@ -14,7 +14,6 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.explanation import MISSING, Grid, number_label
 from skt_desktop.learners.inputs import (
-    FEWEST_GAPS,
     Categories,
     as_categories,
     locate_categories,
@@ -110,17 +109,12 @@ def locate_rows(frame: pd.DataFrame, scales: Mapping[int, Scale]) -> Floats:
 
 
 def _category_scale(categories: Categories) -> tuple[CategoryScale, Floats] | None:
-    """A category with one row counts as unknown: it could only memorise that patient."""
-    labels = (*categories.labels, MISSING)
-    counts = np.bincount(categories.codes % len(labels), minlength=len(labels))
-    if counts[-1] < FEWEST_GAPS:
-        counts[-1] = 0
-    kept = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts > 1), MOST_CATEGORIES)])
+    kept, _ = categories.learnable(MOST_CATEGORIES)
     if len(kept) < 2:
         return None
-    places = np.full(len(labels), float(GAP))
-    places[kept] = np.arange(len(kept))
-    return CategoryScale(tuple(labels[i] for i in kept)), places[categories.codes]
+    known = {label: place for place, label in enumerate(kept)}
+    places = np.array([known.get(label, GAP) for label in (*categories.labels, MISSING)], dtype=float)
+    return CategoryScale(kept), places[categories.codes]
 
 
 def _number_scales(values: Floats) -> list[NumberScale | None]:

@@ -19,6 +19,7 @@ import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.inputs import medians_of
 
 BLOCK_BYTES = 800_000
 """Few enough for a block to stay in the processor's cache."""
@@ -37,9 +38,7 @@ class Kernels:
 
     @classmethod
     def learn(cls, spline: str, places: Floats, is_category: Booleans) -> "Kernels":
-        ordered, seen = np.sort(places, axis=1), np.count_nonzero(~np.isnan(places), axis=1)
-        middle = np.take_along_axis(ordered, np.column_stack([(seen - 1) // 2, seen // 2]), axis=1)
-        return cls(spline, places, middle.mean(axis=1), is_category)
+        return cls(spline, places, medians_of(places), is_category)
 
     @property
     def rows(self) -> int:

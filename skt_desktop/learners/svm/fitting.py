@@ -8,9 +8,9 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.risks import surprise
 from skt_desktop.learners.calibration import calibrate, spread
 from skt_desktop.learners.estimator import class_risks
-from skt_desktop.learners.likelihood import LEAST_RISK
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import Tuning, inner_scheme
 from skt_desktop.learners.svm.kernels import Kernel
@@ -138,4 +138,4 @@ def _loss(scores: Floats, problem: Problem) -> float:
         return float(np.mean((scores - problem.y) ** 2) / 2)
     slope, intercepts = calibrate(scores, problem.y, problem.patients, STEEPEST_SLOPE)
     risks = np.sum(class_risks(slope * scores + intercepts) * problem.indicators, axis=1)
-    return float(-np.log(np.maximum(risks, LEAST_RISK)).mean())
+    return float(surprise(risks).mean())
