@@ -44,14 +44,14 @@ def open_table(options: Namespace) -> Prepared:
     # A patient column that the table lacks may be in one that is joined.
     table = _with_patient(table, options) if table.dataset.find(options.patient or "") else table
     for path in options.append:
-        other = _other_table(path, options)
+        other = other_table(path, options)
         step = Append.suggested(table.dataset, other, table.roles.patient, default_roles(other).patient)
         table = table.with_step(replace(step, patients_differ=options.separate_patients))
     for path in options.join:
         key = table.dataset.column(options.by).name if options.by else table.roles.patient
         if key is None:
             raise SettingError("There is no patient column to join by. Name the identifier with --by.")
-        other = _other_table(path, options)
+        other = other_table(path, options)
         other_key = default_roles(other).patient or other.column(key).name
         table = table.with_step(Join.suggested(table.dataset, other, key, other_key))
     for flag in ("missing_in", "type", "merge", "unit"):
@@ -89,10 +89,10 @@ def reading_options(options: Namespace) -> Options:
     )
 
 
-def _other_table(path: str, options: Namespace) -> Dataset:
+def other_table(path: str, options: Namespace, sheet: str | None = None) -> Dataset:
     """Its layout is its own, but the missing codes are the same."""
     try:
-        return read_dataset(Path(path), Options(missing=reading_options(options).missing))
+        return read_dataset(Path(path), Options(sheet=sheet, missing=reading_options(options).missing))
     except UnsettledError as error:
         raise FileError(f"{error} First write a clean copy of '{path}' with 'skt read --out'.") from None
 

@@ -41,9 +41,12 @@ def command_parser(program: str) -> argparse.ArgumentParser:
     read = commands.add_parser("read", description="Say how a table is read, and write it as plain CSV.")
     read.add_argument("--out", metavar="CLEAN.csv", type=Path, help="write the table as UTF-8 CSV")
     fit = commands.add_parser(
-        "fit", description="Validate a model, fit it to all rows, and write a PDF report and CSV files."
+        "fit", description="Fit and validate a model, and write a PDF report and CSV files."
     )
     _add_fitting(fit)
+    _add_validation(fit.add_argument_group("validating", "Choose one way."))
+    _add_checks(fit.add_argument_group("further checks"))
+    _add_report(fit.add_argument_group("the report and files"))
     for command in (read, fit):
         command.add_argument("table", metavar="TABLE", help=_SOURCE_HELP)
         command.add_argument(
@@ -81,6 +84,7 @@ def _add_fitting(fit: _Options) -> None:
         "--event-time", metavar="COL", help="the time of the event, where follow-up runs on; default: by name"
     )
     repeatable("--ignore", "COL", "leave a column out")
+    repeatable("--only", "COL", "use this column, and leave out all that are not so named")
     repeatable("--use", "COL", "use a column that starts out left out, such as a date or a follow-up time")
     add(
         "--learner",
@@ -95,8 +99,44 @@ def _add_fitting(fit: _Options) -> None:
     repeatable(
         "--set", "NAME=VALUE", "a learner's setting, as in max_terms=8, stepwise=forward or svm.kernel=linear"
     )
-    add("--folds", metavar="N", help="default: 5")
-    add("--seed", metavar="N", help="decides the folds; default: 0")
+
+
+def _add_validation(group: _Options) -> None:
+    add = group.add_argument
+    add("--folds", metavar="N", help="cross-validation, which is the default, in N folds; default: 5")
+    add("--repeats", metavar="N", help="repeat the cross-validation N times")
+    add("--bootstraps", metavar="N", help="score N bootstraps out of bag, as in 200")
+    add("--test-share", metavar="P", help="hold out this share of the patients, as in 0.25")
+    add("--fold-column", metavar="COL", help="the column that gives each row's fold, or says train or test")
+    add("--site-column", metavar="COL", help="leave out each of this column's sites in turn")
+    add("--test-file", metavar="TABLE", help="test on another file's patients")
+    add("--test-sheet", metavar="S", help="that file's sheet")
+    add("--separate-test-patients", action="store_true", help="an identifier in both files is two patients")
+    add("--threshold", metavar="RISK", help="the risk that predicts the event; default: the share of events")
+    add("--expected-r2", metavar="R2", help="for Riley's sample size; default: 0.15")
+    add("--seed", metavar="N", help="decides the folds and resamples; default: 0")
+
+
+def _add_checks(group: _Options) -> None:
+    add = partial(group.add_argument, metavar="N", nargs="?", type=int)
+    add("--stability", const=200, help="rebuild the model on N bootstraps; without N, 200")
+    add(
+        "--permutations",
+        const=199,
+        help="test the procedure against N shuffles of the outcome; without N, 199",
+    )
+    _add_repeatable(group, "--subgroup", "COL", "give the performance by this column's groups")
+
+
+def _add_report(group: _Options) -> None:
+    add = group.add_argument
+    add("--title", metavar="TEXT", default="", help="the report's title")
+    add("--authors", metavar="TEXT", default="", help="its authors")
+    add("--notes", metavar="TEXT", default="", help="your notes, which follow page one")
+    add("--paper", choices=["a4", "letter"], type=str.lower, default="a4", help="default: a4")
+    parts = "flow, cohort, missing, methods, performance, robustness, model, warnings or repeat"
+    _add_repeatable(group, "--omit", "PART", f"leave out {parts}")
+    add("--semicolons", action="store_true", help="write CSV files with semicolons and decimal commas")
 
 
 def _add_reading(group: _Options) -> None:

@@ -19,7 +19,7 @@ def read(options: Namespace) -> int:
     assignment = assign(dataset, roles)
     is_replaced = options.out is not None and os.path.lexists(options.out)
     if options.out:
-        export_table(dataset, options.out)
+        export_table(dataset, options.out, dataset.paths)
 
     print(f"{dataset.name}: {counted(dataset.row_count, 'row')}, {counted(len(dataset.columns), 'column')}")
     for label, text in dataset.reading.settings() if dataset.reading else ():

@@ -5,7 +5,7 @@ scikit-learn's splitters do not stratify groups on a continuous outcome.
 
 import numpy as np
 
-from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.outcomes import OutcomeKind
 
 STRATA = 10
@@ -17,6 +17,17 @@ def deal(y: Floats, patients: Integers, kind: OutcomeKind, folds: int, seed: int
     `y` is the outcome, or its class by position. Naming the other class as the event gives the same folds,
     so the result is the mirror image.
     """
+    return (_places(y, patients, kind, folds, seed) % folds)[patients]
+
+
+def set_aside(y: Floats, patients: Integers, kind: OutcomeKind, share: float, seed: int) -> Booleans:
+    """The rows of that share of the patients, taken evenly from the same shuffled strata."""
+    places = _places(y, patients, kind, round(1 / min(share, 1 - share)), seed)
+    return (np.floor((places + 1) * share + 0.5) > np.floor(places * share + 0.5))[patients]
+
+
+def _places(y: Floats, patients: Integers, kind: OutcomeKind, folds: int, seed: int) -> Integers:
+    """Each patient's place in the pack."""
     means = np.bincount(patients, y) / np.bincount(patients)
     if kind is OutcomeKind.BINARY:
         strata = np.abs(means - y[0])
@@ -26,9 +37,9 @@ def deal(y: Floats, patients: Integers, kind: OutcomeKind, folds: int, seed: int
         count = max(min(STRATA, len(means) // (2 * folds)), 1)
         strata = np.searchsorted(np.sort(means), means) * count // len(means)
     order = np.lexsort([np.random.default_rng(seed).random(len(means)), strata])
-    fold = np.empty(len(means), dtype=np.intp)
-    fold[order] = np.arange(len(means)) % folds
-    return fold[patients]
+    places = np.empty(len(means), dtype=np.intp)
+    places[order] = np.arange(len(means))
+    return places
 
 
 def _rarest_class(classes: Integers, patients: Integers) -> Integers:

@@ -40,6 +40,10 @@ class NotAPredictorError(SettingError):
     """A setting names a column that is not among the predictors."""
 
 
+class SharedPatientsError(SettingError):
+    """A test file has identifiers that the model's own table has too."""
+
+
 class SetupError(SktError):
     """This computer lacks something that SKT needs."""
 

@@ -34,6 +34,7 @@ Paint = Colour | ClassColour | int
 SERIES_COLOURS = 6
 MISSING_TICK = "missing"
 MOST_TICK_LETTERS = 48
+MOST_DRAWN = 1000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -133,6 +134,11 @@ class Spans(_Mark):
         return {"x": self.values, "y": y} | limits
 
 
+def drawn(count: int) -> Integers:
+    """Evenly spaced positions, first and last included: more would stall the window and show no more."""
+    return np.linspace(0, count - 1, min(count, MOST_DRAWN)).round().astype(np.intp)
+
+
 def _interval(values: Floats, margins: Floats | None) -> Columns:
     return {} if margins is None else {"low": values - margins, "high": values + margins}
 
@@ -214,6 +220,20 @@ def matrix_axes(names: tuple[str, ...], across: str, up: str) -> tuple[Axis, Axi
 
 
 @dataclass(frozen=True, eq=False)
+class Handle:
+    """A threshold that the user can drag. It has `value` and lies at `place`, with no y if it is upright.
+
+    It can go to any of `stops`, which ascend, and would then lie at `x` and `y`.
+    """
+
+    value: float
+    place: tuple[float, float | None]
+    stops: Floats
+    x: Floats
+    y: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Figure:
     """`subtitle` names the outcome and the event, so that a figure still does when copied alone.
 
@@ -229,6 +249,7 @@ class Figure:
     empty_text: str = ""
     caption: str = ""
     note: str = ""
+    handle: Handle | None = None
 
     def axis_of(self, mark: Mark, column: str) -> Axis | None:
         """The axis along which one of a mark's columns lies."""

@@ -18,6 +18,15 @@ def number_groups(labels: Any) -> Integers:
     return numbers
 
 
+def first_rows(groups: Integers) -> Integers:
+    """Each group's first row, in the order of the groups' numbers."""
+    return np.unique(groups, return_index=True)[1]
+
+
+def count_groups(groups: Integers) -> int:
+    return int(np.count_nonzero(np.bincount(groups)))
+
+
 def join_groups(first: Integers, second: Integers) -> Integers:
     """Rows that share a group in either numbering share one in the result."""
     size = int(first.max()) + 1

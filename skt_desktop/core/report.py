@@ -1,6 +1,7 @@
 """A report as a plain value. Every string in it is plain text, never markup."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from skt_desktop.core.figures import Figure
 
@@ -8,6 +9,14 @@ from skt_desktop.core.figures import Figure
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    is_warning: bool = False
+
+
+@dataclass(frozen=True)
+class Code:
+    """A command to type. A line may break only between its `words`."""
+
+    words: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -21,11 +30,15 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Table:
-    """`numeric` lists the columns to align right. A cell's second line is its small print."""
+    """`numeric` lists the columns to align right, and `unbroken` others that must not wrap.
+
+    A cell's second line is its small print.
+    """
 
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     numeric: tuple[int, ...] = ()
+    unbroken: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,13 +61,18 @@ class Figures:
     figures: tuple[Figure, ...]
 
 
-Block = Paragraph | Bullets | Table | Tiles | Figures
+Block = Paragraph | Code | Bullets | Table | Tiles | Figures
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: tuple[Block, ...]
+
+
+class Paper(Enum):
+    A4 = "A4"
+    LETTER = "Letter"
 
 
 @dataclass(frozen=True)
@@ -66,3 +84,9 @@ class Report:
     footer: str
     cover: tuple[Block, ...]
     sections: tuple[Section, ...]
+    authors: str = ""
+    paper: Paper = Paper.A4
+
+    def figures(self) -> list[Figure]:
+        blocks = (*self.cover, *(block for section in self.sections for block in section.blocks))
+        return [figure for block in blocks if isinstance(block, Figures) for figure in block.figures]

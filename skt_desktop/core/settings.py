@@ -20,12 +20,16 @@ from skt_desktop.core.outcomes import OutcomeKind
 
 @dataclass(frozen=True)
 class _Rule:
-    """With `only_if`, a setting matters only while the earlier one named has one of the values after it."""
+    """With `only_if`, a setting matters only while the earlier one named has one of the values after it.
+
+    In a form, one that is `beside` shares the first setting's row.
+    """
 
     label: str
     help: str
     _: KW_ONLY
     advanced: bool = False
+    beside: bool = False
     only_if: tuple[str, ...] = ()
     only_for: OutcomeKind | None = None
 
@@ -91,9 +95,8 @@ class Amount(_Rule):
 
     @property
     def allowed(self) -> str:
-        return f"a number from {np.format_float_positional(self.low, trim='-')} to {self.high:.0f}" + (
-            ", or auto" if self.automatic else ""
-        )
+        low, high = (np.format_float_positional(end, trim="-") for end in (self.low, self.high))
+        return f"a number from {low} to {high}" + (", or auto" if self.automatic else "")
 
     def accepts(self, value: Any) -> bool:
         if value is None:
@@ -136,10 +139,28 @@ class Predictors(_Rule):
 
 
 @dataclass(frozen=True)
+class ColumnName(_Rule):
+    """One of the table's columns, or empty until it is chosen."""
+
+    @property
+    def allowed(self) -> str:
+        return "a column's name"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, str)
+
+    def parse(self, text: str) -> object:
+        return text
+
+    def show(self, value: Any) -> str:
+        return value
+
+
+@dataclass(frozen=True)
 class Setting:
     name: str
     default: Any
-    rule: Choice | WholeNumber | Amount | Predictors
+    rule: Choice | WholeNumber | Amount | Predictors | ColumnName
 
     def checked(self, value: object) -> Any:
         if not self.rule.accepts(value):
@@ -186,6 +207,10 @@ def check_settings(instance: object) -> None:
     owner: type = type(instance)
     for setting in declared_settings(owner):
         setting.checked(getattr(instance, setting.name))
+
+
+def checked_in_force(owner: type, values: Mapping[str, Any], kind: OutcomeKind | None) -> dict[str, Any]:
+    return {each.name: each.checked(values[each.name]) for each in settings_in_force(owner, values, kind)}
 
 
 def parse_settings(owner: type, texts: Mapping[str, str]) -> dict[str, Any]:

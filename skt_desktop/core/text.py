@@ -54,6 +54,10 @@ def p_value(p: float) -> str:
     return "" if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def p_equals(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"
+
+
 def signed(value: float, digits: int = 3) -> str:
     return f"{'−' if value < 0 else '+'}{significant(abs(value), digits)}"
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolBu
 
 from skt_desktop.gui.appearance import MODES, Appearance
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.recent import menu_text, recent_files
+from skt_desktop.gui.recent import menu_text, recent_files, wants_semicolons
 from skt_desktop.tables.examples import EXAMPLES, PREFIX
 
 
@@ -43,11 +43,14 @@ COMMANDS = {
     "export_table": Command(
         "&File", "Export the prepared &table as CSV…", is_enabled=lambda c: c.project and not c.activity
     ),
+    "semicolons": Command("&File", "Write CSV with &semicolons and decimal commas"),
     "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
     "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.history.undoable),
     "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.history.redoable),
     "run": Command("&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.can_run),
     "compare": Command("&Analysis", "&Compare methods", ("Ctrl+Shift+R",), "compare", lambda c: c.can_run),
+    "stability": Command("&Analysis", "Check sta&bility", is_enabled=lambda c: c.follow_ups.can_ask),
+    "chance": Command("&Analysis", "&Test against chance", is_enabled=lambda c: c.follow_ups.can_ask),
     "stop": Command("&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
     "manual": Command("&Help", "&Manual", ("F1",), "help"),
@@ -78,6 +81,8 @@ class Commands(QObject):
                 action.iconText().rstrip("…") + (f" ({command.keys[0]})" if command.keys else "")
             )
             action.triggered.connect(handlers[name])
+        self.actions["semicolons"].setCheckable(True)
+        self.actions["semicolons"].setChecked(wants_semicolons())
         window.menuBar().insertMenu(menus["&Analysis"].menuAction(), table_menu)
         self._add_sources(menus["&File"])
         self._add_themes(menus["&View"])
@@ -133,6 +138,8 @@ class Commands(QObject):
         self.button("run").setObjectName("primary")
         exports = QMenu(toolbar)
         exports.addActions([self.actions["export"], self.actions["export_all"]])
+        exports.addSeparator()
+        exports.addAction(self.actions["semicolons"])
         self.button("export").setMenu(exports)
         self.button("export").setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         return toolbar

@@ -9,14 +9,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.errors import SettingError, SktError
 from skt_desktop.gui.background import Background, is_quick
+from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
+from skt_desktop.gui.recent import usual_paper
 from skt_desktop.gui.table_editor import TableEditor
+from skt_desktop.reporting.document import ReportOptions
 from skt_desktop.tables.assignment import Assignment, assign_at_once
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.compare import run_comparison
-from skt_desktop.workflows.fit import run_fit
+from skt_desktop.workflows.follow_ups import run_again
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
 from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
 from skt_desktop.workflows.project import Comparison, Project, Request, Run
@@ -51,6 +54,7 @@ class Controller(QObject):
     look_wanted = Signal(object)
     check_wanted = Signal()
     comparison_wanted = Signal()
+    robustness_wanted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -70,6 +74,7 @@ class Controller(QObject):
         self.reviewer.done.connect(self._keep_review)
         self.reviewer.failed.connect(self.show_failure)
         self.table = TableEditor(self)
+        self.follow_ups = FollowUps(self)
 
     @property
     def _opened(self) -> Project:
@@ -95,7 +100,8 @@ class Controller(QObject):
 
     @property
     def is_busy(self) -> bool:
-        return self.activity is not None or self.reviewer.is_busy or self.table.preparer.is_busy
+        beside = self.reviewer, self.table.preparer, self.follow_ups
+        return self.activity is not None or any(each.is_busy for each in beside)
 
     def may_close_table(self) -> bool:
         """A recipe is saved nowhere, so the user is asked before it goes."""
@@ -138,6 +144,20 @@ class Controller(QObject):
     def edit_setting(self, name: str, value: object, *, is_typed: bool) -> None:
         self._ask(replace(self.request, settings={**self.request.settings, name: value}), name * is_typed)
 
+    def edit_validation(self, name: str, value: Any, *, is_typed: bool) -> None:
+        validation = replace(self.request.validation, **{name: value})
+        self._ask(replace(self.request, validation=validation), name * is_typed)
+
+    def describe_report(self, options: ReportOptions) -> None:
+        self.project = replace(self._opened, report=options)
+
+    def keep(self, run: Run) -> None:
+        self.project = self._opened.keeping({run.request.learner: run})
+
+    def finish(self, run: Run) -> None:
+        self.keep(run)
+        self.announced.emit("Finished.")
+
     def choose_learner(self, name: str) -> None:
         self._ask(self.request.using(name))
 
@@ -165,7 +185,7 @@ class Controller(QObject):
             self._refuse(self.problem)
         else:
             self.has_run_failed = False
-            self.start("Running", ThreadJob(partial(run_fit, self.request)), self._keep)
+            self.start("Running", ThreadJob(partial(run_again, self.request, self.last_run)), self.finish)
 
     def compare(self) -> None:
         project = self._opened
@@ -194,7 +214,7 @@ class Controller(QObject):
         """The window is free at once; the abandoned work ends at its next check, unheard."""
         if self.activity:
             self.activity.job.stop()
-            self._finish()
+            self._end_activity()
             self.changed.emit()
             self.announced.emit("Stopped. The earlier result is unchanged." if self.last_run else "Stopped.")
 
@@ -238,7 +258,7 @@ class Controller(QObject):
     def _use_reading(self, request: Request) -> None:
         self.edit(dataset=request.dataset, roles=request.roles)
 
-    def _finish(self) -> None:
+    def _end_activity(self) -> None:
         self.activity = self.live = None
         self._timer.stop()
 
@@ -252,7 +272,7 @@ class Controller(QObject):
                 self.progressed.emit()
             return
         was_running = self.is_doing("Running")
-        self._finish()
+        self._end_activity()
         self.announced.emit("")
         if isinstance(ending, Done):
             on_done(ending.result)
@@ -268,18 +288,15 @@ class Controller(QObject):
         self.history = History()
         self.selected_row = None
         earlier = self.project
+        report = ReportOptions(authors=earlier.report.authors if earlier else "", paper=usual_paper())
         self._set_project(
-            Project(request.with_method_of(earlier.request), ticked=earlier.ticked)
+            Project(request.with_method_of(earlier.request), ticked=earlier.ticked, report=report)
             if earlier
-            else Project(request)
+            else Project(request, report=report)
         )
         self.opened.emit()
         if request.roles.outcome:
             self.run()
-
-    def _keep(self, run: Run) -> None:
-        self.project = self._opened.keeping({run.request.learner: run})
-        self.announced.emit("Finished.")
 
     def _keep_comparison(self, comparison: Comparison) -> None:
         self.project = replace(self._opened.keeping(comparison.runs), comparison=comparison)
@@ -298,7 +315,7 @@ class Controller(QObject):
             self.dataset_changed.emit()
         self.announced.emit("")
         work = partial(review, project.request, self.review)
-        if is_quick(project.request.dataset):
+        if all(map(is_quick, filter(None, [project.request.dataset, project.request.test]))):
             self.reviewer.start(work, at_once=True)
             return
         self._show_review(is_new=is_new_dataset)

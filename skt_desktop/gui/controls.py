@@ -60,6 +60,12 @@ def _filled(layout: QBoxLayout, parts: Sequence[QWidget], margins: Sequence[int]
     return layout
 
 
+def describe(control: QWidget, name: str, explanation: str) -> None:
+    control.setAccessibleName(name)
+    control.setAccessibleDescription(explanation)
+    control.setToolTip(as_tooltip(explanation))
+
+
 class Form(QFormLayout):
     """Labelled controls, whose labels line up across all forms."""
 
@@ -69,14 +75,12 @@ class Form(QFormLayout):
         self.setSpacing(4)
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
-    def add(self, name: str, control: QWidget, explanation: str) -> None:
+    def add(self, name: str, control: QWidget, explanation: str, row: int = -1) -> None:
         caption = label(name)
         caption.setMinimumWidth(LABEL_WIDTH)
-        control.setAccessibleName(name)
-        control.setAccessibleDescription(explanation)
-        for widget in (caption, control):
-            widget.setToolTip(as_tooltip(explanation))
-        self.addRow(caption, control)
+        caption.setToolTip(as_tooltip(explanation))
+        describe(control, name, explanation)
+        self.insertRow(row, caption, control)
 
     def caption_of(self, control: QWidget) -> QLabel:
         caption = self.labelForField(control)

@@ -9,7 +9,6 @@ from skt_desktop.gui.controls import OneLine, column_of
 from skt_desktop.gui.data_view import DataView
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.reporting.contributions import patient_figure
-from skt_desktop.reporting.findings import Findings
 
 CHART_HEIGHT = 288
 
@@ -20,7 +19,7 @@ class DataPage(QWidget):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
         self._controller = controller
-        self._charted: tuple[Findings | None, int | None] | None = None
+        self._charted: tuple[object, int | None] | None = None
         self.table = DataView(controller, appearance)
         self.hint = OneLine("muted")
         self.hint.setText("Select a row to see what raised and lowered that patient’s prediction.")
@@ -38,9 +37,9 @@ class DataPage(QWidget):
     def _refresh(self) -> None:
         run, row = self._controller.last_run, self._controller.selected_row
         findings = run.findings if run and run.findings.is_readable else None
-        if not self.isVisible() or (findings, row) == self._charted:
+        if not self.isVisible() or (findings and findings.model, row) == self._charted:
             return
-        self._charted = findings, row
+        self._charted = findings and findings.model, row
         figures = (patient_figure(findings, row),) if findings and row is not None else ()
         self.chart.show_figures(figures)
         self.chart.setVisible(bool(figures))

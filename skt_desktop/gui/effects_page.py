@@ -41,7 +41,7 @@ class EffectsPage(ScrollingPage):
         self.drawer.failed.connect(controller.show_failure)
 
     def show_run(self, run: Run | None) -> None:
-        if run is self._run:
+        if (run and run.results.groundwork) is (self._run and self._run.results.groundwork):
             return
         self._run = run
         names = (

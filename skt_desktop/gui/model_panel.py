@@ -1,6 +1,5 @@
 """The Model panel: the method, its settings and the validation."""
 
-from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
@@ -9,12 +8,30 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
 from skt_desktop.core.errors import NotAPredictorError, SettingError, UnsuitedError
-from skt_desktop.core.settings import Setting, declared_settings, default_values, predictor_settings
+from skt_desktop.core.settings import (
+    Setting,
+    declared_settings,
+    default_values,
+    predictor_settings,
+    settings_in_force,
+)
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.controls import Chooser, Disclosure, Form, OneLine, ProblemLabel, column_of
-from skt_desktop.gui.settings_form import AmountBox, SettingsForm
+from skt_desktop.gui.controls import (
+    Chooser,
+    Disclosure,
+    Form,
+    OneLine,
+    ProblemLabel,
+    WrappedLabel,
+    column_of,
+    restyle,
+)
+from skt_desktop.gui.settings_form import SettingsForm
+from skt_desktop.gui.validation_form import ValidationForm
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.validation.folds import Validation
+from skt_desktop.render.rich_text import as_tooltip
+from skt_desktop.reporting.methods import size_basis, size_line
+from skt_desktop.validation.schemes import Validation
 from skt_desktop.workflows.project import Request
 
 
@@ -36,8 +53,9 @@ class ModelPanel(QFrame):
         self._methods().item(0).setEnabled(False)
         self.summary = OneLine("muted")
         self.basic, self.advanced = SettingsForm(), SettingsForm()
-        self.validation = SettingsForm(_settings(Validation, advanced=False))
-        self.advanced_validation = SettingsForm(_settings(Validation, advanced=True))
+        self.validation = ValidationForm(controller, advanced=False)
+        self.advanced_validation = ValidationForm(controller, advanced=True)
+        self.sample_size = WrappedLabel("size")
         self.problem = ProblemLabel()
         folded = QWidget()
         column_of(folded, self.advanced, self.advanced_validation, spacing=4)
@@ -48,14 +66,12 @@ class ModelPanel(QFrame):
 
         form = Form()
         form.add("Method", self.method, "How the model is built.")
-        parts = self.summary, self.basic, self.validation, self.problem, self.fold
+        parts = self.summary, self.basic, self.validation, self.sample_size, self.problem, self.fold
         column_of(self, *parts, margins=(12, 8, 12, 4), spacing=4).insertLayout(0, form)
 
         self.method.activated.connect(self._choose_method)
         for each in (self.basic, self.advanced):
             each.edited.connect(self._edit_setting)
-        for each in (self.validation, self.advanced_validation):
-            each.edited.connect(self._edit_validation)
         controller.request_changed.connect(self._refresh)
 
     def _methods(self) -> QStandardItemModel:
@@ -67,21 +83,33 @@ class ModelPanel(QFrame):
         self._controller.choose_learner(self.method.value())
 
     def _edit_setting(self, name: str, value: Any) -> None:
-        is_typed = isinstance((self.basic.controls | self.advanced.controls)[name], AmountBox)
+        is_typed = (self.basic if name in self.basic.controls else self.advanced).is_typed(name)
         self._controller.edit_setting(name, value, is_typed=is_typed)
 
     def _restore_defaults(self) -> None:
         self._controller.edit(settings=default_values(LEARNERS[self._controller.request.learner].declaration))
 
-    def _edit_validation(self, name: str, value: Any) -> None:
-        self._controller.edit(validation=replace(self._controller.request.validation, **{name: value}))
+    def _show_sample_size(self) -> None:
+        review = self._controller.review
+        known = review.sample_size if review and not review.problem else None
+        restyle(self.sample_size, "short", bool(known and not known[0].is_enough))
+        self.sample_size.show_text(size_line(*known) if known else "")
+        self.sample_size.setToolTip(
+            as_tooltip(f"{size_basis(*known)} Set the R² under Advanced." if known else "")
+        )
 
     def _show_changes(self, request: Request) -> None:
         """A changed setting must not hide under the fold."""
         changed = [
             each for each in request.settings_in_force() if request.settings[each.name] != each.default
         ]
-        folded = sum(each.rule.advanced for each in changed)
+        values = vars(request.validation)
+        others = [
+            s
+            for s in settings_in_force(Validation, values, request.outcome_kind)
+            if values[s.name] != s.default
+        ]
+        folded = sum(each.rule.advanced for each in (*changed, *others))
         self.fold.button.setText(f"Advanced ({folded} changed)" if folded else "Advanced")
         self.reset.setVisible(bool(changed))
 
@@ -96,6 +124,7 @@ class ModelPanel(QFrame):
             self.advanced.declare(_settings(learner.declaration, advanced=True))
             forms = self.basic, self.validation, self.advanced, self.advanced_validation
             first, second, third, fourth = (list(form.controls.values()) for form in forms)
+            second[1:1] = filter(None, [self.validation.file])
             for earlier, later in pairwise(
                 [self.method, *first, *second, self.fold.button, self.reset, *third, *fourth]
             ):
@@ -104,8 +133,9 @@ class ModelPanel(QFrame):
         for form in (self.basic, self.advanced):
             form.show_values(request.settings, predictors)
             form.show_only([each.name for each in request.settings_in_force()])
-        for form in (self.validation, self.advanced_validation):
-            form.show_values(asdict(request.validation))
+        for own in (self.validation, self.advanced_validation):
+            own.show_request(request)
+        self._show_sample_size()
         self._show_changes(request)
         self.problem.show_problem(problem if isinstance(problem, SettingError | UnsuitedError) else None)
         is_folded_away = any(each.rule.advanced for each in predictor_settings(learner.declaration))

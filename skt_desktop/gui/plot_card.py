@@ -1,80 +1,28 @@
-"""A plot on screen, with the behaviour that all plots share: hover, zoom, selection and the menu."""
+"""A plot on screen, with its menu, its keys and the mark on the selected patient."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QToolTip
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from skt_desktop.core.figures import Figure, Points
 from skt_desktop.gui import dialogs
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of, row_of
+from skt_desktop.gui.dragging import next_stop
 from skt_desktop.gui.exporter import save_file
-from skt_desktop.gui.readout import Readout, read_out
+from skt_desktop.gui.plot_view import InteractiveView
+from skt_desktop.gui.recent import wants_semicolons
 from skt_desktop.render.images import PICTURE_FORMATS, figure_image
-from skt_desktop.render.plot import PlotView
-from skt_desktop.render.rich_text import as_tooltip
-from skt_desktop.reporting.csv_files import figure_table
 from skt_desktop.reporting.csv_text import csv_bytes
+from skt_desktop.reporting.plot_data import figure_table
 
-CLICK_PIXELS = 4
 KEY_ZOOM = 0.8
-
-
-class InteractiveView(PlotView):
-    """Drag a box, or turn the wheel with Ctrl, to zoom. The bare wheel is left to scroll the page."""
-
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
-        self._pressed_at = QPoint()
-        self.plot.box.setMouseMode(pg.ViewBox.RectMode)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-
-    def readout_at(self, position: QPoint) -> Readout | None:
-        box, point = self.plot.box, self.mapToScene(position)
-        if not box.sceneBoundingRect().contains(point):
-            return None
-        place = box.mapSceneToView(point)
-        return read_out(self.plot.figure, (place.x(), place.y()), box.viewPixelSize())
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        readout = None if event.buttons() else self.readout_at(event.position().toPoint())
-        QToolTip.showText(event.globalPosition().toPoint(), as_tooltip(readout.text if readout else ""), self)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        # Left to Qt, a resting pointer would ask the scene for a tooltip, find none, and hide the readout.
-        return event.type() == QEvent.Type.ToolTip or super().viewportEvent(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed_at = event.position().toPoint()
-        super().mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        position = event.position().toPoint()
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and (position - self._pressed_at).manhattanLength() < CLICK_PIXELS
-        ):
-            readout = self.readout_at(position)
-            self._controller.select_row(readout.row if readout else None)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.plot.reset_zoom()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            super().wheelEvent(event)
-        else:
-            event.ignore()
 
 
 class PlotCard(QFrame):
@@ -124,6 +72,11 @@ class PlotCard(QFrame):
         self.menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (handle := self.figure.handle) and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._controller.follow_ups.pick_threshold(
+                next_stop(handle, is_up=event.key() == Qt.Key.Key_Right)
+            )
+            return
         match event.text():
             case "+" | "=" | "-":
                 factor = 1 / KEY_ZOOM if event.text() == "-" else KEY_ZOOM
@@ -164,7 +117,11 @@ class PlotCard(QFrame):
         if path := dialogs.choose_file_to_save(
             self, figure.full_title, suffix, self._controller.request.dataset
         ):
-            data = csv_bytes(figure_table(figure)) if suffix == "csv" else PICTURE_FORMATS[suffix](figure)
+            data = (
+                csv_bytes(figure_table(figure), has_semicolons=wants_semicolons())
+                if suffix == "csv"
+                else PICTURE_FORMATS[suffix](figure)
+            )
             save_file(self._controller, path, data)
 
 

@@ -18,14 +18,15 @@ class TickList(QFrame):
 
     ticked = Signal(str, bool)
 
-    def __init__(self, owner: QWidget) -> None:
+    def __init__(self, owner: QWidget, what: str, why_gone: str) -> None:
         super().__init__(owner, Qt.WindowType.Popup)
         self.setObjectName("popup")
+        self._why_gone = why_gone
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
-        self.filter = QLineEdit(placeholderText="Filter predictors")
-        self.filter.setAccessibleName("Filter predictors")
+        self.filter = QLineEdit(placeholderText=f"Filter {what}")
+        self.filter.setAccessibleName(f"Filter {what}")
         self.names = QListWidget()
-        self.names.setAccessibleName("Predictors")
+        self.names.setAccessibleName(what.capitalize())
         self.names.setUniformItemSizes(True)
         self.names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.names.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -38,7 +39,7 @@ class TickList(QFrame):
         self.names.clear()
         for name in dict.fromkeys([*chosen, *offered]):
             is_gone = name in chosen and name not in offered
-            item = QListWidgetItem(f"{name} (not a predictor)" if is_gone else name, self.names)
+            item = QListWidgetItem(f"{name} ({self._why_gone})" if is_gone else name, self.names)
             item.setData(_NAME, name)
             item.setToolTip(as_tooltip(name))
             # The whole row is the target, so the box must not toggle a second time by itself.
@@ -73,12 +74,12 @@ class TickList(QFrame):
 class PredictorPicker(Chooser):
     picked = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, what: str = "predictors", why_gone: str = "not a predictor") -> None:
         super().__init__()
         self.chosen: tuple[str, ...] = ()
         self._offered: Sequence[str] = ()
         self.addItem("")
-        self.popup = TickList(self)
+        self.popup = TickList(self, what, why_gone)
         self.popup.ticked.connect(self._tick)
 
     def show_choice(self, chosen: Sequence[str], offered: Sequence[str]) -> None:

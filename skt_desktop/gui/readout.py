@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Bars, Cells, Figure, Line, Points, Spans
+from skt_desktop.core.figures import Axis, Bars, Cells, Figure, Line, Points, Spans, drawn
 from skt_desktop.core.text import significant
-from skt_desktop.render.marks import drawn
 
 REACH_PIXELS = 14
 

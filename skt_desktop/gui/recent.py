@@ -1,8 +1,10 @@
-"""The paths of recently opened files and folders. Nothing of their contents is kept."""
+"""What is remembered of the user’s files: where they were, and the form to write them in. No content is."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
+
+from skt_desktop.core.report import Paper
 
 MOST = 5
 
@@ -24,6 +26,22 @@ def export_folder() -> Path | None:
 
 def remember_export_folder(folder: Path | None) -> None:
     QSettings().setValue("export folder", str(folder or ""))
+
+
+def usual_paper() -> Paper:
+    return Paper.LETTER if QSettings().value("paper") == Paper.LETTER.value else Paper.A4
+
+
+def remember_paper(paper: Paper) -> None:
+    QSettings().setValue("paper", paper.value)
+
+
+def wants_semicolons() -> bool:
+    return QSettings().value("separator") == "semicolon"
+
+
+def remember_semicolons(is_wanted: bool) -> None:
+    QSettings().setValue("separator", "semicolon" if is_wanted else "comma")
 
 
 def menu_text(path: Path) -> str:

@@ -1,21 +1,35 @@
 """The Results panel: which result is shown, whether it is current, and its tabs."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.check_page import CheckPage
 from skt_desktop.gui.compare_page import ComparePage
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.controls import OneLine, column_of, restyle, row_of
+from skt_desktop.gui.controls import OneLine, column_of, label, restyle, row_of
 from skt_desktop.gui.data_page import DataPage
 from skt_desktop.gui.effects_page import EffectsPage
+from skt_desktop.gui.report_page import ReportPage
+from skt_desktop.gui.robustness_page import RobustnessPage
 from skt_desktop.gui.sections_view import SectionsView
 from skt_desktop.gui.summary_page import SummaryPage
 from skt_desktop.reporting.overview import Overview
-from skt_desktop.reporting.results import Results
+from skt_desktop.reporting.results import Groundwork
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
+TABS = (
+    "Summary",
+    "Performance",
+    "Robustness",
+    "Model",
+    "Effects",
+    "Compare",
+    "Cohort",
+    "Data",
+    "Check",
+    "Report",
+)
 
 
 class ResultsPanel(QWidget):
@@ -23,25 +37,32 @@ class ResultsPanel(QWidget):
         super().__init__()
         self._controller = controller
         self._was_running = False
-        self._shown: Results | None = None
+        self._shown: Groundwork | None = None
         self.setMinimumWidth(LEAST_WIDTH)
         self.state = OneLine("state")
+        self.hint = label("Drag the threshold on a plot to try another.", "small")
+        self.reset_threshold = QPushButton("Reset the threshold")
+        self.reset_threshold.setObjectName("quiet")
         self.summary = SummaryPage(controller, appearance)
         self.performance = SectionsView("Performance", controller, appearance)
+        self.robustness = RobustnessPage(controller, appearance)
         self.model = SectionsView("Model", controller, appearance)
         self.effects = EffectsPage(controller, appearance)
         self.compare = ComparePage(controller, appearance)
-        self.notes = SectionsView("Notes", controller, appearance)
+        self.cohort = SectionsView("Cohort", controller, appearance)
+        self.report = ReportPage(controller, appearance)
         self.data = DataPage(controller, appearance)
         self.check = CheckPage(controller)
         self._flagged: set[Concern] = set()
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Result pages")
-        for name in ("Summary", "Performance", "Model", "Effects", "Compare", "Notes", "Data", "Check"):
+        for name in TABS:
             self.tabs.addTab(getattr(self, name.lower()), name)
         column_of(self, self.tabs, spacing=0).insertLayout(
-            0, row_of(None, self.state, margins=(12, 0, 12, 0))
+            0, row_of(None, self.state, self.hint, self.reset_threshold, margins=(12, 0, 12, 0))
         )
+        self.reset_threshold.clicked.connect(controller.follow_ups.reset_threshold)
+        controller.robustness_wanted.connect(self._show_robustness)
         controller.changed.connect(self._refresh)
         controller.opened.connect(self._show_data)
         controller.reviewed.connect(self._count_concerns)
@@ -56,14 +77,14 @@ class ResultsPanel(QWidget):
             return
         results = controller.last_run.results if controller.last_run else None
         is_running = controller.is_doing("Running")
-        if results is not self._shown:
-            self._shown = results
+        if (groundwork := results.groundwork if results else None) is not self._shown:
+            self._shown = groundwork
             for scrolled in (self.model, self.effects):
                 scrolled.verticalScrollBar().setValue(0)
         self._show_overview()
         self.performance.show_sections(results.performance if results else ())
         self.model.show_sections(results.model if results else ())
-        self.notes.show_sections(results.notes if results else ())
+        self.cohort.show_sections(results.cohort if results else ())
         self.effects.show_run(controller.last_run)
 
         offered: dict[QWidget, object] = {
@@ -71,7 +92,9 @@ class ResultsPanel(QWidget):
             self.performance: results,
             self.model: results,
             self.effects: results,
-            self.notes: results,
+            self.robustness: results,
+            self.cohort: results,
+            self.report: results,
         }
         has_started, self._was_running = is_running and not self._was_running, is_running
         if has_started:
@@ -82,6 +105,18 @@ class ResultsPanel(QWidget):
         for page, is_offered in offered.items():
             self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
         self._show_state()
+        self._show_threshold()
+
+    def _show_threshold(self) -> None:
+        run, is_free = self._controller.last_run, self._controller.follow_ups.can_ask
+        is_picked = run is not None and run.findings.held_out.picked is not None
+        is_draggable = run is not None and bool(run.findings.cohort.target.event) and is_free
+        has_room = not self.state.property("stale") and self.tabs.currentWidget() in (
+            self.summary,
+            self.performance,
+        )
+        self.hint.setVisible(is_draggable and has_room and not is_picked)
+        self.reset_threshold.setVisible(is_draggable and is_picked and not self._controller.shows_comparison)
 
     def _show_state(self) -> None:
         controller = self._controller
@@ -112,7 +147,14 @@ class ResultsPanel(QWidget):
             )
 
     def _note_page(self) -> None:
-        self._controller.show_comparison(self.tabs.currentWidget() is self.compare)
+        page = self.tabs.currentWidget()
+        self._controller.show_comparison(
+            page is self.compare or (page is self.report and self.report.is_of_comparison)
+        )
+        self._show_threshold()
+
+    def _show_robustness(self) -> None:
+        self.tabs.setCurrentWidget(self.robustness)
 
     def _show_comparison(self) -> None:
         self.tabs.setCurrentWidget(self.compare)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from skt_desktop.core.settings import Amount, Choice, Predictors, Setting, WholeNumber
-from skt_desktop.gui.controls import Chooser, Form, restyle
+from skt_desktop.core.settings import Amount, Choice, ColumnName, Predictors, Setting, WholeNumber
+from skt_desktop.gui.controls import Chooser, Form, describe, restyle, row_of
 from skt_desktop.gui.predictor_picker import PredictorPicker
 
 WINDOW_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
@@ -58,20 +58,40 @@ class SettingsForm(QWidget):
 
     def __init__(self, settings: Sequence[Setting] = ()) -> None:
         super().__init__()
-        self._form = Form(self)
+        self.form = Form(self)
         self.controls: dict[str, Control] = {}
+        self._rules: dict[str, object] = {}
+        self._rows: dict[str, QWidget] = {}
         self.declare(settings)
 
     def declare(self, settings: Sequence[Setting]) -> None:
-        while self._form.rowCount():
-            self._form.removeRow(0)
+        while self.form.rowCount():
+            self.form.removeRow(0)
         self.controls = {setting.name: self._control(setting) for setting in settings}
+        self._rules = {setting.name: setting.rule for setting in settings}
+        self._rows = {
+            setting.name: self.controls[setting.name] for setting in settings if not setting.rule.beside
+        }
+        if beside := [self.controls[setting.name] for setting in settings if setting.rule.beside]:
+            first = settings[0].name
+            self._rows[first] = QWidget()
+            row_of(self._rows[first], self.controls[first], *beside, spacing=4).setStretch(0, 1)
+        for setting in settings:
+            describe(self.controls[setting.name], setting.rule.label, setting.rule.help)
+            if setting.name in self._rows:
+                self.form.add(setting.rule.label, self._rows[setting.name], setting.rule.help)
 
-    def show_values(self, values: Mapping[str, Any], predictors: Sequence[str] = ()) -> None:
+    def is_typed(self, name: str) -> bool:
+        return isinstance(self.controls[name], AmountBox)
+
+    def show_values(self, values: Mapping[str, Any], columns: Sequence[str] = ()) -> None:
+        """`columns` are those that a setting may name."""
         for name, control in self.controls.items():
             if isinstance(control, PredictorPicker):
-                control.show_choice(values[name], predictors)
+                control.show_choice(values[name], columns)
             elif isinstance(control, Chooser):
+                if isinstance(self._rules[name], ColumnName):
+                    control.offer(columns, columns)
                 control.show_value(values[name])
             elif isinstance(control, AmountBox):
                 control.show_amount(values[name])
@@ -80,7 +100,10 @@ class SettingsForm(QWidget):
 
     def show_only(self, names: Collection[str]) -> None:
         for name, control in self.controls.items():
-            self._form.setRowVisible(control, name in names)
+            if name in self._rows:
+                self.form.setRowVisible(self._rows[name], name in names)
+            else:
+                control.setVisible(name in names)
         self.setVisible(any(name in names for name in self.controls))
 
     def _control(self, setting: Setting) -> Control:
@@ -89,6 +112,9 @@ class SettingsForm(QWidget):
         if isinstance(rule, Choice):
             control = Chooser()
             control.offer([text[0].upper() + text[1:] for text in map(rule.show, rule.options)], rule.options)
+            control.activated.connect(self._report)
+        elif isinstance(rule, ColumnName):
+            control = Chooser("Choose the column")
             control.activated.connect(self._report)
         elif isinstance(rule, Predictors):
             control = PredictorPicker()
@@ -100,7 +126,6 @@ class SettingsForm(QWidget):
             control = NumberBox(rule)
             control.valueChanged.connect(self._report)
         control.setObjectName(setting.name)
-        self._form.add(rule.label, control, rule.help)
         return control
 
     def _report(self) -> None:

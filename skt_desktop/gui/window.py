@@ -17,7 +17,7 @@ from skt_desktop.gui.exporter import export_prepared, export_result
 from skt_desktop.gui.manual import Manual
 from skt_desktop.gui.notice import Notice
 from skt_desktop.gui.preview import Preview
-from skt_desktop.gui.recent import remember, remember_export_folder
+from skt_desktop.gui.recent import remember, remember_export_folder, remember_semicolons
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
@@ -55,11 +55,14 @@ class MainWindow(QMainWindow):
             "export_table": self._export_table,
             "export": self._export_pdf,
             "export_all": self._export_all,
+            "semicolons": self._choose_separator,
             "quit": self.close,
             "undo": controller.undo,
             "redo": controller.redo,
             "run": controller.run,
             "compare": controller.compare,
+            "stability": controller.follow_ups.check_stability,
+            "chance": controller.follow_ups.check_against_chance,
             "stop": controller.stop,
             "reset_layout": self.workspace.reset_layout,
             "manual": self.manual.bring_up,
@@ -158,6 +161,9 @@ class MainWindow(QMainWindow):
     def _export_all(self) -> None:
         if folder := dialogs.choose_export_folder(self, self.controller.request.dataset):
             export_result(self.controller, folder, with_csv=True)
+
+    def _choose_separator(self) -> None:
+        remember_semicolons(self.commands.actions["semicolons"].isChecked())
 
     def _show_about(self) -> None:
         dialogs.show_about(self)

@@ -22,6 +22,7 @@ class Learner:
     The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`. A comparison starts
     with those ticked that are `usually_compared`, and runs them in order of `effort`, a rough time.
     `if_unconverged` is the remedy for a fit that stopped early, and `colour` its place among the series.
+    The bootstrap can correct a learner's score on its own rows only if it `has_little_optimism`.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Learner:
     usually_compared: bool = True
     effort: float = 1.0
     if_unconverged: str = ""
+    has_little_optimism: bool = False
 
     @property
     def declaration(self) -> type:
@@ -104,6 +106,7 @@ LEARNERS = {
             "likelihood; "
             "for several classes it is multinomial." + _REGRESSION + _PREPROCESSING,
             _for(classes=LogisticClassifier),
+            has_little_optimism=True,
             colour=2,
             if_unconverged=_STRONGER,
         ),
@@ -115,6 +118,7 @@ LEARNERS = {
             + _REGRESSION
             + _PREPROCESSING,
             _for(continuous=LinearRegressor),
+            has_little_optimism=True,
             colour=2,
             if_unconverged=_STRONGER,
         ),

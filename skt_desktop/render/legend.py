@@ -5,11 +5,22 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Band, Bars, Cells, Colour, Figure, Line, Mark, Points, Rule, Spans
+from skt_desktop.core.figures import (
+    MOST_DRAWN,
+    Band,
+    Bars,
+    Cells,
+    Colour,
+    Figure,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    Spans,
+)
 from skt_desktop.core.text import significant
 from skt_desktop.render.marks import (
     BAND_OPACITY,
-    MOST_DRAWN,
     bar_colour,
     cell_colour,
     line_pen,

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import (
     Band,
     Bars,
@@ -22,10 +22,10 @@ from skt_desktop.core.figures import (
     Points,
     Rule,
     Spans,
+    drawn,
 )
 from skt_desktop.render.theme import Theme
 
-MOST_DRAWN = 1000
 BAND_OPACITY = 0.2
 
 _TICK = QPainterPath()
@@ -47,11 +47,6 @@ class Label:
     text: str
     colour: QColor
     centred: bool
-
-
-def drawn(count: int) -> Integers:
-    """Evenly spaced positions, first and last included: more would stall the window and show no more."""
-    return np.linspace(0, count - 1, min(count, MOST_DRAWN)).round().astype(np.intp)
 
 
 def line_pen(mark: Line | Rule, theme: Theme) -> QPen:

@@ -92,6 +92,7 @@ class Plot(pg.GraphicsWidget):
 
     def show_figure(self, figure: Figure, theme: Theme) -> None:
         is_new = figure is not self.figure
+        is_dragged = bool(figure.handle and self.figure.handle) and figure.marks[0] is self.figure.marks[0]
         self.figure, self.theme = figure, theme
         earlier, self._items = self._items, {}
         for depth, mark in enumerate(figure.marks):
@@ -108,7 +109,7 @@ class Plot(pg.GraphicsWidget):
         for item, axis in [(self._left, figure.y), (self._bottom, figure.x)]:
             item.show_axis(axis, theme)
             item.setVisible(bool(figure.marks))
-        if is_new:
+        if is_new and not is_dragged:
             self._whole = full_range(figure, "x"), full_range(figure, "y")
             self.reset_zoom()
         self._arrange()

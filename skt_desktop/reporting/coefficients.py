@@ -19,7 +19,7 @@ from skt_desktop.reporting.coefficient_lines import (
 )
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.forest import forest_figure
-from skt_desktop.tables.target import Target
+from skt_desktop.reporting.scheme_words import fitted_to
 
 MOST_LINES = 60
 OPTIMISTIC = (
@@ -32,7 +32,7 @@ def coefficient_sections(findings: Findings) -> list[Section]:
     target, found = findings.cohort.target, findings.model.coefficients_
     sections: list[Section] = []
     for equation in equations_of(target):
-        blocks: list[Block] = [] if sections else [Paragraph(_guide(findings.model, target))]
+        blocks: list[Block] = [] if sections else [Paragraph(_guide(findings))]
         lines = strongest_lines(found, equation.column, MOST_LINES // (2 if target.classes else 1))
         if len(lines) < len(found.factors) - 1:
             blocks.append(
@@ -80,8 +80,9 @@ def coefficients_table(findings: Findings) -> pd.DataFrame:
     return table.assign(note="optimistic: after selection" if is_stepwise(findings.model) else "")
 
 
-def _guide(model: LinearPredictor, target: Target) -> str:
-    sentences = [f"The final model of {target.label}, fitted to all rows."]
+def _guide(findings: Findings) -> str:
+    model, target = findings.model, findings.cohort.target
+    sentences = [f"The final model of {target.label}, fitted to {fitted_to(findings.plan)}."]
     if target.levels:
         sentences.append(
             "A coefficient is the change in log-odds for one unit of a number, or for a category against its "

@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 from skt_desktop.core.report import Block, Bullets, Figures, Paragraph, Section, Table
-from skt_desktop.core.text import listed
+from skt_desktop.core.text import counted, listed
 from skt_desktop.learners.records import HasAccount
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.learners.regression.fitting import PLAIN
 from skt_desktop.reporting.fit_account import convergence_notes
 from skt_desktop.reporting.overlays import overlays
-from skt_desktop.reporting.overview import population
 from skt_desktop.reporting.pairs import pairs_sections
-from skt_desktop.reporting.performance import shown_interval, shown_value, threshold_rule
+from skt_desktop.reporting.scheme_words import intervals_text, scheme_name, summary_rule, threshold_rule
+from skt_desktop.reporting.shown import population, shown_stacked
 from skt_desktop.reporting.standings import Standings
 from skt_desktop.reporting.verdict import verdict
 from skt_desktop.validation.differences import ranked
-from skt_desktop.validation.resampling import RESAMPLES
 
 
 @dataclass(frozen=True)
@@ -27,16 +26,28 @@ class ComparisonView:
 
 
 def setting_of(standings: Standings) -> str:
-    return (
-        f"Predicting {standings.cohort.target.label} in {population(standings.cohort)}, by "
-        f"{standings.folds}-fold cross-validation on the same folds."
+    plan = standings.plan
+    text = (
+        f"Predicting {standings.target.label} in {population(plan.cohort)}, by {scheme_name(plan)}, the "
+        "same for all."
     )
+    if not (plan.is_separate and standings.scored):
+        return text
+    tested = standings.shared.scored_cohort()
+    refused = (
+        f" That leaves out {counted(rest, 'row')} that a model refused."
+        if (rest := len(plan.tested.y) - len(tested.y))
+        else ""
+    )
+    return f"{text} They were tested on {population(tested)}.{refused}"
 
 
 def present_standings(standings: Standings) -> ComparisonView:
     waiting, total = standings.waiting, len(standings.names)
     words = f"{total - len(waiting)} of {total} methods have run." if waiting else verdict(standings)
-    figures = overlays(standings.cohort, {name: each.held_out for name, each in standings.scored.items()})
+    figures = overlays(
+        standings.plan.tested, {name: each.held_out for name, each in standings.scored.items()}
+    )
     blocks: tuple[Block, ...] = (
         Paragraph(words),
         _measures_table(standings),
@@ -72,10 +83,7 @@ def _measures_table(standings: Standings) -> Table:
     rows = []
     for name in order:
         if name in standings.scored:
-            cells = [
-                f"{shown_value(each)}\n{shown_interval(each) or 'no interval'}"
-                for each in standings.scored[name].estimates
-            ]
+            cells = list(map(shown_stacked, standings.scored[name].estimates))
         else:
             state = (
                 "failed" if name in standings.failures else "running…" if name == waiting[0] else "waiting"
@@ -90,12 +98,7 @@ def _measures_table(standings: Standings) -> Table:
 
 
 def _reading_section(standings: Standings) -> Section:
-    cohort = standings.cohort
-    is_delong = standings.is_by_delong(standings.measures[0])
-    source = "The AUC’s interval is DeLong’s. The others are" if is_delong else "The intervals are"
-    text = (
-        f"All held-out predictions are pooled. {threshold_rule(cohort)} {source} percentiles over "
-        f"{RESAMPLES:,} resamples of whole patients; a measure that is the same in all of them has none."
-    )
+    plan = standings.plan
+    text = f"{summary_rule(plan)} {threshold_rule(standings.shared)} {intervals_text(plan)}"
     table = Table(("Measure", "Meaning"), tuple((each.label, each.meaning) for each in standings.measures))
     return Section("The measures", (Paragraph(" ".join(text.split())), table))

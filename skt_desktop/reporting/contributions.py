@@ -50,7 +50,7 @@ def patient_figure(findings: Findings, row: int) -> Figure:
     subtitle = f"{SOURCE} · {target.label}"
     patient = findings.frame.iloc[np.flatnonzero(cohort.rows == row)]
     if patient.empty:
-        text = "The model left this row out: it has no outcome, or was filtered out."
+        text = "The model left this row out: it has no outcome, was filtered out, or was kept for testing."
         return Figure(f"Row {row + 1}", subtitle, Axis(""), Axis(""), (), empty_text=text)
 
     predicted = np.ravel(predict(model, patient, target.kind))

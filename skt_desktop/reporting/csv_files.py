@@ -1,56 +1,47 @@
-"""Results and plots as the tables that are exported as CSV."""
+"""Results as the tables that are exported as CSV."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Columns, Figure, Mark
-from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.explanation import MISSING, Grid
+from skt_desktop.reporting.cautions import cautions
 from skt_desktop.reporting.coefficients import coefficients_table
+from skt_desktop.reporting.cohort_tables import cohort_table, differences_table
 from skt_desktop.reporting.contributions import contributions_table
 from skt_desktop.reporting.effects import drawable_effects
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.fit_account import account_notes
+from skt_desktop.reporting.flow import flow_table, refused_table
 from skt_desktop.reporting.importance import importance_table
-from skt_desktop.reporting.preparation import open_concerns
+from skt_desktop.reporting.methods import size_text
+from skt_desktop.reporting.missing_data import missing_table
+from skt_desktop.reporting.performance import folds_table, optimism_table
+from skt_desktop.reporting.permutation import permutation_table
+from skt_desktop.reporting.preparation import data_notes, labels_of, open_concerns
+from skt_desktop.reporting.provenance import settings_lines
 from skt_desktop.reporting.responses import responses_table
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
+from skt_desktop.reporting.shown import is_optimistic
+from skt_desktop.reporting.stability import chosen_table, stability_table
+from skt_desktop.reporting.subgroups import subgroups_table
+from skt_desktop.reporting.term_tests import steps_table, tests_table
 from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
 from skt_desktop.reporting.tuning import tuning_table
 from skt_desktop.tables.recipe.privacy import reported_recipe
+from skt_desktop.validation.schemes import REPEATED
 
 PLACES = ("first", "second", "third")
 
 
-def figure_table(figure: Figure) -> pd.DataFrame:
-    """A line for each point, bar or cell."""
-    labels = Counter(mark.label for mark in figure.marks if mark.label)
-    parts = [
-        pd.DataFrame({"series": mark.label if labels[mark.label] == 1 else mark.key, **_values(figure, mark)})
-        for mark in figure.marks
-    ]
-    table = pd.concat(parts).convert_dtypes() if parts else pd.DataFrame(columns=["series", "x", "y"])
-    for key, axis in [("x", figure.x), ("y", figure.y)]:
-        if axis.categories or axis.missing:
-            table[key] = [each if pd.isna(each) else axis.name_at(each) or each for each in table[key]]
-    names = {"x": f"x: {figure.x.label}", "y": f"y: {figure.y.label or 'name'}"}
-    return table.rename(columns=names).assign(plot=f"{figure.full_title} ({figure.subtitle})")
-
-
-def _values(figure: Figure, mark: Mark) -> Columns:
-    return {
-        name: axis.value_at(values) if (axis := figure.axis_of(mark, name)) else values
-        for name, values in mark.columns().items()
-    }
-
-
 def _metrics(findings: Findings) -> pd.DataFrame:
-    named = [(e.measure.key, e) for e in findings.estimates]
+    held_out = findings.held_out
+    named = [
+        (e.measure.key + " (optimistic)" * is_optimistic(e.measure, held_out), e) for e in findings.estimates
+    ]
     named += [
         (f"{e.measure.key}: {label}", e) for label, own in findings.class_estimates.items() for e in own
     ]
@@ -59,37 +50,46 @@ def _metrics(findings: Findings) -> pd.DataFrame:
 
 
 def _predictions(findings: Findings) -> pd.DataFrame:
-    held_out, target = findings.held_out, findings.cohort.target
+    held_out, plan, target = findings.held_out, findings.plan, findings.held_out.target
+    rows, folds = held_out.cohort.rows[held_out.index] + 1, np.array(plan.names, dtype=object)[held_out.fold]
     table = pd.DataFrame(
-        {"row": held_out.rows + 1, "learner": findings.learner.name, "fold": held_out.fold + 1}
+        {"row": rows, "learner": findings.learner.name, "fold": 1 if plan.is_separate else folds}
     )
-    if target.classes:
-        risks, labels = held_out.class_predictions(), np.array(target.classes, dtype=object)
-        return table.assign(
-            observed=labels[risks.observed.astype(np.intp)],
-            predicted=labels[risks.predicted_class],
-            **{f"risk: {label}": risks.predicted[:, k] for k, label in enumerate(labels)},
-            **{f"share: {label}": risks.shares[k] for k, label in enumerate(labels)},
-            outcome=target.label,
-        )
+    if plan.validation.scheme == REPEATED:
+        table["repeat"] = plan.rounds[held_out.fold] + 1
     predictions = held_out.predictions()
-    table = table.assign(observed=predictions.observed, predicted=predictions.predicted)
-    if target.kind is OutcomeKind.BINARY:
+    if target.classes:
+        labels = np.array(target.classes, dtype=object)
+        table = table.assign(
+            observed=labels[predictions.observed.astype(np.intp)],
+            predicted=labels[predictions.predicted_class],
+            **{f"risk: {label}": predictions.predicted[:, k] for k, label in enumerate(labels)},
+            **{f"share: {label}": predictions.shares[k] for k, label in enumerate(labels)},
+        )
+    else:
+        table = table.assign(observed=predictions.observed, predicted=predictions.predicted)
+    if target.event:
         table = table.astype({"observed": int}).assign(
             threshold=predictions.threshold,
             observed_class=np.where(predictions.observed == 1, target.event, target.non_event),
             predicted_class=np.where(predictions.predicts_event, target.event, target.non_event),
         )
-    return table.assign(outcome=target.label)
+    return table.assign(outcome=target.label).sort_values("row", kind="stable")
 
 
 def _terms(findings: Findings) -> pd.DataFrame:
     rows = []
     if findings.is_readable:
-        chosen, forced = times_chosen(findings.held_out.models), forced_terms(findings.model)
+        chosen, forced = times_chosen(findings.fold_models), forced_terms(findings.model)
         ranked = enumerate(zip(findings.model.terms_, findings.model.term_shares_, strict=True), start=1)
         rows = [
-            (rank, term_name(term), share, chosen[term], "yes" if term in forced else "no")
+            (
+                rank,
+                term_name(term),
+                share,
+                chosen[term] if findings.fold_models else None,
+                "yes" if term in forced else "no",
+            )
             for rank, (term, share) in ranked
         ]
     columns = ["rank", "term", "share", "chosen_in_folds", "always_included"]
@@ -129,17 +129,25 @@ def _labelling(make_table: Callable[[Findings], pd.DataFrame]) -> Callable[[Find
     return lambda findings: _labelled(make_table(findings), findings)
 
 
+def _of_outcome(make_table: Callable[[Findings], pd.DataFrame]) -> Callable[[Findings], pd.DataFrame]:
+    return lambda findings: make_table(findings).assign(outcome=findings.cohort.target.label)
+
+
 def _labelled(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
     table.insert(0, "learner", findings.learner.name)
     return table.assign(outcome=findings.cohort.target.label)
 
 
 def _run(findings: Findings) -> pd.DataFrame:
-    notes = [("Note", note) for note in findings.cohort.notes]
-    notes += [("Recipe", text) for text in reported_recipe(findings.dataset, findings.patient_column)]
-    notes += [("Check", concern.text) for concern in open_concerns(findings)]
+    study = findings.study
+    notes = [("Note", note) for note in data_notes(study)]
+    notes += [("Recipe", text) for text in reported_recipe(study.dataset, study.roles.patient)]
+    notes += [("Label", ": ".join(each)) for each in labels_of(study.dataset, study.dataset.columns)]
+    notes += [("Check", concern.text) for concern in open_concerns(study)]
+    notes += [("Sample size", size_text(study))]
     notes += [("Fit", note) for note in account_notes(findings)]
-    return pd.DataFrame([*findings.settings(), *notes], columns=["item", "value"])
+    notes += [("Warning", text) for text in cautions(findings)]
+    return pd.DataFrame([*settings_lines(findings), *notes], columns=["item", "value"])
 
 
 CSV_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
@@ -156,5 +164,21 @@ METHOD_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
     "importance.csv": _labelling(importance_table),
     "responses.csv": _labelling(responses_table),
     "tuning.csv": _labelling(tuning_table),
+    "term_tests.csv": _labelling(tests_table),
+    "steps.csv": _labelling(steps_table),
+    "flow.csv": _labelling(flow_table),
+    "refused.csv": _labelling(refused_table),
+    "folds.csv": _labelling(folds_table),
+    "optimism.csv": _labelling(optimism_table),
+    "subgroups.csv": _labelling(subgroups_table),
+    "stability.csv": _labelling(stability_table),
+    "stability_terms.csv": _labelling(chosen_table),
+    "permutations.csv": _labelling(permutation_table),
 }
-"""These have rows only for some methods."""
+"""These have rows only for some methods, schemes or checks."""
+STUDY_FILES: dict[str, Callable[[Findings], pd.DataFrame]] = {
+    "cohort.csv": _of_outcome(cohort_table),
+    "cohort_differences.csv": _of_outcome(differences_table),
+    "missing.csv": _of_outcome(missing_table),
+}
+"""These are the same for every learner."""

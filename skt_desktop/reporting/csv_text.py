@@ -1,5 +1,6 @@
 """A table as CSV, unrounded, and safe to open in a spreadsheet."""
 
+import re
 from codecs import BOM_UTF8
 from typing import Any
 
@@ -13,20 +14,27 @@ CELLS_AT_ONCE = 10_000
 FEWEST_ROWS_AT_ONCE = 20
 
 
-def csv_bytes(table: pd.DataFrame, monitor: Monitor = UNWATCHED, *, is_plain: bool = False) -> bytes:
+def csv_bytes(
+    table: pd.DataFrame, monitor: Monitor = UNWATCHED, *, is_plain: bool = False, has_semicolons: bool = False
+) -> bytes:
     """Written a little at a time, since pandas holds the interpreter while it formats numbers.
 
-    `is_plain` leaves out the byte-order mark whatever the text.
+    `is_plain` leaves out the byte-order mark whatever the text. Semicolons come with decimal commas.
     """
-    table = table.rename(columns=_as_text)
+    table, written = table.rename(columns=_as_text), _with_comma if has_semicolons else _as_text
     for name in table.columns[[dtype.kind == "O" for dtype in table.dtypes]]:
         column = table[name].astype(object)
-        if unsafe := {cell: safe for cell in column.dropna().unique() if (safe := _as_text(cell)) != cell}:
-            table[name] = column.map(unsafe).astype(object).fillna(column)
+        if changed := {cell: new for cell in column.dropna().unique() if (new := written(cell)) != cell}:
+            table[name] = column.map(changed).astype(object).fillna(column)
+    # pandas gives its decimal mark to NumPy's floats only.
+    table = table.astype({name: float for name, dtype in table.dtypes.items() if dtype == "Float64"})
+    marks: dict[str, Any] = {"sep": ";", "decimal": ","} if has_semicolons else {}
     step, pieces = max(CELLS_AT_ONCE // len(table.columns), FEWEST_ROWS_AT_ONCE), []
     for start in range(0, len(table) or 1, step):
         monitor.report(start / (len(table) or 1), "writing")
-        text = table.iloc[start : start + step].to_csv(index=False, header=not start, lineterminator="\r\n")
+        text = table.iloc[start : start + step].to_csv(
+            index=False, header=not start, lineterminator="\r\n", **marks
+        )
         pieces.append(text.encode())
     # Excel needs the byte-order mark to read accents; plain ASCII is spared it, for simpler readers.
     return b"".join(pieces if is_plain or all(piece.isascii() for piece in pieces) else [BOM_UTF8, *pieces])
@@ -35,3 +43,9 @@ def csv_bytes(table: pd.DataFrame, monitor: Monitor = UNWATCHED, *, is_plain: bo
 def _as_text(cell: Any) -> Any:
     is_formula = isinstance(cell, str) and cell.startswith(FORMULA_STARTS) and not is_number(cell)
     return f"'{cell}" if is_formula else cell
+
+
+def _with_comma(cell: Any) -> Any:
+    """A category such as '1.5' too, which a spreadsheet that expects commas would take for a date."""
+    is_decimal = isinstance(cell, float) or (isinstance(cell, str) and re.fullmatch(r"-?\d+\.\d+", cell))
+    return str(cell).replace(".", ",") if is_decimal else _as_text(cell)

@@ -7,11 +7,11 @@ from skt_desktop.core.text import TIMES, listed, plain
 from skt_desktop.learners.inputs import locate_categories
 from skt_desktop.learners.regression.coefficients import Coefficients, Factor, product_text
 from skt_desktop.reporting.coefficient_lines import equations_of
-from skt_desktop.reporting.coefficients import MOST_LINES
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.scores import scores_of
 
 UNBROKEN_SPACE = "\u00a0"
+MOST_WRITTEN = 1_000
 FEWEST_DIGITS, MOST_DIGITS = 4, 12
 ROUNDING_ERROR = 5e-4
 """The most that rounding one coefficient may move a usual patient's score, in log-odds or in spreads."""
@@ -19,9 +19,9 @@ ROUNDING_ERROR = 5e-4
 
 def equation_section(findings: Findings) -> Section:
     target, found = findings.cohort.target, findings.model.coefficients_
-    if len(found.factors) > MOST_LINES:
+    if np.count_nonzero(found.estimates) > MOST_WRITTEN:
         text = (
-            f"With {len(found.factors):,} coefficients it is too long to print. The export’s "
+            f"With {np.count_nonzero(found.estimates):,} coefficients it is too long to print. The export’s "
             "coefficients.csv has them all."
         )
         return Section("Equation", (Paragraph(text),))

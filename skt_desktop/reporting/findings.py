@@ -7,16 +7,54 @@ from typing import Any
 
 import pandas as pd
 
-from skt_desktop import __version__
 from skt_desktop.core.settings import settings_in_force
 from skt_desktop.learners.explanation import Effect, HasEffects, HasTerms, Response
 from skt_desktop.learners.registry import Learner
 from skt_desktop.tables.checks.concerns import Concern
+from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.validation.cross_validation import HeldOut
+from skt_desktop.tables.roles import Roles
+from skt_desktop.validation.characteristics import Characteristics
+from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.importance import Importance
 from skt_desktop.validation.measures import Estimate
+from skt_desktop.validation.optimism import Optimism
+from skt_desktop.validation.permutation import PermutationTest
+from skt_desktop.validation.plan import Plan
+from skt_desktop.validation.sample_size import SampleSize
+from skt_desktop.validation.schemes import SHARE
+from skt_desktop.validation.stability import Stability
+from skt_desktop.validation.subgroups import Subgroups
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """What is the same whatever the learner. `by_cohort` is there where test patients were set apart."""
+
+    dataset: Dataset
+    roles: Roles
+    plan: Plan
+    concerns: tuple[Concern, ...]
+    sample_size: SampleSize
+    by_outcome: Characteristics
+    by_cohort: Characteristics | None
+
+    @property
+    def tested_table(self) -> Dataset:
+        return self.plan.external.dataset if self.plan.external else self.dataset
+
+    @cached_property
+    def miscoded(self) -> list[str]:
+        """The predictors that the training and the test patients seem to have had coded differently."""
+        plan = self.plan
+        if not plan.is_separate or plan.validation.scheme == SHARE:
+            return []
+        return [
+            column.name
+            for column in plan.tested.predictors
+            if look_differently_coded(column.take(plan.cohort.positions), column.take(plan.tested.positions))
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +62,11 @@ class Findings:
     """`model` is the final one, fitted to `frame`, which has all the cohort's rows.
 
     `class_estimates` is empty unless the outcome has several classes. `importance` is for a model that
-    cannot be read, and `responses` for one that has no effects of its own.
+    cannot be read, and `responses` for one that has no effects of its own. `subgroups`, `stability` and
+    `permutation` are there once the user has asked for them.
     """
 
-    dataset: Dataset
-    patient_column: str | None
-    concerns: tuple[Concern, ...]
+    study: Study
     learner: Learner
     held_out: HeldOut
     estimates: tuple[Estimate, ...]
@@ -38,10 +75,23 @@ class Findings:
     frame: pd.DataFrame
     importance: Importance | None = None
     responses: tuple[Response, ...] = ()
+    optimism: tuple[Optimism, ...] = ()
+    sites: Subgroups | None = None
+    subgroups: tuple[Subgroups, ...] = ()
+    stability: Stability | None = None
+    permutation: PermutationTest | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.study.dataset
+
+    @property
+    def plan(self) -> Plan:
+        return self.held_out.plan
 
     @property
     def cohort(self) -> Cohort:
-        return self.held_out.cohort
+        return self.plan.cohort
 
     @property
     def is_readable(self) -> bool:
@@ -55,23 +105,14 @@ class Findings:
     def effects(self) -> list[Effect]:
         return self.model.effects() if self.has_effects else []
 
-    def settings(self, *, with_method: bool = True) -> list[tuple[str, str]]:
-        """What was run, as labelled lines."""
-        target = self.cohort.target
-        lines = [
-            ("Table", self.dataset.name),
-            ("Source", self.dataset.credit),
-            *(self.dataset.reading.settings() if self.dataset.reading else ()),
-            ("Outcome", f"{target.column} ({target.kind.value})"),
-            ("Event", target.event),
-            ("Classes", ", ".join(target.classes)),
-            ("Patient column", self.patient_column or "none"),
-            ("Predictors offered", f"{len(self.cohort.predictors):,}"),
-            *([("Method", self.learner.label), *self.settings_of(self.model)] if with_method else ()),
-            *self.settings_of(self.held_out.validation),
-            ("SKT version", __version__),
-        ]
-        return [(label, text) for label, text in lines if text]
+    @property
+    def groupings(self) -> tuple[Subgroups, ...]:
+        return (self.sites, *self.subgroups) if self.sites else self.subgroups
+
+    @property
+    def fold_models(self) -> tuple[Any, ...]:
+        """None where the final model is itself the one that was scored."""
+        return () if self.plan.is_separate else self.held_out.models
 
     def settings_of(self, owner: object, *, only_changed: bool = False) -> list[tuple[str, str]]:
         in_force = settings_in_force(type(owner), vars(owner), self.cohort.target.kind)

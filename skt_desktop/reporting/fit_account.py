@@ -11,12 +11,12 @@ from skt_desktop.reporting.findings import Findings
 def account_notes(findings: Findings) -> list[str]:
     if not isinstance(findings.model, HasAccount):
         return []
-    final, folds = findings.model.account_, [each.account_ for each in findings.held_out.models]
+    final, folds = findings.model.account_, [each.account_ for each in findings.fold_models]
     notes = list(final.notes)
     for variant, count in Counter(each.variant for each in folds if each.variant != final.variant).items():
         notes.append(
-            f"The final model used {final.variant}, but {count} of the {len(folds)} folds, whose rows "
-            f"differ, used {variant}."
+            f"The final model used {final.variant}, but {count} of the {len(folds)} models in validation, "
+            f"whose rows differ, used {variant}."
         )
     return [*notes, *convergence_notes(findings)]
 
@@ -24,9 +24,9 @@ def account_notes(findings: Findings) -> list[str]:
 def convergence_notes(findings: Findings) -> list[str]:
     if not isinstance(findings.model, HasAccount):
         return []
-    folds = sum(not each.account_.has_converged for each in findings.held_out.models)
+    folds = sum(not each.account_.has_converged for each in findings.fold_models)
     which = ["the final model"] * (not findings.model.account_.has_converged) + [
-        counted(folds, "fold")
+        counted(folds, findings.plan.noun)
     ] * bool(folds)
     if not which:
         return []

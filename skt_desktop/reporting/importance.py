@@ -7,8 +7,8 @@ from skt_desktop.core.figures import Axis, Bars, Figure
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import counted
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.performance import held_out_subtitle
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
+from skt_desktop.reporting.shown import held_out_subtitle
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.importance import MOST_PREDICTORS, Importance
 
@@ -39,7 +39,7 @@ def importance_section(findings: Findings) -> Section:
         )
         return Section(TITLE, (Paragraph(text),))
     sample = f" It uses {importance.rows:,} of the rows, drawn at random." * (
-        importance.rows < len(findings.frame)
+        importance.rows < findings.held_out.row_count
     )
     text = (
         "This model cannot be read term by term. Instead, each predictor was shuffled among the held-out "

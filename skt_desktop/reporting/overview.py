@@ -1,33 +1,25 @@
 """The first thing shown of a run: headline figures, a few sentences and the main plots."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from skt_desktop.core.figures import Figure
-from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Tile
 from skt_desktop.core.text import counted, percent
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.learners.records import History
-from skt_desktop.learners.regression.linear_predictor import LinearPredictor
-from skt_desktop.reporting import class_performance, performance
+from skt_desktop.reporting.cautions import cautions
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.fit_account import convergence_notes
-from skt_desktop.reporting.importance import importance_figure
-from skt_desktop.reporting.rates import s_curve_figure
+from skt_desktop.reporting.plots import LAYOUTS, OWN, Plots, arranged, at_threshold, draw
+from skt_desktop.reporting.roc_plots import roc_figure
+from skt_desktop.reporting.scheme_words import scored_on
+from skt_desktop.reporting.shown import population, shown_value, tiles, unit_of
 from skt_desktop.reporting.terms import no_terms_text, terms_figure
 from skt_desktop.reporting.tuning import history_figure, tuning_figure
-from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
-from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import Estimate, find_estimate, is_guessing
-
-FEW_PATIENTS = 20
-NO_SKILL = 0.999
-SUSPICIOUS_ERROR = 0.01
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.measures import HEADLINE, Estimate, find_estimate, measures_of
 
 
 @dataclass(frozen=True)
@@ -35,22 +27,29 @@ class Overview:
     tiles: tuple[Tile, ...]
     text: str
     figures: tuple[Figure, ...]
+    cautions: tuple[str, ...] = ()
 
 
 def live_overview(held_out: HeldOut) -> Overview:
-    target, models = held_out.cohort.target, held_out.models
-    so_far = f"{len(models)} of {held_out.validation.folds} folds"
-    text = f"Predicting {target.label}. These figures are from the first {so_far}."
-    own = []
+    target, models, plan = held_out.target, held_out.models, held_out.plan
+    held_out, layout = held_out.among(held_out.fold < len(models)), LAYOUTS[target.kind].summary
+    so_far = f"{len(models)} of {len(plan.names)} {plan.noun}s"
+    plots = draw(held_out, (name for name in layout if name != "roc"))
+    if target.levels:
+        plots["roc"] = roc_figure(held_out, with_band=False)
     if isinstance(models[0], HasTerms):
-        own = [terms_figure(models, target)]
+        plots[OWN] = terms_figure(models, target)
     elif history := models[-1].account_.history:
-        own = [history_figure(history, target, "")]
+        plots[OWN] = history_figure(history, target, "")
     elif tuning := models[-1].account_.tuning:
-        own = [tuning_figure(tuning, target, "")]
-    overview = _overview(held_out, held_out.estimates(), text, models[0], own)
-    subtitle = f"{so_far} · {target.label}"
-    return replace(overview, figures=tuple(replace(each, subtitle=subtitle) for each in overview.figures))
+        plots[OWN] = tuning_figure(tuning, target, "")
+    estimates = tuple(Estimate(each, held_out.value(each)) for each in measures_of(target.kind, HEADLINE))
+    figures = arranged(at_threshold(plots, held_out), layout)
+    return Overview(
+        tiles(estimates, held_out),
+        f"Predicting {target.label}. These figures are from the first {so_far}.",
+        tuple(replace(each, subtitle=f"{so_far} · {target.label}", handle=None) for each in figures),
+    )
 
 
 def with_history(earlier: Overview | None, history: History, target: Target, source: str) -> Overview:
@@ -65,85 +64,43 @@ def with_history(earlier: Overview | None, history: History, target: Target, sou
     )
 
 
-def final_overview(findings: Findings) -> Overview:
+def final_overview(findings: Findings, plots: Plots) -> Overview:
     held_out, model, cohort = findings.held_out, findings.model, findings.cohort
-    is_empty = findings.is_readable and not model.terms_
-    if is_empty:
-        text = f"{no_terms_text(cohort.target)} The table has {population(cohort)}."
+    if findings.is_readable and not model.terms_:
+        sentences = [
+            no_terms_text(cohort.target),
+            f"It learned from {population(cohort)}.",
+            scored_on(held_out),
+        ]
+        if folds := findings.fold_models:
+            kept = ", and some kept a term" if any(each.terms_ for each in folds) else ""
+            noun = held_out.plan.noun
+            sentences.append(
+                f"Their predictions vary only because each {noun}’s model has its own average{kept}."
+            )
     else:
         inputs = (
             (len(model.terms_), "term") if findings.is_readable else (len(cohort.predictors), "predictor")
         )
-        text = f"Predicts {cohort.target.label} from {counted(*inputs)}, in {population(cohort)}."
-    text += (
-        f" Performance is by {held_out.validation.folds}-fold cross-validation, on patients that the model "
-        "had not seen."
-    )
-    if is_empty:
-        kept = ", and some kept a term" if any(each.terms_ for each in held_out.models) else ""
-        text += f" Their predictions vary only because each fold’s model has its own average{kept}."
-    text = " ".join([text + _caution(cohort, findings.estimates), *convergence_notes(findings)])
-    own = [terms_figure([model], cohort.target)] if findings.is_readable else []
-    if findings.importance:
-        own = [importance_figure(findings.importance, cohort.target)]
-    return _overview(held_out, findings.estimates, text, model, own)
+        start = f"Predicts {cohort.target.label} from {counted(*inputs)}, in {population(cohort)}."
+        sentences = [start, scored_on(held_out), *_how_well(findings)]
+    figures = arranged(plots, LAYOUTS[cohort.target.kind].summary)
+    return Overview(tiles(findings.estimates, held_out), " ".join(sentences), figures, cautions(findings))
 
 
-def population(cohort: Cohort) -> str:
-    text = counted(cohort.patient_count, "patient")
-    if cohort.has_repeats:
-        text = f"{len(cohort.y):,} rows from {text}"
-    if cohort.target.kind is OutcomeKind.BINARY:
-        events = counted(int(cohort.y.sum()), "row") if cohort.has_repeats else f"{cohort.y.sum():,.0f}"
-        text += f", {events} ({percent(cohort.y.mean())}) with the event"
-    elif cohort.target.classes:
-        text += f" of {len(cohort.target.classes)} classes"
-    return text
-
-
-def _caution(cohort: Cohort, estimates: Sequence[Estimate]) -> str:
-    if levels := cohort.target.levels:
-        error = 1 - find_estimate(estimates, "auc").value
-        patients = min(len(np.unique(cohort.patients[cohort.y == value])) for value in range(len(levels)))
-        few = f"{counted(patients, 'patient')} in the {'smallest' if len(levels) > 2 else 'smaller'} class"
-    else:
-        error = find_estimate(estimates, "Q2").value
-        patients = cohort.patient_count
-        few = counted(patients, "patient")
-    if is_guessing(estimates):
-        return " It is not shown to be better than guessing."
-    if cohort.target.event and find_estimate(estimates, "brier").value > NO_SKILL * cohort.y.var():
-        return " It ranks the patients, but its risks are no more accurate than giving everyone the average."
-    if patients < FEW_PATIENTS:
-        return f" With only {few}, these figures are rough."
-    return (
-        " It is nearly perfect: check that no predictor gives the outcome away."
-        if error < SUSPICIOUS_ERROR
-        else ""
-    )
-
-
-def _overview(
-    held_out: HeldOut, estimates: tuple[Estimate, ...], text: str, model: Any, own: Sequence[Figure]
-) -> Overview:
-    target = held_out.cohort.target
-    if target.kind is OutcomeKind.BINARY:
-        predictions = held_out.predictions()
-        figures = (
-            performance.roc_figure(predictions, target),
-            (s_curve_figure if isinstance(model, LinearPredictor) else performance.sorted_risk_figure)(
-                held_out
-            ),
-            *own,
-            performance.confusion_figure(predictions, target),
-        )
-    elif target.classes:
-        figures = (
-            class_performance.roc_figure(held_out),
-            class_performance.own_risk_figure(held_out),
-            *own,
-            class_performance.confusion_figure(held_out),
-        )
-    else:
-        figures = (performance.scatter_figure(held_out), *own, performance.sorted_values_figure(held_out))
-    return Overview(performance.tiles(estimates, held_out), text, figures)
+def _how_well(findings: Findings) -> list[str]:
+    target, estimates, unit = findings.cohort.target, findings.estimates, unit_of(findings.held_out.cohort)
+    if target.classes:
+        return [
+            f"It puts {percent(find_estimate(estimates, 'accuracy').value)} of {unit}s in their own class."
+        ]
+    if not target.event:
+        r2 = find_estimate(estimates, "r2").value
+        explained = f", and explain {percent(r2)} of the variance" if r2 > 0 else ""
+        return [
+            f"Its predictions are off by {shown_value(find_estimate(estimates, 'mae'))} on "
+            f"average{explained}."
+        ]
+    if np.isnan(area := estimates[0].value):
+        return []
+    return [f"A {unit} with the event gets a higher risk than one without in {percent(area)} of pairs."]

@@ -7,12 +7,12 @@ import pandas as pd
 
 from skt_desktop.core.figures import Axis, Colour, Figure, Rule, Spans
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
-from skt_desktop.core.text import counted, p_value, plain
+from skt_desktop.core.text import counted, p_value
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.reporting.performance import held_out_subtitle
+from skt_desktop.reporting.shown import held_out_subtitle, shown_number
 from skt_desktop.reporting.standings import Standings
 from skt_desktop.validation.differences import LEVEL, Difference, differences
-from skt_desktop.validation.measures import Estimate, Measure
+from skt_desktop.validation.measures import Estimate
 from skt_desktop.validation.resampling import RESAMPLES
 
 
@@ -26,11 +26,14 @@ def pairs_sections(standings: Standings) -> list[Section]:
         if standings.is_by_delong(leading)
         else f"{RESAMPLES:,} resamples of whole patients, the same for both"
     )
+    between = f"for how much the difference varies between {standings.plan.noun}s, and " * (
+        not standings.plan.is_separate
+    )
     text = (
         "Each is the first method minus the second, on the same patients. Its interval and p come from "
-        f"{test}, which allows only for which patients were scored. The adjusted p also allows for how much "
-        f"the difference varies between folds, and for testing {counted(len(found), 'pair')}. Two methods "
-        f"are told apart where it is below {LEVEL:g} and the first is better than guessing."
+        f"{test}, which allows only for which patients were scored. The adjusted p also allows {between}for "
+        f"testing {counted(len(found), 'pair')}. Two methods are told apart where it is below {LEVEL:g} and "
+        "the first is better than guessing."
     )
     subjects = [
         name for name in dict.fromkeys([found[0].first, standings.subject]) if name in standings.scored
@@ -46,7 +49,7 @@ def pairs_table(standings: Standings | None) -> pd.DataFrame:
         return pd.DataFrame(columns=[*columns, "outcome"])
     rows = []
     for measure in standings.measures:
-        about = "DeLong" if standings.is_by_delong(measure) else "bootstrap", standings.cohort.target.label
+        about = "DeLong" if standings.is_by_delong(measure) else "bootstrap", standings.target.label
         for each in differences(standings.scored, measure):
             figures = each.estimate.value, *(each.estimate.interval or ()), each.p, each.adjusted_p
             rows.append((each.first, each.second, measure.key, *figures, *about))
@@ -78,21 +81,17 @@ def _table(found: Sequence[Difference], standings: Standings) -> Table:
     return Table(header, rows, tuple(range(1, len(header))))
 
 
-def _number(value: float, measure: Measure) -> str:
-    return plain(value) if measure.in_outcome_units else f"{value:z.3f}".replace("-", "−")
-
-
 def _limits(estimate: Estimate) -> str:
     limits = estimate.interval or (np.nan,)
     return (
         "no interval"
         if np.isnan(limits).any()
-        else " to ".join(_number(each, estimate.measure) for each in limits)
+        else " to ".join(shown_number(each, estimate.measure) for each in limits)
     )
 
 
 def _shown(estimate: Estimate) -> str:
-    return f"{_number(estimate.value, estimate.measure)}\n{_limits(estimate)}"
+    return f"{shown_number(estimate.value, estimate.measure)}\n{_limits(estimate)}"
 
 
 def _forest(name: str, found: Sequence[Difference], standings: Standings) -> Figure:
@@ -105,11 +104,11 @@ def _forest(name: str, found: Sequence[Difference], standings: Standings) -> Fig
         values=np.array([each.value for each in estimates]),
         low=low,
         high=high,
-        texts=tuple(f"{_number(each.value, measure)} ({_limits(each)})" for each in estimates),
+        texts=tuple(f"{shown_number(each.value, measure)} ({_limits(each)})" for each in estimates),
     )
     return Figure(
         f"{LEARNERS[name].label} minus each other method",
-        held_out_subtitle(standings.cohort.target),
+        held_out_subtitle(standings.target),
         Axis(f"Difference in {measure.label}", covers=(0,)),
         Axis("", categories=tuple(LEARNERS[each.second].label + " *" * each.is_clear for each in own)),
         (Rule(key="no difference", label="No difference", x=0.0, colour=Colour.GUIDE), spans),

@@ -1,211 +1,140 @@
-"""Figures and tables of how well the held-out patients were predicted."""
+"""How well the held-out patients were predicted: the tables, and the words beside the plots."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from sklearn.metrics import roc_curve
+import pandas as pd
 
-from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Paint, Points, Rule
-from skt_desktop.core.report import Table, Tile
-from skt_desktop.core.text import significant
-from skt_desktop.tables.cohort import Cohort
-from skt_desktop.tables.target import Target
-from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import Estimate, auc, sensitivity, specificity
-from skt_desktop.validation.predictions import Predictions
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.report import Figures, Paragraph, Section, Table
+from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.plots import LAYOUTS, Plots, arranged
+from skt_desktop.reporting.scheme_words import intervals_text, scored_on, summary_rule, threshold_rule
+from skt_desktop.reporting.shown import (
+    is_optimistic,
+    meaning_of,
+    shown_stacked,
+    shown_value,
+    shown_with_interval,
+    units_of,
+)
+from skt_desktop.reporting.subgroups import subgroups_section
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.measures import MEASURES, Estimate
+from skt_desktop.validation.schemes import BOOTSTRAP, REPEATED, SITES
+
+_CALIBRATION = (
+    "Predictions can be taken at face value where the calibration curve follows the diagonal. It is a "
+    "restricted cubic spline, drawn over the middle 98% of them."
+)
+GUIDES = {
+    OutcomeKind.BINARY: f"{_CALIBRATION} In the decision curve, the model helps "
+    "at the risks where it lies above both treating all and treating none. Net benefit counts the true "
+    "positives for each patient, less the false ones weighted by the odds of that risk. Bands hold at each "
+    "point, not for the whole curve at once.",
+    OutcomeKind.CLASSES: _CALIBRATION,
+    OutcomeKind.CONTINUOUS: f"{_CALIBRATION} The residuals should scatter evenly around 0: "
+    "a curve in them is a pattern that the model missed, and a funnel means that its error grows with the "
+    "prediction.",
+}
 
 
-def unit_of(cohort: Cohort) -> str:
-    return "row" if cohort.has_repeats else "patient"
-
-
-def shown_value(estimate: Estimate) -> str:
-    if np.isnan(estimate.value):
-        return "undefined"
-    if estimate.measure.in_outcome_units:
-        return significant(estimate.value)
-    return ">0.999" if 0.9995 <= estimate.value < 1 else f"{estimate.value:.3f}"
-
-
-def shown_interval(estimate: Estimate) -> str:
-    if estimate.interval is None or np.isnan(estimate.interval).any():
-        return ""
-    style = significant if estimate.measure.in_outcome_units else "{:.3f}".format
-    return "–".join(map(style, estimate.interval))
-
-
-def shown_threshold(predictions: Predictions) -> str:
-    return significant(predictions.threshold)
-
-
-def threshold_rule(cohort: Cohort) -> str:
-    """How a class follows from the risks. A continuous outcome has no such rule."""
-    if cohort.target.classes:
-        return (
-            "A patient’s predicted class is the one whose risk is the greatest multiple of its share of the "
-            "data, so that a rare class can be predicted too. The shares are not tuned."
+def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Section]) -> tuple[Section, ...]:
+    held_out, kind = findings.held_out, findings.cohort.target.kind
+    sentences = scored_on(held_out), summary_rule(held_out.plan), threshold_rule(held_out)
+    rows = tuple(
+        (
+            each.measure.label + "\noptimistic" * is_optimistic(each.measure, held_out),
+            shown_with_interval(each),
+            meaning_of(each),
         )
-    if not cohort.target.event:
-        return ""
+        for each in findings.estimates
+    )
+    blocks = (
+        Paragraph(" ".join(filter(None, sentences))),
+        Table(("Measure", "Value (95% CI)", "Meaning"), rows, unbroken=(0, 1)),
+        Paragraph(intervals_text(held_out.plan)),
+    )
     return (
-        f"A risk at or above the threshold, {significant(cohort.y.mean())}, predicts the event. That is the "
-        f"share of events in the data ({cohort.y.sum():,.0f} of {len(cohort.y):,}), and is not tuned."
-    )
-
-
-def shown_with_interval(estimate: Estimate) -> str:
-    interval = shown_interval(estimate)
-    return shown_value(estimate) + (f" ({interval})" if interval else "")
-
-
-def tiles(estimates: tuple[Estimate, ...], held_out: HeldOut) -> tuple[Tile, ...]:
-    classes = held_out.cohort.target.classes
-    facts = (
-        {"chance": f"{1 / len(classes):.3f}"}
-        if classes
-        else {"threshold": shown_threshold(held_out.predictions())}
-    )
-
-    def detail(estimate: Estimate) -> str:
-        if interval := shown_interval(estimate):
-            return f"95% CI {interval}"
-        return estimate.measure.detail.format(**facts)
-
-    headline = [each for each in estimates if each.measure.is_headline]
-    return tuple(Tile(e.measure.label, shown_value(e), detail(e), e.measure.meaning) for e in headline)
-
-
-def held_out_subtitle(target: Target) -> str:
-    return f"Held out · {target.label}"
-
-
-def roc_line(key: str, name: str, predictions: Predictions, colour: Paint = Colour.MODEL) -> Line:
-    """Empty while the folds so far lack one side."""
-    if not np.ptp(predictions.observed):
-        return Line(key=key, label=name, x=np.empty(0), y=np.empty(0), colour=colour)
-    false_alarms, hits, _ = roc_curve(predictions.observed, predictions.predicted)
-    return Line(key=key, label=f"{name}, AUC {auc(predictions):.3f}", x=false_alarms, y=hits, colour=colour)
-
-
-def roc_plot(title: str, marks: Sequence[Mark], target: Target) -> Figure:
-    corners = np.array([0.0, 1.0])
-    guessing = Line(key="guessing", label="Guessing", x=corners, y=corners, colour=Colour.GUIDE, dashed=True)
-    return Figure(
-        title, held_out_subtitle(target), Axis("1 − specificity"), Axis("Sensitivity"), (guessing, *marks)
-    )
-
-
-def roc_figure(predictions: Predictions, target: Target) -> Figure:
-    marks = (
-        roc_line("roc", "Model", predictions),
-        Points(
-            key="threshold",
-            label=f"Threshold {shown_threshold(predictions)}",
-            x=np.array([1 - specificity(predictions)]),
-            y=np.array([sensitivity(predictions)]),
-            colour=Colour.INK,
-            shape="marker",
+        Section(f"Performance for {held_out.target.label}", blocks),
+        Section(
+            "Performance in plots",
+            (Paragraph(GUIDES[kind]), Figures(arranged(plots, LAYOUTS[kind].performance))),
         ),
-    )
-    return roc_plot("ROC curve", marks, target)
-
-
-def confusion_figure(predictions: Predictions, target: Target) -> Figure:
-    counts = predictions.confusion().T
-    labels = (target.event, target.non_event)
-    names = ("true positive", "false positive", "false negative", "true negative")
-    texts = tuple(f"{count:,.0f}\n{name}" for count, name in zip(counts.ravel(), names, strict=True))
-    places = np.arange(2.0)
-    return Figure(
-        "Confusion matrix",
-        held_out_subtitle(target),
-        Axis(f"Predicted, at threshold {shown_threshold(predictions)}", categories=labels),
-        Axis("Observed", categories=labels),
-        (Cells(key="count", x=places, y=places, values=counts, texts=texts),),
+        *_classes(findings),
+        *([subgroups_section(findings.sites, "Site by site")] if findings.sites else []),
+        *_optimism(findings),
+        *by_fold,
     )
 
 
-def observed_ticks(
-    places: Floats, observed: Floats, rows: Integers, target: Target, prefix: str = "Observed "
-) -> list[Points]:
-    """A tick for each patient, at 1 with the event and at 0 without."""
-    return [
-        Points(
-            key=f"observed {value}",
-            label=prefix + label,
-            x=places[observed == value],
-            y=observed[observed == value],
-            rows=rows[observed == value],
-            colour=colour,
-            shape="tick",
+def _classes(findings: Findings) -> list[Section]:
+    if not (estimates := findings.class_estimates):
+        return []
+    scored = findings.held_out.scored_cohort()
+    counts = (units_of(scored), *(f"{np.sum(scored.y == k):,}" for k in range(len(estimates))))
+    rows = [(own[0].measure.label, *map(shown_stacked, own)) for own in zip(*estimates.values(), strict=True)]
+    guide = (
+        "Each class against the rest, with 95% intervals. Sensitivity is the share of its patients that were "
+        "put in it, and specificity the share of the others that were not. A calibration slope of 1, an "
+        "intercept of 0 and a ratio of 1 are ideal."
+    )
+    table = Table(("Class", *estimates), (counts, *rows), numeric=tuple(range(1, len(counts))))
+    return [Section("Class by class", (Paragraph(guide), table))]
+
+
+def _optimism(findings: Findings) -> list[Section]:
+    if not findings.optimism:
+        return []
+    text = (
+        "The apparent figure is the final model’s on its own patients. The optimism is how much better each "
+        "bootstrap’s model did on its own patients than on all, on average, and is taken off (Harrell’s "
+        "method). The out-of-bag figures above are more cautious, as each bootstrap has only about 63% of "
+        "the patients."
+    )
+    rows = tuple(
+        (
+            e.measure.label,
+            *(shown_value(Estimate(e.measure, v)) for v in (e.apparent, e.optimism, e.corrected)),
         )
-        for value, label, colour in [(1, target.event, Colour.EVENT), (0, target.non_event, Colour.NON_EVENT)]
-    ]
-
-
-def sorted_risk_figure(held_out: HeldOut) -> Figure:
-    target, predictions = held_out.cohort.target, held_out.predictions()
-    order = np.argsort(predictions.predicted, kind="stable")
-    rank = np.arange(1.0, len(order) + 1)
-    observed, rows = predictions.observed[order], held_out.rows[order]
-    marks: tuple[Mark, ...] = (
-        Line(key="risk", label="Risk", x=rank, y=predictions.predicted[order]),
-        *observed_ticks(rank, observed, rows, target),
-        Rule(key="threshold", label="Threshold", y=predictions.threshold, colour=Colour.GUIDE),
+        for e in findings.optimism
     )
-    across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest risk to highest")
-    return Figure("Predicted and observed", held_out_subtitle(target), across, Axis("Predicted risk"), marks)
+    table = Table(("Measure", "Apparent", "Optimism", "Corrected"), rows, numeric=(1, 2, 3))
+    return [Section("Corrected for optimism", (Paragraph(text), table))]
 
 
-def sorted_values_figure(held_out: HeldOut) -> Figure:
-    target, predictions = held_out.cohort.target, held_out.predictions()
-    order = np.argsort(predictions.observed, kind="stable")
-    rank = np.arange(1.0, len(order) + 1)
-    marks = (
-        Points(
-            key="predicted",
-            label="Predicted",
-            x=rank,
-            y=predictions.predicted[order],
-            rows=held_out.rows[order],
-        ),
-        Line(key="observed", label="Observed", x=rank, y=predictions.observed[order], colour=Colour.INK),
+def optimism_table(findings: Findings) -> pd.DataFrame:
+    rows = [(e.measure.key, e.apparent, e.optimism, e.corrected) for e in findings.optimism]
+    return pd.DataFrame(rows, columns=["metric", "apparent", "optimism", "corrected"])
+
+
+def _parts(held_out: HeldOut) -> Iterator[tuple[str, HeldOut]]:
+    """Each fold or, where there are repeats, each of those."""
+    plan = held_out.plan
+    if plan.validation.scheme == REPEATED:
+        yield from ((str(r + 1), held_out.among(part)) for r, part in enumerate(held_out.rounds))
+    elif not plan.is_separate:
+        yield from ((name, held_out.among(held_out.fold == k)) for k, name in enumerate(plan.names))
+
+
+def _part_name(held_out: HeldOut) -> str:
+    return "repeat" if held_out.plan.validation.scheme == REPEATED else held_out.plan.noun
+
+
+def fold_sections(held_out: HeldOut) -> list[Section]:
+    """Sites have a section of their own, and bootstraps are too many to list."""
+    if held_out.plan.is_separate or held_out.plan.validation.scheme in (BOOTSTRAP, SITES):
+        return []
+    noun, measures = _part_name(held_out), [m for m in MEASURES[held_out.target.kind] if not m.at_threshold]
+    rows = tuple(
+        (name, f"{own.row_count:,}", *(shown_value(Estimate(each, own.value(each))) for each in measures))
+        for name, own in _parts(held_out)
     )
-    across = Axis(f"{unit_of(held_out.cohort).capitalize()}s, from lowest observed value to highest")
-    return Figure(
-        "Predicted and observed, sorted", held_out_subtitle(target), across, Axis(target.column), marks
-    )
+    header = (noun.capitalize(), units_of(held_out.cohort), *(each.short or each.label for each in measures))
+    return [Section(f"{noun.capitalize()} by {noun}", (Table(header, rows, tuple(range(1, len(header)))),))]
 
 
-def scatter_figure(held_out: HeldOut) -> Figure:
-    target, predictions = held_out.cohort.target, held_out.predictions()
-    ends = np.array([held_out.cohort.y.min(), held_out.cohort.y.max()])
-    label = f"{unit_of(held_out.cohort).capitalize()}s"
-    marks = (
-        Points(
-            key="patients", label=label, x=predictions.observed, y=predictions.predicted, rows=held_out.rows
-        ),
-        Line(key="perfect", label="Perfect prediction", x=ends, y=ends, colour=Colour.GUIDE, dashed=True),
-    )
-    axes = Axis(f"Observed {target.column}"), Axis(f"Predicted {target.column}")
-    return Figure("Predicted against observed", held_out_subtitle(target), *axes, marks)
-
-
-def measures_table(estimates: tuple[Estimate, ...]) -> Table:
-    heading = "Value (95% CI)" if any(map(shown_interval, estimates)) else "Value"
-    rows = tuple((each.measure.label, shown_with_interval(each), each.measure.meaning) for each in estimates)
-    return Table(("Measure", heading, "Meaning"), rows)
-
-
-def folds_table(held_out: HeldOut) -> Table:
-    rows = []
-    for k in range(held_out.validation.folds):
-        estimates = held_out.estimates(held_out.fold == k)
-        rows.append((str(k + 1), f"{np.sum(held_out.fold == k):,}", *map(shown_value, estimates)))
-    header = (
-        "Fold",
-        f"{unit_of(held_out.cohort).capitalize()}s",
-        *(each.measure.label for each in estimates),
-    )
-    return Table(header, tuple(rows), numeric=tuple(range(1, len(header))))
+def folds_table(findings: Findings) -> pd.DataFrame:
+    measures, noun = MEASURES[findings.cohort.target.kind], _part_name(findings.held_out)
+    rows = [(name, own.row_count, *map(own.value, measures)) for name, own in _parts(findings.held_out)]
+    return pd.DataFrame(rows, columns=[noun, "rows", *(each.key for each in measures)])

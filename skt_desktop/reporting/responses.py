@@ -11,6 +11,7 @@ from skt_desktop.reporting.curves import MOST_CATEGORIES
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.grids import usual_range
 from skt_desktop.reporting.terms import forced_terms
+from skt_desktop.validation.cross_validation import used_predictors
 
 MOST_DRAWN = 12
 FINE_POINTS, COARSE_POINTS = 101, 25
@@ -19,12 +20,13 @@ BACKGROUND_ROWS = 200
 
 def responding_predictors(findings: Findings) -> tuple[str, ...]:
     """Those that the model uses: any that are always included, and then the strongest first."""
-    if isinstance(findings.model, LinearPredictor):
-        terms = [*sorted(forced_terms(findings.model) & {*findings.model.terms_}), *findings.model.terms_]
-        return tuple(dict.fromkeys(name for term in terms for name in term))
-    used = findings.frame.columns[np.unique(findings.model.encoding_.owners)]
+    used = used_predictors(findings.model, findings.frame)
+    if findings.is_readable:
+        forced = sorted(forced_terms(findings.model) & {*findings.model.terms_})
+        return tuple(dict.fromkeys([*(name for (name,) in forced), *used]))
+    known = set(used)
     return tuple(
-        name for name in (findings.importance.predictors if findings.importance else used) if name in used
+        name for name in (findings.importance.predictors if findings.importance else used) if name in known
     )
 
 
@@ -41,7 +43,7 @@ def response_of(findings: Findings, name: str) -> Response:
     model, frame = findings.model, findings.frame
     if isinstance(model, LinearPredictor):
         return model.response(name, _grid(frame[name], FINE_POINTS))
-    rows = np.random.default_rng(findings.held_out.validation.seed).permutation(len(frame))[:BACKGROUND_ROWS]
+    rows = np.random.default_rng(findings.plan.validation.seed).permutation(len(frame))[:BACKGROUND_ROWS]
     return model.partial_dependence(frame.iloc[rows], name, _grid(frame[name], COARSE_POINTS))
 
 

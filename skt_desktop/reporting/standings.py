@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.target import Target
 from skt_desktop.validation.differences import Scored
-from skt_desktop.validation.measures import MEASURES, Measure
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.intervals import is_by_delong
+from skt_desktop.validation.measures import COMPARED, Measure, measures_of
+from skt_desktop.validation.plan import Plan
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,8 +19,7 @@ class Standings:
     The `subject` is the learner that the user put first, and so most wants to know about.
     """
 
-    cohort: Cohort
-    folds: int
+    plan: Plan
     names: tuple[str, ...]
     subject: str
     findings: Mapping[str, Findings] = field(default_factory=dict)
@@ -26,11 +28,20 @@ class Standings:
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return MEASURES[self.cohort.target.kind]
+        return measures_of(self.target.kind, COMPARED)
+
+    @property
+    def target(self) -> Target:
+        return self.plan.tested.target
+
+    @property
+    def shared(self) -> HeldOut:
+        """One learner's predictions, for the rows and the threshold that all have in common."""
+        return next(iter(self.scored.values())).held_out
 
     @property
     def waiting(self) -> list[str]:
         return [name for name in self.names if name not in self.scored and name not in self.failures]
 
     def is_by_delong(self, measure: Measure) -> bool:
-        return measure.key not in next(iter(self.scored.values())).samples
+        return is_by_delong(self.shared, measure)

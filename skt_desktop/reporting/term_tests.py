@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Block, Paragraph, Section, Table
@@ -12,7 +13,7 @@ from skt_desktop.learners.regression.fitting import FIRTH, LASSO
 from skt_desktop.reporting.coefficient_lines import is_stepwise
 from skt_desktop.reporting.coefficients import MOST_LINES, OPTIMISTIC
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.terms import FORCED, forced_terms
+from skt_desktop.reporting.terms import CHOSEN, FORCED, forced_terms
 
 MOST_STEPS = 80
 
@@ -41,14 +42,14 @@ def tests_section(findings: Findings, monitor: Monitor) -> list[Section]:
         ]
         columns["df"] = list(map(str, tests["df"]))
         columns["p (optimistic)" if is_stepwise(model) else "p"] = list(map(p_value, tests["p"]))
-    if is_stepwise(model) or model.account_.variant == LASSO:
-        folds = findings.held_out.models
+    if (folds := findings.fold_models) and (is_stepwise(model) or model.account_.variant == LASSO):
         chosen, forced = Counter(name for each in folds for name in each.blocks_), forced_terms(model)
-        columns["Chosen in folds"] = [
+        columns[CHOSEN] = [
             FORCED if (name,) in forced else f"{chosen[name]} of {len(folds)}" for name in tests.index
         ]
         sentences.append(
-            "Be wary of a term that few folds chose: it may be chance, or stand in for a similar predictor."
+            "Be wary of a term that few of the validation’s models chose: it may be chance, or stand in "
+            "for a similar predictor."
         )
     if not sentences:
         return []
@@ -68,8 +69,8 @@ def steps_section(model: object) -> list[Section]:
         else "no terms"
     )
     text = (
-        f"Selection started with {start}, and took {counted(len(model.steps_), 'step')}. Each fold selected "
-        "its own terms afresh."
+        f"Selection started with {start}, and took {counted(len(model.steps_), 'step')}. No held-out "
+        "patient had any say in the terms of the model that scored them."
     )
     rows = tuple(
         (
@@ -85,3 +86,19 @@ def steps_section(model: object) -> list[Section]:
     if rows:
         blocks.append(Table(("Step", f"Change in {criterion}", "p (optimistic)"), rows[-MOST_STEPS:], (1, 2)))
     return [Section("Stepwise selection", tuple(blocks))]
+
+
+def tests_table(findings: Findings) -> pd.DataFrame:
+    columns, model = ["term", "statistic", "df", "p"], findings.model
+    if not isinstance(model, Regression) or not 0 < len(model.blocks_) <= MOST_LINES:
+        return pd.DataFrame(columns=columns)
+    tests = model.term_tests(findings.frame, findings.cohort.y).rename_axis("term").reset_index()
+    return tests.loc[tests["p"].notna(), columns]
+
+
+def steps_table(findings: Findings) -> pd.DataFrame:
+    steps = findings.model.steps_ if isinstance(findings.model, Regression) else []
+    rows = [
+        (k, "added" if s.is_added else "removed", s.term, -s.gain, s.p) for k, s in enumerate(steps, start=1)
+    ]
+    return pd.DataFrame(rows, columns=["step", "action", "term", "change", "p"])

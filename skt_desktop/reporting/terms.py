@@ -14,6 +14,7 @@ from skt_desktop.learners.supanova2006.record import HasSelection
 from skt_desktop.tables.target import Target
 
 MOST_BARS = 10
+CHOSEN = "Chosen in validation"
 FORCED = "always included"
 
 
@@ -71,8 +72,8 @@ def terms_table(model: HasTerms, fold_models: Sequence[HasTerms]) -> Table:
         (
             f"{rank}. {term_name(term)}",
             percent(share),
-            FORCED if term in forced else f"{chosen[term]} of {len(fold_models)}",
+            *[FORCED if term in forced else f"{chosen[term]} of {len(fold_models)}"] * bool(fold_models),
         )
         for rank, (term, share) in enumerate(zip(model.terms_, model.term_shares_, strict=True), start=1)
     )
-    return Table(("Term", "Share of variation", "Chosen in folds"), rows, numeric=(1, 2))
+    return Table(("Term", "Share of variation", *[CHOSEN] * bool(fold_models)), rows, numeric=(1, 2))

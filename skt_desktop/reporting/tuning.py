@@ -23,8 +23,8 @@ def tuning_sections(findings: Findings) -> list[Section]:
     if tuning := account.tuning:
         sentences.append(
             f"The final model’s candidates were scored {tuning.scheme}. The best of those scores is "
-            "flattered by being picked, so it is not the performance reported: each fold did its own "
-            "tuning."
+            "flattered by being picked, so it is not the performance reported: no held-out patient had any "
+            "say in tuning the model that scored them."
         )
         figures.append(tuning_figure(tuning, target, "Final model"))
     if history := account.history:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from skt_desktop.core.text import listed
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.reporting.performance import shown_value
+from skt_desktop.reporting.shown import shown_value
 from skt_desktop.reporting.standings import Standings
 from skt_desktop.validation.differences import differences, ranked
 from skt_desktop.validation.measures import is_guessing
@@ -18,8 +18,10 @@ def verdict(standings: Standings) -> str:
     measure = next(iter(measures.values()))
     best = ranked(scored, measure)[0]
     name, value = LEARNERS[best].label, shown_value(scored[best].estimate(measure))
-    what = measure.label[0].lower() + measure.label[1:] if " " in measure.label else measure.label
-    sentences = [f"{name} has the {'highest' if measure.is_higher_better else 'lowest'} {what}, {value}."]
+    sentences = [
+        f"{name} has the {'highest' if measure.is_higher_better else 'lowest'} {measure.in_a_sentence}, "
+        f"{value}."
+    ]
     found = differences(scored, measure)
     own = [each for each in found if each.first == best]
     if is_guessing(scored[best].estimates):
@@ -32,7 +34,7 @@ def verdict(standings: Standings) -> str:
             )
         if beaten := [each.second for each in own if each.is_clear]:
             sentences.append(
-                f"On these folds it does better than {_labels(beaten)}, by more than chance would explain."
+                f"On these patients it does better than {_labels(beaten)}, by more than chance would explain."
             )
         if (subject := standings.subject) != best and (
             beaten := [each.second for each in found if each.first == subject and each.is_clear]

@@ -39,6 +39,8 @@ class Assignment:
         """Empty for a column that may be a predictor."""
         name, roles = column.name, self.roles
         is_used = name in roles.used
+        if name == roles.split:
+            return "it splits the patients for validation"
         if not can_predict(column) or (column.distinct == 1 and not is_used):
             return "one value only" if column.distinct else "no values"
         if not is_used and column.kind not in (ColumnKind.NUMBER, ColumnKind.CATEGORY):

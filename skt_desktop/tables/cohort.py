@@ -1,12 +1,12 @@
 """The rows and columns that a model learns from, with a count and a reason for all that is left out."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.groups import join_groups, number_groups
 from skt_desktop.core.text import counted, listed
@@ -47,6 +47,16 @@ class Cohort:
     @property
     def class_shares(self) -> Floats:
         return np.bincount(self.y.astype(np.intp)) / len(self.y)
+
+    def among(self, kept: Booleans) -> "Cohort":
+        return replace(
+            self,
+            y=self.y[kept],
+            positions=self.positions[kept],
+            rows=self.rows[kept],
+            patients=number_groups(self.patients[kept]),
+            together=number_groups(self.together[kept]),
+        )
 
     def frame(self) -> pd.DataFrame:
         columns = {

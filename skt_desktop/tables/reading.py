@@ -89,7 +89,8 @@ class Reading:
     """`given` are the user's options, and `found` those in force, as far as the reading got.
 
     `adjustable` names the options that this format has. `top` holds its first rows as text, and `first_row`
-    is the first of data. `needs_a_look` is whether anything was guessed, skipped or changed.
+    is the first of data. `needs_a_look` is whether anything was guessed, skipped or changed. `digest` is
+    the SHA-256 of the file's bytes, or of the pasted text.
     """
 
     source: Source
@@ -101,6 +102,7 @@ class Reading:
     top: tuple[Row, ...] = ()
     first_row: int | None = None
     needs_a_look: bool = False
+    digest: str = ""
 
     def settings(self) -> list[tuple[str, str]]:
         """How the file was read, as labelled lines."""

@@ -12,7 +12,8 @@ from skt_desktop.tables.names import Person, names_person
 class Roles:
     """`event` and `continuous` are None until the user overrides what the outcome's values suggest.
 
-    `used` are predictors despite their type, and `brought_back` despite giving this outcome away.
+    `used` are predictors despite their type, and `brought_back` despite giving this outcome away. `split`
+    is the column that decides the validation's folds.
     """
 
     outcome: str | None = None
@@ -22,6 +23,7 @@ class Roles:
     left_out: frozenset[str] = frozenset()
     used: frozenset[str] = frozenset()
     brought_back: frozenset[str] = frozenset()
+    split: str | None = None
 
     def with_outcome(self, name: str | None) -> "Roles":
         if name == self.outcome:

@@ -1,4 +1,4 @@
-"""K-fold cross-validation, with the whole model rebuilt in each fold."""
+"""Carrying out a plan, with the whole model rebuilt in each fold."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,77 +8,82 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from skt_desktop.core.arrays import Booleans, Floats, Integers
+from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.errors import DataError, SktError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.text import listed
+from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.learners.opaque import Opaque
-from skt_desktop.tables.cohort import Cohort
-from skt_desktop.validation.folds import Validation, assign_folds
-from skt_desktop.validation.measures import AUC, MEASURES, SENSITIVITY, SPECIFICITY, Estimate
-from skt_desktop.validation.predictions import ClassPredictions, Predictions
-from skt_desktop.validation.roc import bootstrap_interval, delong_interval
+from skt_desktop.learners.records import Account
+from skt_desktop.tables.admission import refusals
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.plan import Plan
+
+MOST_KEPT_WHOLE = 20
 
 
-@dataclass(frozen=True, eq=False)
-class HeldOut:
-    """The folds finished so far. `predicted` has an entry for each row of the cohort, NaN until its turn.
+@dataclass(frozen=True)
+class Remnant:
+    """What is kept of a model that may hold its training rows, where hundreds are built."""
 
-    With several classes, that entry is a risk for each.
+    account_: Account
+
+
+def fit_rows(estimator: Any, plan: Plan, rows: Integers | slice, monitor: Monitor) -> Any:
+    """A fresh model. A bootstrap's copies of a row have one patient, so no inner split parts them.
+
+    A model that can learn rows by heart must keep even a stray copy with its twin while it is tuned.
     """
-
-    cohort: Cohort
-    validation: Validation
-    fold: Integers
-    predicted: Floats
-    models: tuple[Any, ...] = ()
-
-    @property
-    def scored(self) -> Booleans:
-        return self.fold < len(self.models)
-
-    @property
-    def rows(self) -> Integers:
-        """The table positions of the rows scored so far."""
-        return self.cohort.rows[self.scored]
-
-    def predictions(self, among: Booleans | None = None) -> Predictions:
-        """The threshold is the cohort's share of events, which no prediction has any say in."""
-        among = self.scored if among is None else among
-        return Predictions(self.cohort.y[among], self.predicted[among], float(self.cohort.y.mean()))
-
-    def class_predictions(self, among: Booleans | None = None) -> ClassPredictions:
-        among = self.scored if among is None else among
-        return ClassPredictions(self.cohort.y[among], self.predicted[among], self.cohort.class_shares)
-
-    def estimates(self, among: Booleans | None = None) -> tuple[Estimate, ...]:
-        predictions = self.class_predictions(among) if self.cohort.target.classes else self.predictions(among)
-        return tuple(Estimate(each, each.compute(predictions)) for each in MEASURES[self.cohort.target.kind])
+    cohort = plan.cohort
+    groups = cohort.together if isinstance(estimator, Opaque) else cohort.patients
+    return clone(estimator).fit(plan.frame.iloc[rows], cohort.y[rows], groups=groups[rows], monitor=monitor)
 
 
-def cross_validate(
-    estimator: Any, cohort: Cohort, frame: pd.DataFrame, validation: Validation, monitor: Monitor
-) -> Iterator[HeldOut]:
-    """Yield the state after each fold."""
-    classes = cohort.target.classes
-    unscored = np.full((len(cohort.y), len(classes)) if classes else len(cohort.y), np.nan)
-    state = HeldOut(cohort, validation, assign_folds(cohort, validation), unscored)
-    for k in range(validation.folds):
-        test = state.fold == k
-        part = monitor.part(
-            k / validation.folds, (k + 1) / validation.folds, f"Fold {k + 1} of {validation.folds}"
+def cross_validate(estimator: Any, plan: Plan, monitor: Monitor) -> Iterator[HeldOut]:
+    """Yields the predictions after each fold. They are NaN in the folds still to come."""
+    classes, count = plan.cohort.target.classes, len(plan.names)
+    predicted = np.full((len(plan.index), len(classes)) if classes else len(plan.index), np.nan)
+    models: list[Any] = []
+    for k, rows in enumerate(plan.training_rows()):
+        name, own = f"{plan.noun.capitalize()} {k + 1} of {count}", plan.fold == k
+        try:
+            model = fit_rows(estimator, plan, rows, monitor.part(k / count, (k + 1) / count, name))
+        except SktError as error:
+            raise type(error)(f"In {name.lower()}, which has fewer patients: {error}") from None
+        predicted[own] = predict(model, plan.test_frame.iloc[plan.index[own]], plan.cohort.target.kind)
+        is_spare = isinstance(model, Opaque) and k >= MOST_KEPT_WHOLE and not plan.scores_rows_once
+        models.append(Remnant(model.account_) if is_spare else model)
+        yield HeldOut(plan, plan.index, plan.fold, predicted, tuple(models))
+
+
+def score_separately(model: Any, plan: Plan) -> HeldOut:
+    """The final model on the patients set apart. Of a test file, it scores only the rows that it can."""
+    predicted = predict(model, plan.test_frame, plan.cohort.target.kind)
+    held_out = HeldOut(plan, plan.index, plan.fold, predicted, (model,))
+    if (external := plan.external) is None:
+        return held_out
+    used, file = used_predictors(model, plan.frame), f"the test file '{external.dataset.name}'"
+    if lacking := [f"'{name}' {external.unusable[name]}" for name in used if name in external.unusable]:
+        raise DataError(
+            f"The model cannot score {file}: {listed(lacking, most=3, quote='')}. Mend the file, or leave "
+            "such columns out of the model."
         )
-        model = clone(estimator).fit(
-            frame[~test], cohort.y[~test], groups=groups_for(estimator, cohort)[~test], monitor=part
+    refused = refusals(plan.frame, plan.test_frame, used)
+    is_scored = ~np.any([np.zeros(len(predicted), dtype=bool), *refused.values()], axis=0)
+    if is_scored.sum() < min(len(is_scored), 2):
+        commonest = sorted(refused, key=lambda why: -refused[why].sum())
+        raise DataError(
+            f"The model can score {'no row' if not is_scored.any() else 'only one row'} of {file}: "
+            f"{listed(commonest, most=3, quote='')}. Code both files alike, or leave such columns out."
         )
-        predicted = state.predicted.copy()
-        predicted[test] = predict(model, frame[test], cohort.target.kind)
-        state = replace(state, predicted=predicted, models=(*state.models, model))
-        yield state
+    return replace(held_out.among(is_scored), refused=refused)
 
 
-def groups_for(estimator: Any, cohort: Cohort) -> Integers:
-    """A model that can learn rows by heart must keep even a stray copy with its twin while it is tuned."""
-    return cohort.together if isinstance(estimator, Opaque) else cohort.patients
+def used_predictors(model: Any, frame: pd.DataFrame) -> list[str]:
+    if isinstance(model, HasTerms):
+        return list(dict.fromkeys(name for term in model.terms_ for name in term))
+    return list(frame.columns[np.unique(model.encoding_.owners)])
 
 
 def predict(model: Any, frame: pd.DataFrame, kind: OutcomeKind) -> Floats:
@@ -87,33 +92,3 @@ def predict(model: Any, frame: pd.DataFrame, kind: OutcomeKind) -> Floats:
         return model.predict(frame)
     risks = model.predict_proba(frame)
     return risks[:, 1] if kind is OutcomeKind.BINARY else risks
-
-
-def final_estimates(held_out: HeldOut, monitor: Monitor) -> tuple[Estimate, ...]:
-    """The measures over all held-out predictions pooled, with an interval on the AUC."""
-    cohort = held_out.cohort
-    first, *rest = held_out.estimates()
-    if cohort.target.kind is OutcomeKind.CONTINUOUS:
-        return (first, *rest)
-    return (replace(first, interval=_auc_interval(cohort.y, held_out.predicted, held_out, monitor)), *rest)
-
-
-def class_estimates(held_out: HeldOut, monitor: Monitor) -> dict[str, tuple[Estimate, ...]]:
-    """Each of several classes against the rest: its AUC, and how often it is rightly named or ruled out."""
-    estimates: dict[str, tuple[Estimate, ...]] = {}
-    for k, label in enumerate(held_out.cohort.target.classes):
-        monitor.check()
-        predictions = held_out.class_predictions()
-        risks, calls = predictions.risks_of(k), predictions.calls_of(k)
-        interval = _auc_interval(risks.observed, risks.predicted, held_out, monitor)
-        estimates[label] = (
-            Estimate(AUC, AUC.compute(risks), interval),
-            *(Estimate(each, each.compute(calls)) for each in (SENSITIVITY, SPECIFICITY)),
-        )
-    return estimates
-
-
-def _auc_interval(y: Floats, risk: Floats, held_out: HeldOut, monitor: Monitor) -> tuple[float, float]:
-    if held_out.cohort.has_repeats:
-        return bootstrap_interval(y, risk, held_out.cohort.patients, held_out.validation.seed, monitor)
-    return delong_interval(y, risk)

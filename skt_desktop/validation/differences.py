@@ -9,31 +9,44 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.monitor import Monitor
-from skt_desktop.validation.cross_validation import HeldOut
-from skt_desktop.validation.measures import Estimate, Measure, find_estimate, is_guessing
-from skt_desktop.validation.resampling import percentile_interval, resample_weights
+from skt_desktop.core.groups import count_groups
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.intervals import ROUNDING, is_by_delong, with_interval
+from skt_desktop.validation.measures import (
+    COMPARED,
+    Estimate,
+    Measure,
+    find_estimate,
+    is_guessing,
+    measures_of,
+)
 from skt_desktop.validation.roc import delong_difference
 
 LEVEL = 0.05
-ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """`estimates` have their intervals. `samples` has each measure's resamples, unless it is by DeLong."""
+    """A learner's estimates of the measures that are compared, with each one's resamples."""
 
     held_out: HeldOut
     estimates: tuple[Estimate, ...]
     samples: Mapping[str, Floats]
 
+    @staticmethod
+    def of(held_out: HeldOut, monitor: Monitor = UNWATCHED) -> "Scored":
+        samples, estimates = {}, []
+        for measure in measures_of(held_out.target.kind, COMPARED):
+            monitor.check()
+            samples[measure.key] = held_out.value(measure, resampled=True)
+            estimates.append(with_interval(held_out, measure, samples[measure.key]))
+        return Scored(held_out, tuple(estimates), samples)
+
     @cached_property
     def by_fold(self) -> dict[str, Floats]:
-        held_out = self.held_out
-        folds = [held_out.estimates(held_out.fold == k) for k in range(held_out.validation.folds)]
-        return {
-            own[0].measure.key: np.array([each.value for each in own]) for own in zip(*folds, strict=True)
-        }
+        folds = [self.held_out.among(self.held_out.fold == k) for k in np.unique(self.held_out.fold)]
+        return {e.measure.key: np.array([fold.value(e.measure) for fold in folds]) for e in self.estimates}
 
     def estimate(self, measure: Measure) -> Estimate:
         return find_estimate(self.estimates, measure.key)
@@ -60,24 +73,6 @@ class Difference:
         low, high = self.estimate.interval or (np.nan, np.nan)
         estimate = Estimate(self.estimate.measure, -self.estimate.value, (-high, -low))
         return replace(self, first=self.second, second=self.first, estimate=estimate)
-
-
-def with_intervals(held_out: HeldOut, estimates: tuple[Estimate, ...], monitor: Monitor) -> Scored:
-    """Every learner meets the same resamples. A measure that never varies in them gets no interval."""
-    cohort = held_out.cohort
-    predictions = held_out.class_predictions() if cohort.target.classes else held_out.predictions()
-    measures = [each.measure for each in estimates if each.interval is None or cohort.has_repeats]
-    parts = [
-        [measure.compute(replace(predictions, weights=weights)) for measure in measures]
-        for weights in resample_weights(cohort.patients, held_out.validation.seed, monitor)
-    ]
-    samples = dict(zip((measure.key for measure in measures), np.hstack(parts), strict=True))
-
-    def completed(estimate: Estimate) -> Estimate:
-        low, high = estimate.interval or percentile_interval(samples[estimate.measure.key])
-        return replace(estimate, interval=(low, high) if high - low > ROUNDING else None)
-
-    return Scored(held_out, tuple(map(completed, estimates)), samples)
 
 
 def ranked(scored: Mapping[str, Scored], measure: Measure) -> list[str]:
@@ -107,18 +102,20 @@ def holm(p: Floats) -> Floats:
 
 def _difference(scored: Mapping[str, Scored], first: str, second: str, measure: Measure) -> Difference:
     one, other = scored[first], scored[second]
-    cohort, value = one.held_out.cohort, one.estimate(measure).value - other.estimate(measure).value
-    if measure.key in one.samples:
+    held_out, value = one.held_out, one.estimate(measure).value - other.estimate(measure).value
+    if np.isnan(value):
+        return Difference(first, second, Estimate(measure, value, (value, value)), np.nan, 1.0)
+    if is_by_delong(held_out, measure):
+        variance = delong_difference(held_out.observed, held_out.predicted, other.held_out.predicted)[1]
+        error, freedom = variance**0.5, np.inf
+    else:
         changes = one.samples[measure.key] - other.samples[measure.key]
         changes = changes[np.isfinite(changes)]
-        error, freedom = changes.std(ddof=1) if len(changes) > 1 else np.nan, cohort.patient_count - 1.0
-    else:
-        error, freedom = (
-            delong_difference(cohort.y, one.held_out.predicted, other.held_out.predicted)[1] ** 0.5,
-            np.inf,
-        )
+        error = changes.std(ddof=1) if len(changes) > 1 else np.nan
+        freedom = count_groups(held_out.patients) - 1.0
     margin = float(stdtrit(freedom, 0.975) * error)
-    widened = np.fmax(error, _error_between_folds(one.by_fold[measure.key] - other.by_fold[measure.key]))
+    between = _error_between_folds(one.by_fold[measure.key] - other.by_fold[measure.key], held_out)
+    widened = np.fmax(error, between)
     p, widened_p = (
         1.0 if abs(value) < ROUNDING else float(2 * stdtr(freedom, -abs(value) / max(each, ROUNDING)))
         for each in (error, widened)
@@ -126,11 +123,9 @@ def _difference(scored: Mapping[str, Scored], first: str, second: str, measure: 
     return Difference(first, second, Estimate(measure, value, (value - margin, value + margin)), p, widened_p)
 
 
-def _error_between_folds(changes: Floats) -> float:
+def _error_between_folds(changes: Floats, held_out: HeldOut) -> float:
     """Nadeau and Bengio's (2003), which allows for the rows that the folds' training sets share."""
-    folds, changes = len(changes), changes[np.isfinite(changes)]
-    return (
-        float(changes.std(ddof=1) * np.sqrt(1 / len(changes) + 1 / (folds - 1)))
-        if len(changes) > 1
-        else np.nan
-    )
+    tested, changes = len(held_out.index) / len(changes), changes[np.isfinite(changes)]
+    if len(changes) < 2:
+        return np.nan
+    return float(changes.std(ddof=1) * np.sqrt(1 / len(changes) + tested / (len(held_out.cohort.y) - tested)))

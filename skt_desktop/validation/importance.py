@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.groups import number_groups
+from skt_desktop.core.groups import first_rows, number_groups
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.risks import surprise
 from skt_desktop.learners.estimator import class_risks
 from skt_desktop.learners.opaque import Opaque
-from skt_desktop.validation.cross_validation import HeldOut
+from skt_desktop.validation.held_out import HeldOut
 
 MOST_ROWS = 2_000
 MOST_SHUFFLES = 10
@@ -35,23 +34,30 @@ class Importance:
     shuffles: int
 
 
-def permutation_importance(held_out: HeldOut, frame: pd.DataFrame, monitor: Monitor) -> Importance | None:
-    """Each fold's model scores its own held-out rows. It is None where there are too many predictors."""
-    cohort, (count, predictors) = held_out.cohort, frame.shape
-    if predictors > MOST_PREDICTORS:
+def permutation_importance(held_out: HeldOut, monitor: Monitor) -> Importance | None:
+    """Each fold's model scores its own held-out rows. It is None where there are too many predictors.
+
+    A row that was held out more than once is taken the first time.
+    """
+    cohort, frame = held_out.cohort, held_out.plan.test_frame
+    if (predictors := frame.shape[1]) > MOST_PREDICTORS:
         return None
-    random = np.random.default_rng(held_out.validation.seed)
-    rows = np.sort(random.permutation(count)[:MOST_ROWS])
+    models = [model for model in held_out.models if isinstance(model, Opaque)]
+    first = first_rows(held_out.index)
+    first = first[held_out.fold[first] < len(models)]
+    random = np.random.default_rng(held_out.plan.validation.seed)
+    chosen = first[np.sort(random.permutation(len(first))[:MOST_ROWS])]
+    rows = held_out.index[chosen]
     shuffles = int(np.clip(min(ENOUGH_CELLS // predictors, 2 * MOST_ROWS) // len(rows), 1, MOST_SHUFFLES))
     rises = np.zeros((predictors, len(rows)))
-    for k, model in enumerate(held_out.models):
-        if not len(own := np.flatnonzero(held_out.fold[rows] == k)):
+    for k, model in enumerate(models):
+        if not len(own := np.flatnonzero(held_out.fold[chosen] == k)):
             continue
         X, y = model.encoding_.transform(frame.iloc[rows[own]]), cohort.y[rows[own]]
         before = _losses(model, X, y, cohort.target.kind)
         shuffled, y = np.tile(X, (shuffles, 1)), np.tile(y, shuffles)
         for p in np.unique(model.encoding_.owners):
-            monitor.report((k + p / predictors) / len(held_out.models), "Shuffling each predictor")
+            monitor.report((k + p / predictors) / len(models), "Shuffling each predictor")
             columns = model.encoding_.owners == p
             order = np.concatenate([random.permutation(len(own)) for _ in range(shuffles)])
             intact, shuffled[:, columns] = shuffled[:, columns], X[:, columns][order]

@@ -1,7 +1,7 @@
 """How well predictions match outcomes. Each measure is declared here once."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,22 +9,39 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.risks import surprise
-from skt_desktop.validation.predictions import ClassPredictions, Predictions
-from skt_desktop.validation.roc import delong, weighted_auc
+from skt_desktop.validation.calibration import calibration_intercept, calibration_slope, observed_to_expected
+from skt_desktop.validation.predictions import ClassPredictions, Predictions, ratio, totals, undefined
+from skt_desktop.validation.roc import delong, resampled_auc
+
+SHARES, AMOUNTS, ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
 
 
 @dataclass(frozen=True)
 class Measure:
-    """`detail` is the small print under a headline figure."""
+    """`detail` is the small print under a headline figure, and `why_undefined` follows "It is undefined".
+
+    A measure that is a share of some rows names them in `among`. `short` is its label in a narrow column.
+    `of_class` marks one class’s measure against the rest.
+    """
 
     key: str
     label: str
     meaning: str
     compute: Callable[[Any], Any]
-    is_headline: bool = False
+    _: KW_ONLY
+    short: str = ""
     detail: str = ""
+    why_undefined: str = ""
+    limits: tuple[float, float] = AMOUNTS
+    among: Callable[[Any], Booleans] | None = None
+    of_class: int | None = None
+    at_threshold: bool = False
     in_outcome_units: bool = False
     is_higher_better: bool = False
+
+    @property
+    def in_a_sentence(self) -> str:
+        return self.label[0].lower() + self.label[1:] if " " in self.label else self.label
 
 
 @dataclass(frozen=True)
@@ -43,51 +60,33 @@ def find_estimate(estimates: Sequence[Estimate], key: str) -> Estimate:
 def is_guessing(estimates: Sequence[Estimate]) -> bool:
     """Whether they fail to show that a model is better than guessing, by an interval where there is one."""
     if (first := estimates[0]).measure.key == "auc":
-        return min(first.interval or [first.value]) <= 0.5
+        return not min(first.interval or [first.value]) > 0.5
     unexplained = find_estimate(estimates, "Q2")
-    return max(unexplained.interval or [unexplained.value]) >= 1
+    return not max(unexplained.interval or [unexplained.value]) < 1
 
 
 def _mean(p: Predictions | ClassPredictions, values: Floats | Booleans, among: Booleans | None = None) -> Any:
-    if p.weights is None:
-        values = values if among is None else values[among]
-        return float(values.mean()) if len(values) else np.nan
     counted = np.ones(len(values)) if among is None else 1.0 * among
-    return _ratio(p.weights @ (values * counted), p.weights @ counted)
-
-
-def _ratio(top: Any, bottom: Any) -> Any:
-    return (top / np.where(bottom > 0, bottom, np.nan))[()]
+    return ratio(*totals(p, values * counted, counted))
 
 
 def _covariance(p: Predictions, first: Floats, second: Floats) -> Any:
     # Taken from the first row, equal values give exactly 0, and large ones lose no digits.
     first, second = first - first[0], second - second[0]
-    return _mean(p, first * second) - _mean(p, first) * _mean(p, second)
+    count, *sums = totals(p, np.ones(len(first)), first * second, first, second)
+    both, one, other = (ratio(each, count) for each in sums)
+    covariance = both - one * other
+    return covariance * (np.abs(covariance) > 1e-12 * np.abs(both))
 
 
 def auc(p: Predictions) -> Any:
-    return _area(p) if np.ptp(p.observed) else np.nan
+    return _area(p) if np.ptp(p.observed) else undefined(p)
 
 
 def _area(p: Predictions | ClassPredictions) -> Any:
-    return (
-        delong(p.observed, p.predicted)[0]
-        if p.weights is None
-        else weighted_auc(p.observed, p.predicted, p.weights)
-    )
-
-
-def sensitivity(p: Predictions) -> Any:
-    return _mean(p, p.predicts_event, p.observed == 1)
-
-
-def specificity(p: Predictions) -> Any:
-    return _mean(p, ~p.predicts_event, p.observed == 0)
-
-
-def balanced_accuracy(p: Predictions) -> Any:
-    return (sensitivity(p) + specificity(p)) / 2
+    if p.resamples:
+        return resampled_auc(p.observed, p.predicted, p.resamples)
+    return delong(p.observed, p.predicted)[0]
 
 
 def squared_error(p: Predictions) -> Any:
@@ -99,15 +98,11 @@ def log_loss(p: Predictions) -> Any:
 
 
 def mean_auc(p: ClassPredictions) -> Any:
-    return _area(p) if p.has_every_class else np.nan
+    return _area(p) if p.has_every_class else undefined(p)
 
 
 def mean_sensitivity(p: ClassPredictions) -> Any:
-    return sum(sensitivity(p.calls_of(k)) for k in range(len(p.shares))) / len(p.shares)
-
-
-def accuracy(p: ClassPredictions) -> Any:
-    return _mean(p, p.predicted_class == p.observed)
+    return sum(SENSITIVITY.compute(p.calls_of(k)) for k in range(len(p.shares))) / len(p.shares)
 
 
 def summed_brier(p: ClassPredictions) -> Any:
@@ -124,131 +119,279 @@ def rmse(p: Predictions) -> Any:
 
 def uncorrelated_share(p: Predictions) -> Any:
     y, f = p.observed, p.predicted
-    return 1 - _ratio(_covariance(p, y, f) ** 2, _covariance(p, y, y) * _covariance(p, f, f))
+    return 1 - ratio(_covariance(p, y, f) ** 2, _covariance(p, y, y) * _covariance(p, f, f))
 
 
 def unexplained_share(p: Predictions) -> Any:
-    return _ratio(squared_error(p), _covariance(p, p.observed, p.observed))
+    return ratio(squared_error(p), _covariance(p, p.observed, p.observed))
 
 
+def _share(
+    key: str,
+    label: str,
+    meaning: str,
+    hits: Callable[[Any], Booleans],
+    among: Callable[[Any], Booleans],
+    **more: Any,
+) -> Measure:
+    return Measure(
+        key,
+        label,
+        meaning,
+        lambda p: _mean(p, hits(p), among(p)),
+        limits=SHARES,
+        among=among,
+        at_threshold=True,
+        is_higher_better=True,
+        **more,
+    )
+
+
+def _is_right(p: Predictions) -> Booleans:
+    return p.predicts_event == (p.observed == 1)
+
+
+_ONE_OUTCOME = "where the patients all have the same outcome"
+_LOWER = "lower is better"
 AUC = Measure(
     "auc",
     "AUC",
     "The chance that a patient with the event gets a higher risk than one without. "
     "0.5 is guessing; 1 is perfect.",
     auc,
-    is_higher_better=True,
-    is_headline=True,
     detail="0.5 is guessing",
+    why_undefined=_ONE_OUTCOME,
+    limits=SHARES,
+    is_higher_better=True,
 )
-SENSITIVITY = Measure(
+BRIER = Measure(
+    "brier",
+    "Brier score",
+    "The mean squared error of the risks. Lower is better.",
+    squared_error,
+    detail=_LOWER,
+)
+LOG_LOSS = Measure(
+    "log_loss",
+    "Log loss",
+    "An error that punishes confident mistakes. Lower is better.",
+    log_loss,
+    detail=_LOWER,
+)
+SLOPE = Measure(
+    "calibration_slope",
+    "Calibration slope",
+    "1 is ideal. Below 1 the predictions are too extreme, and above 1 too cautious.",
+    calibration_slope,
+    short="Slope",
+    detail="1 is ideal",
+    why_undefined="where the predictions are all alike, or part the outcomes perfectly",
+    limits=ANY,
+)
+INTERCEPT = Measure(
+    "calibration_intercept",
+    "Calibration intercept",
+    "In log-odds, with the slope held at 1. 0 is ideal; above 0 the risks are too low.",
+    calibration_intercept,
+    short="Intercept",
+    why_undefined=_ONE_OUTCOME,
+    limits=ANY,
+)
+OBSERVED_TO_EXPECTED = Measure(
+    "observed_to_expected",
+    "Observed ÷ expected",
+    "The events seen over the events predicted. 1 is ideal; above 1 the risks are too low.",
+    observed_to_expected,
+    short="O/E",
+    why_undefined="where no event is expected",
+)
+SENSITIVITY = _share(
     "sensitivity",
     "Sensitivity",
     "Of the patients with the event, the share at or above the threshold.",
-    sensitivity,
-    is_higher_better=True,
-    is_headline=True,
+    _is_right,
+    lambda p: p.observed == 1,
     detail="at threshold {threshold}",
+    why_undefined="where no patient has the event",
 )
-SPECIFICITY = Measure(
+SPECIFICITY = _share(
     "specificity",
     "Specificity",
     "Of the patients without the event, the share below the threshold.",
-    specificity,
-    is_higher_better=True,
-    is_headline=True,
+    _is_right,
+    lambda p: p.observed == 0,
     detail="at threshold {threshold}",
+    why_undefined="where every patient has the event",
 )
+PPV = _share(
+    "ppv",
+    "Positive predictive value",
+    "Of the patients at or above the threshold, the share with the event.",
+    _is_right,
+    lambda p: p.predicts_event,
+    short="PPV",
+    why_undefined="where no risk reaches the threshold",
+)
+NPV = _share(
+    "npv",
+    "Negative predictive value",
+    "Of the patients below the threshold, the share without the event.",
+    _is_right,
+    lambda p: ~p.predicts_event,
+    short="NPV",
+    why_undefined="where no risk is below the threshold",
+)
+BALANCED_ACCURACY = Measure(
+    "balanced_accuracy",
+    "Balanced accuracy",
+    "The mean of sensitivity and specificity. 0.5 is guessing.",
+    lambda p: (SENSITIVITY.compute(p) + SPECIFICITY.compute(p)) / 2,
+    detail="at threshold {threshold}",
+    why_undefined=_ONE_OUTCOME,
+    limits=SHARES,
+    at_threshold=True,
+    is_higher_better=True,
+)
+_A_CLASS_IS_ABSENT = "where a class has no patient"
 MEASURES = {
     OutcomeKind.BINARY: (
-        AUC,
-        Measure(
-            "balanced_accuracy",
-            "Balanced accuracy",
-            "The mean of sensitivity and specificity. 0.5 is guessing.",
-            balanced_accuracy,
-            is_higher_better=True,
-            is_headline=True,
-            detail="at threshold {threshold}",
-        ),
-        SENSITIVITY,
-        SPECIFICITY,
-        Measure(
-            "brier", "Brier score", "The mean squared error of the risks. Lower is better.", squared_error
-        ),
-        Measure(
-            "log_loss", "Log loss", "An error that punishes confident mistakes. Lower is better.", log_loss
-        ),
+        *(AUC, BRIER, LOG_LOSS, SLOPE, INTERCEPT, OBSERVED_TO_EXPECTED),
+        *(SENSITIVITY, SPECIFICITY, PPV, NPV, BALANCED_ACCURACY),
     ),
     OutcomeKind.CLASSES: (
-        Measure(
-            "auc",
-            "Mean AUC",
-            "The mean over the classes of each one’s AUC against the rest. 0.5 is guessing; 1 is perfect.",
-            mean_auc,
-            is_higher_better=True,
-            is_headline=True,
-            detail="0.5 is guessing",
+        replace(
+            AUC,
+            label="Mean AUC",
+            meaning=(
+                "The mean over the classes of each one’s AUC against the rest. 0.5 is guessing; 1 is perfect."
+            ),
+            compute=mean_auc,
+            why_undefined=_A_CLASS_IS_ABSENT,
         ),
-        Measure(
-            "balanced_accuracy",
-            "Balanced accuracy",
-            "The mean over the classes of the share of its patients put in it. Guessing gives 1 over the "
-            "number of classes.",
-            mean_sensitivity,
-            is_higher_better=True,
-            is_headline=True,
+        replace(
+            BRIER,
+            meaning=(
+                "The mean squared error of the risks, summed over the classes: from 0 to 2. Lower is better."
+            ),
+            compute=summed_brier,
+        ),
+        replace(LOG_LOSS, compute=class_log_loss),
+        replace(
+            BALANCED_ACCURACY,
+            meaning=(
+                "The mean over the classes of the share of its patients put in it. Guessing gives 1 over "
+                "the number of classes."
+            ),
+            compute=mean_sensitivity,
             detail="{chance} is guessing",
+            why_undefined=_A_CLASS_IS_ABSENT,
         ),
-        Measure(
+        _share(
             "accuracy",
             "Accuracy",
             "The share of all patients put in their own class. The commonest class weighs most in it.",
-            accuracy,
-            is_higher_better=True,
-        ),
-        Measure(
-            "brier",
-            "Brier score",
-            "The mean squared error of the risks, summed over the classes: from 0 to 2. Lower is better.",
-            summed_brier,
-            is_headline=True,
-            detail="lower is better",
-        ),
-        Measure(
-            "log_loss",
-            "Log loss",
-            "An error that punishes confident mistakes. Lower is better.",
-            class_log_loss,
-            is_headline=True,
-            detail="lower is better",
+            lambda p: p.predicted_class == p.observed,
+            lambda p: np.ones(len(p.observed), dtype=bool),
         ),
     ),
     OutcomeKind.CONTINUOUS: (
         Measure(
             "rmse",
             "RMSE",
-            "The root mean squared error, in the outcome's units. Lower is better.",
+            "The root mean squared error, in the outcome’s units. Lower is better.",
             rmse,
-            is_headline=True,
-            detail="lower is better",
+            detail=_LOWER,
             in_outcome_units=True,
+        ),
+        Measure(
+            "mae",
+            "MAE",
+            "The mean absolute error, in the outcome’s units. Lower is better.",
+            lambda p: _mean(p, np.abs(p.observed - p.predicted)),
+            detail=_LOWER,
+            in_outcome_units=True,
+        ),
+        Measure(
+            "r2",
+            "R²",
+            "The share of the outcome’s variance that is explained. 1 is perfect; 0 is guessing the mean.",
+            lambda p: 1 - unexplained_share(p),
+            detail="0 is guessing",
+            why_undefined=_ONE_OUTCOME,
+            limits=(-np.inf, 1),
+            is_higher_better=True,
         ),
         Measure(
             "q2",
             "q2",
             "1 minus the squared correlation of predicted and observed. Lower is better.",
             uncorrelated_share,
-            is_headline=True,
-            detail="lower is better",
+            detail=_LOWER,
+            why_undefined="where the predictions or the outcomes are all alike",
+            limits=SHARES,
         ),
         Measure(
             "Q2",
             "Q2",
-            "The squared error over the outcome's variance. Lower is better; 1 is guessing the mean.",
+            "The squared error over the outcome’s variance, or 1 − R². Lower is better; some fields use Q2 "
+            "for 1 minus this.",
             unexplained_share,
-            is_headline=True,
-            detail="lower is better",
+            detail=_LOWER,
+            why_undefined=_ONE_OUTCOME,
+        ),
+        replace(
+            SLOPE,
+            compute=lambda p: ratio(
+                _covariance(p, p.observed, p.predicted), _covariance(p, p.predicted, p.predicted)
+            ),
+            why_undefined="where the predictions are all alike",
+        ),
+        Measure(
+            "calibration_intercept",
+            "Calibration intercept",
+            "The mean of observed minus predicted. 0 is ideal; above 0 the predictions are too low.",
+            lambda p: _mean(p, p.observed - p.predicted),
+            short="Intercept",
+            limits=ANY,
+            in_outcome_units=True,
         ),
     ),
 }
+HEADLINE = {
+    OutcomeKind.BINARY: ("auc", "calibration_slope", "sensitivity", "specificity", "balanced_accuracy"),
+    OutcomeKind.CLASSES: ("auc", "balanced_accuracy", "brier", "log_loss"),
+    OutcomeKind.CONTINUOUS: ("rmse", "r2", "q2", "Q2"),
+}
+COMPARED = {
+    OutcomeKind.BINARY: ("auc", "balanced_accuracy", "sensitivity", "specificity", "brier", "log_loss"),
+    OutcomeKind.CLASSES: ("auc", "balanced_accuracy", "accuracy", "brier", "log_loss"),
+    OutcomeKind.CONTINUOUS: ("rmse", "mae", "q2", "Q2"),
+}
+BY_GROUP = {
+    OutcomeKind.BINARY: ("auc", "calibration_slope", "observed_to_expected", "sensitivity", "specificity"),
+    OutcomeKind.CLASSES: ("auc", "balanced_accuracy", "brier", "log_loss"),
+    OutcomeKind.CONTINUOUS: ("rmse", "mae", "r2", "calibration_slope", "calibration_intercept"),
+}
+
+
+def measures_of(kind: OutcomeKind, choice: Mapping[OutcomeKind, tuple[str, ...]]) -> tuple[Measure, ...]:
+    by_key = {measure.key: measure for measure in MEASURES[kind]}
+    return tuple(by_key[key] for key in choice[kind])
+
+
+def class_measures(k: int) -> tuple[Measure, ...]:
+    """Class k against the rest: its risks, and how often it is rightly named or ruled out."""
+
+    def for_class(measure: Measure) -> Measure:
+        view = ClassPredictions.calls_of if measure.at_threshold else ClassPredictions.risks_of
+        among = measure.among
+        return replace(
+            measure,
+            compute=lambda p: measure.compute(view(p, k)),
+            among=among and (lambda p: among(view(p, k))),
+            of_class=k,
+        )
+
+    return tuple(
+        map(for_class, (AUC, SLOPE, INTERCEPT, OBSERVED_TO_EXPECTED, SENSITIVITY, SPECIFICITY, PPV, NPV))
+    )

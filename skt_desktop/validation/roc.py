@@ -5,11 +5,10 @@ The area is then the mean over the classes, each against the rest.
 """
 
 import numpy as np
-from scipy.stats import norm, rankdata
+from scipy.special import ndtri
 
-from skt_desktop.core.arrays import Booleans, Floats, Integers
-from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.validation.resampling import percentile_interval, resample_weights
+from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.validation.resampling import Resamples
 
 
 def delong(y: Floats, risk: Floats) -> tuple[float, float]:
@@ -46,41 +45,31 @@ def _contrasts(y: Floats, risk: Floats) -> list[tuple[Booleans, Floats]]:
 
 def _area(event: Booleans, risk: Floats) -> tuple[float, Floats]:
     """The AUC, and how far each row pulls it."""
-    ranks = rankdata(risk)
+    levels = np.unique(risk, return_inverse=True)[1]
+    counts = np.array([np.bincount(levels, side) for side in (event, ~event)])
     # For each row, the share of its pairs with the other side that are in order, a tie counting half.
-    in_order = np.empty(len(risk))
-    in_order[event] = (ranks[event] - rankdata(risk[event])) / np.sum(~event)
-    in_order[~event] = 1 - (ranks[~event] - rankdata(risk[~event])) / np.sum(event)
+    below = (counts.cumsum(axis=1) - counts / 2) / counts.sum(axis=1, keepdims=True)
+    in_order = np.where(event, below[1, levels], 1 - below[0, levels])
     area = float(in_order[event].mean())
     return area, (in_order - area) / np.where(event, np.sum(event), np.sum(~event))
 
 
 def delong_interval(y: Floats, risk: Floats) -> tuple[float, float]:
     auc, variance = delong(y, risk)
-    low, high = np.clip(auc + norm.ppf([0.025, 0.975]) * np.sqrt(variance), 0, 1)
+    low, high = np.clip(auc + ndtri([0.025, 0.975]) * np.sqrt(variance), 0, 1)
     return float(low), float(high)
 
 
-def bootstrap_interval(
-    y: Floats, risk: Floats, patients: Integers, seed: int, monitor: Monitor = UNWATCHED
-) -> tuple[float, float]:
-    """Percentiles over resampled patients, since one patient's rows are not independent."""
-    areas = [weighted_auc(y, risk, weights) for weights in resample_weights(patients, seed, monitor)]
-    return percentile_interval(np.concatenate(areas))
+def resampled_auc(y: Floats, risk: Floats, resamples: Resamples) -> Floats:
+    """To first order, which needs no sorting: each side's rows move the area by their mean pull.
 
-
-def weighted_auc(y: Floats, risk: Floats, weights: Floats) -> Floats:
-    """For each row of `weights`. It is NaN for one that leaves a class out."""
+    It is NaN for a resample that leaves a class out.
+    """
     areas = []
     for event, each in _contrasts(y, risk):
-        order = np.argsort(each[~event])
-        others = each[~event][order]
-        below = np.zeros((len(weights), len(others) + 1))
-        np.cumsum(weights[:, np.flatnonzero(~event)[order]], axis=1, out=below[:, 1:])
-        under, not_over = (np.searchsorted(others, each[event], side) for side in ("left", "right"))
-        events = weights[:, event]
-        pairs = events.sum(axis=1) * below[:, -1]
-        areas.append(
-            np.vecdot(events, below[:, under] + below[:, not_over]) / np.where(pairs > 0, 2 * pairs, np.nan)
-        )
+        area, pulls = _area(event, each)
+        sides = np.array([event, ~event], dtype=float)
+        counts, sums = np.split(resamples.totals(*sides, *(sides * pulls)), 2)
+        shifts = sums * sides.sum(axis=1, keepdims=True) / np.where(counts > 0, counts, np.nan)
+        areas.append((area + shifts.sum(axis=0)).clip(0, 1))
     return np.mean(areas, axis=0)

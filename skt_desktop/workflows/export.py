@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,17 +9,18 @@ import pandas as pd
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES
+from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES, STUDY_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.pairs import pairs_table
-from skt_desktop.tables.dataset import Dataset
+from skt_desktop.reporting.plot_data import plots_table
 from skt_desktop.workflows.project import Comparison, Run
 from skt_desktop.workflows.writing import check_targets, write_files
 
 REPORT_NAME = "report.pdf"
 COMPARISON_NAME = "comparison.csv"
-OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES, *METHOD_FILES, COMPARISON_NAME)
+PLOTS_NAME = "plots.csv"
+OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES, *METHOD_FILES, *STUDY_FILES, COMPARISON_NAME, PLOTS_NAME)
 
 
 def with_suffix(path: Path, suffix: str) -> Path:
@@ -32,41 +32,44 @@ def existing_outputs(folder: Path) -> list[str]:
     return [name for name in OUTPUT_NAMES if os.path.lexists(folder / name)]
 
 
-def check_folder(folder: Path, dataset: Dataset) -> None:
+def check_folder(folder: Path, inputs: Sequence[Path]) -> None:
     """Refuse an unusable folder before the work is done, rather than after it."""
-    check_targets([folder / name for name in OUTPUT_NAMES], dataset)
+    check_targets([folder / name for name in OUTPUT_NAMES], inputs)
     nearest = next(each for each in [folder, *folder.absolute().parents] if os.path.lexists(each))
     if not os.access(nearest, os.W_OK | os.X_OK) or not nearest.is_dir():
         raise FileError(f"Cannot write to '{folder}': '{nearest}' is not a writable folder. Choose another.")
 
 
 def export_folder(
-    result: Run | Comparison, pdf: bytes, folder: Path, monitor: Monitor = UNWATCHED
+    result: Run | Comparison,
+    pdf: bytes,
+    folder: Path,
+    monitor: Monitor = UNWATCHED,
+    *,
+    has_semicolons: bool = False,
 ) -> list[str]:
-    """The names written. Another method's earlier file is emptied, lest it pass for this result's."""
+    """The names written. Another result's earlier file is emptied, lest it pass for this one's."""
     tables, contents = _tables(result), {folder / REPORT_NAME: pdf}
     for done, (name, make_table) in enumerate(tables.items()):
         part = monitor.part(done / len(tables), (done + 1) / len(tables), name)
         part.report(0, "preparing")
         table = make_table()
         if name in CSV_FILES or len(table) or os.path.lexists(folder / name):
-            contents[folder / name] = csv_bytes(table, part)
-    write_files(contents, result.request.dataset, monitor)
+            contents[folder / name] = csv_bytes(table, part, has_semicolons=has_semicolons)
+    write_files(contents, result.request.paths, monitor)
     return [path.name for path in contents]
 
 
 def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
-    makers = CSV_FILES | METHOD_FILES
-    if isinstance(result, Run):
-        tables = {name: partial(make, result.findings) for name, make in makers.items()}
-        return {**tables, COMPARISON_NAME: partial(pairs_table, None)}
-    scored = result.standings.scored
-    every = [replace(run.findings, estimates=scored[name].estimates) for name, run in result.runs.items()]
-    return {
+    makers, standings = CSV_FILES | METHOD_FILES, result.standings if isinstance(result, Comparison) else None
+    every = [run.findings for run in ([result] if isinstance(result, Run) else result.runs.values())]
+    tables: dict[str, Callable[[], pd.DataFrame]] = {
         **{name: partial(_stacked, make, every) for name, make in makers.items()},
-        "run.csv": partial(_runs, every, result.standings.failures),
-        COMPARISON_NAME: partial(pairs_table, result.standings),
+        **{name: partial(make, every[0]) for name, make in STUDY_FILES.items()},
+        COMPARISON_NAME: partial(pairs_table, standings),
+        PLOTS_NAME: lambda: plots_table(result.report().figures()),
     }
+    return tables | ({"run.csv": partial(_runs, every, standings.failures)} if standings else {})
 
 
 def _stacked(make_table: Callable[[Findings], pd.DataFrame], every: Sequence[Findings]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The main job: fit a learner to all rows, and validate it."""
+"""The main job: fit a learner, and validate it."""
 
 import os
 from dataclasses import replace
@@ -7,131 +7,99 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from skt_desktop.core.errors import NotAPredictorError, UnsuitedError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.settings import named_predictors
 from skt_desktop.learners.opaque import Opaque
 from skt_desktop.learners.registry import LEARNERS
-from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.overview import Overview, live_overview, with_history
 from skt_desktop.reporting.responses import first_responses
 from skt_desktop.reporting.results import present
-from skt_desktop.tables.assignment import Role, assign, can_predict
-from skt_desktop.tables.cohort import Cohort, choose_cohort
-from skt_desktop.tables.data_check import check_data
-from skt_desktop.tables.target import Target, resolve_target
-from skt_desktop.validation.cross_validation import (
-    HeldOut,
-    class_estimates,
-    cross_validate,
-    final_estimates,
-    groups_for,
-)
-from skt_desktop.validation.folds import check_folds
+from skt_desktop.validation.cross_validation import cross_validate, fit_rows, score_separately
+from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.importance import permutation_importance
+from skt_desktop.validation.intervals import estimates_of
+from skt_desktop.validation.measures import MEASURES, class_measures
+from skt_desktop.validation.optimism import optimism
+from skt_desktop.validation.plan import Plan
+from skt_desktop.validation.schemes import BOOTSTRAP, SITES
+from skt_desktop.validation.subgroups import by_site
+from skt_desktop.workflows.pace import Pace
+from skt_desktop.workflows.planning import check_learner, checked_settings, plan_of, study_of
 from skt_desktop.workflows.project import Request, Run
 
 MOST_THREADS = 4
 FITTING_SHARE = 0.85
 """Of the run's time, where each predictor must then be shuffled."""
-
-
-def validated_cohort(request: Request) -> Cohort:
-    """The cohort to model, or the error that any learner would meet."""
-    cohort = choose_cohort(request.dataset, request.roles, resolve_target(request.dataset, request.roles))
-    check_folds(cohort, request.validation.folds)
-    return cohort
-
-
-def prepare(request: Request) -> Cohort:
-    """The cohort to model, or the error that a run would meet."""
-    cohort = validated_cohort(request)
-    check_learner(request, cohort)
-    return cohort
-
-
-def check_learner(request: Request, cohort: Cohort) -> None:
-    target = cohort.target
-    if objection := LEARNERS[request.learner].objection(target.kind):
-        raise UnsuitedError(
-            f"{objection} The type of '{target.column}' is {target.kind.value}. Choose another method."
-        )
-    _checked_settings(request)
-    _check_named_predictors(request)
-
-
-def _checked_settings(request: Request) -> dict[str, Any]:
-    return {each.name: each.checked(request.settings[each.name]) for each in request.settings_in_force()}
-
-
-def _check_named_predictors(request: Request) -> None:
-    """A predictor that a setting names is never dropped from it unasked: the user settles the conflict."""
-    for setting, name in named_predictors(LEARNERS[request.learner].declaration, request.settings):
-        column = request.dataset.column(name)
-        if (role := assign(request.dataset, request.roles).of(column)) is Role.PREDICTOR:
-            continue
-        state = "is left out" if role is Role.LEFT_OUT else f"is the {role.value} column"
-        other = ", or make it a predictor" if role is Role.LEFT_OUT and can_predict(column) else ""
-        raise NotAPredictorError(
-            f"'{name}' {state}, but is named under '{setting.rule.label}'. Remove it there{other}."
-        )
+FEW_FOLDS = 20
 
 
 class _Live:
     """Passes on an overview after each fold, and a network's loss as a part of it while one trains."""
 
-    def __init__(self, monitor: Monitor, target: Target) -> None:
-        self._monitor, self._target = monitor, target
+    def __init__(self, monitor: Monitor, plan: Plan) -> None:
+        self._monitor, self._plan, self._pace = monitor, plan, Pace()
         self._overview: Overview | None = None
-        self._source = "All rows"
+        self._source = "Final model"
         self.monitor = replace(monitor, on_partial=monitor.on_partial and self._show_history)
 
     def show_folds(self, held_out: HeldOut) -> None:
-        if self._monitor.on_partial:
-            self._overview = live_overview(held_out)
+        if self._monitor.on_partial and (len(self._plan.names) <= FEW_FOLDS or self._pace.is_due):
+            with self._pace:
+                self._overview = live_overview(held_out)
             self._monitor.on_partial(self._overview)
         self.start_fold(len(held_out.models))
 
     def start_fold(self, fold: int) -> None:
-        self._source = f"Fold {fold + 1}"
+        self._source = f"{self._plan.noun.capitalize()} {fold + 1}"
 
     def _show_history(self, history: object) -> None:
-        self._monitor.publish(with_history, self._overview, history, self._target, self._source)
+        self._monitor.publish(with_history, self._overview, history, self._plan.cohort.target, self._source)
 
 
-def run_fit(request: Request, monitor: Monitor = UNWATCHED) -> Run:
-    """Publishes an `Overview` as it goes."""
+def run_fit(request: Request, monitor: Monitor = UNWATCHED, study: Study | None = None) -> Run:
+    """Publishes an `Overview` as it goes. `study` is the request's, where it has been made already."""
     monitor.report(0, "Preparing")
     _leave_a_core_free()
-    cohort = prepare(request)
-    frame = cohort.frame()
-    learner = LEARNERS[request.learner]
-    estimator = learner.estimators[cohort.target.kind](**_checked_settings(request))
-    is_opaque, live = isinstance(estimator, Opaque), _Live(monitor, cohort.target)
-    fitting = live.monitor.part(0, FITTING_SHARE if is_opaque else 1)
+    plan = study.plan if study else plan_of(request)
+    check_learner(request, plan.cohort)
+    learner, target = LEARNERS[request.learner], plan.cohort.target
+    estimator = learner.estimators[target.kind](**checked_settings(request))
+    is_opaque = isinstance(estimator, Opaque)
+    end = FITTING_SHARE if is_opaque else 1
+    model, held_out = _fit_and_score(estimator, plan, monitor.part(0, end))
 
-    # The final model trains on one table's worth of rows, and the folds on folds - 1 between them.
-    share = 1 / request.validation.folds
-    # The largest fit goes first, so that a table too large for the learner is refused before any waiting.
-    model = estimator.fit(
-        frame, cohort.y, groups=groups_for(estimator, cohort), monitor=fitting.part(0, share, "All rows")
-    )
-    live.start_fold(0)
-    for held_out in cross_validate(estimator, cohort, frame, request.validation, fitting.part(share, 1)):
-        live.show_folds(held_out)
-    estimates, by_class = final_estimates(held_out, monitor), class_estimates(held_out, monitor)
-
-    dataset, roles = request.dataset, request.roles
-    concerns = check_data(dataset, assign(dataset, roles), monitor).concerns
-    importance = (
-        permutation_importance(held_out, frame, monitor.part(FITTING_SHARE, 1)) if is_opaque else None
-    )
+    monitor.report(end, "Measuring")
     findings = Findings(
-        dataset, roles.patient, concerns, learner, held_out, estimates, by_class, model, frame, importance
+        study or study_of(request, plan, monitor),
+        learner,
+        held_out,
+        estimates_of(held_out, MEASURES[target.kind], monitor),
+        {name: estimates_of(held_out, class_measures(k), monitor) for k, name in enumerate(target.classes)},
+        model,
+        plan.frame,
+        permutation_importance(held_out, monitor.part(end, 1)) if is_opaque else None,
     )
+    last = monitor.part(1, 1)
+    if plan.validation.scheme == SITES:
+        findings = replace(findings, sites=by_site(held_out, last))
+    if plan.validation.scheme == BOOTSTRAP and learner.has_little_optimism:
+        findings = replace(findings, optimism=optimism(model, held_out, last))
     if not findings.has_effects:
-        findings = replace(findings, responses=first_responses(findings, monitor.part(1, 1)))
-    return Run(request, findings, present(findings, monitor))
+        findings = replace(findings, responses=first_responses(findings, last))
+    return Run(request, present(findings, monitor))
+
+
+def _fit_and_score(estimator: Any, plan: Plan, monitor: Monitor) -> tuple[Any, HeldOut]:
+    """The largest fit goes first, so that a table too large for the learner is refused before any waiting."""
+    live, rows = _Live(monitor, plan), len(plan.cohort.y)
+    share = 1 if plan.is_separate else rows / (rows * (len(plan.names) + 1) - len(plan.index))
+    model = fit_rows(estimator, plan, slice(None), live.monitor.part(0, share, "Final model"))
+    if plan.is_separate:
+        return model, score_separately(model, plan)
+    live.start_fold(0)
+    for held_out in cross_validate(estimator, plan, live.monitor.part(share, 1)):
+        live.show_folds(held_out)
+    return model, held_out
 
 
 @cache

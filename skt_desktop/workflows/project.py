@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from skt_desktop.core.outcomes import OutcomeKind
@@ -10,6 +11,7 @@ from skt_desktop.core.settings import Setting, default_values, predictor_setting
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.reporting.comparison import ComparisonView
 from skt_desktop.reporting.comparison_report import comparison_report
+from skt_desktop.reporting.document import AS_USUAL, ReportOptions
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.results import Results
 from skt_desktop.reporting.standings import Standings
@@ -17,12 +19,16 @@ from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.prepared import carry_roles
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import outcome_kind
-from skt_desktop.validation.folds import Validation
+from skt_desktop.validation.schemes import COLUMN, FILE, K_FOLD, SITES, Validation
+from skt_desktop.workflows.command import command_for
 
 
 @dataclass(frozen=True)
 class Request:
-    """Equal requests give equal results. `shelved` keeps the settings that other learners last had."""
+    """Equal requests give equal results. `shelved` keeps the settings that other learners last had.
+
+    `test` is the separate test file, which matters only under that scheme.
+    """
 
     dataset: Dataset
     roles: Roles
@@ -32,6 +38,16 @@ class Request:
     )
     validation: Validation = field(default_factory=Validation)
     shelved: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
+    test: Dataset | None = None
+
+    def __post_init__(self) -> None:
+        # However a request is made, the column that splits the patients is no predictor.
+        object.__setattr__(self, "roles", replace(self.roles, split=self.validation.split_column))
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Every file that it draws on."""
+        return (*self.dataset.paths, *(self.test.paths if self.test else ()))
 
     def using(self, learner: str) -> "Request":
         shelved = {**self.shelved, self.learner: self.settings}
@@ -50,14 +66,16 @@ class Request:
         return settings_in_force(LEARNERS[self.learner].declaration, self.settings, self.outcome_kind)
 
     def with_method_of(self, earlier: "Request") -> "Request":
-        """With another table's validation and, if it suits, its method, but no setting naming a column."""
+        """With another table's validation and, if it suits, its method, but nothing about that table."""
+        scheme = K_FOLD if earlier.validation.scheme in (COLUMN, SITES, FILE) else earlier.validation.scheme
+        validation = replace(earlier.validation, scheme=scheme, column="", numbering="shared", threshold=None)
         if self.objection_to(earlier.learner):
-            return replace(self, validation=earlier.validation)
+            return replace(self, validation=validation)
         named = {
             each.name: each.default for each in predictor_settings(LEARNERS[earlier.learner].declaration)
         }
         settings = {**earlier.settings, **named}
-        return replace(self, learner=earlier.learner, settings=settings, validation=earlier.validation)
+        return replace(self, learner=earlier.learner, settings=settings, validation=validation)
 
     def with_dataset(self, dataset: Dataset) -> "Request":
         return replace(self, dataset=dataset, roles=carry_roles(self.roles, self.dataset, dataset))
@@ -66,8 +84,15 @@ class Request:
 @dataclass(frozen=True, eq=False)
 class Run:
     request: Request
-    findings: Findings
     results: Results
+
+    @property
+    def findings(self) -> Findings:
+        return self.results.findings
+
+    def having(self, **changes: Any) -> "Run":
+        """With findings added or measured again, for the same model and predictions."""
+        return replace(self, results=replace(self.results, findings=replace(self.findings, **changes)))
 
     @property
     def title(self) -> str:
@@ -76,8 +101,8 @@ class Run:
     def answers(self, request: Request) -> bool:
         return self.request == request
 
-    def report(self) -> Report:
-        return self.results.report()
+    def report(self, options: ReportOptions = AS_USUAL) -> Report:
+        return self.results.report(command_for(self.request, [self.request.learner], self.findings), options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,15 +116,16 @@ class Comparison:
 
     @property
     def title(self) -> str:
-        return f"Comparison of models of {self.standings.cohort.target.label}"
+        return f"Comparison of models of {self.standings.target.label}"
 
     def answers(self, request: Request) -> bool:
         return all(self.request.using(name) == request.using(name) for name in self.standings.names)
 
-    def report(self) -> Report:
-        return comparison_report(
-            self.title, self.view, [(run.findings, run.results) for run in self.runs.values()]
-        )
+    def report(self, options: ReportOptions = AS_USUAL) -> Report:
+        runs, standings = [run.results for run in self.runs.values()], self.standings
+        learners = list(dict.fromkeys([standings.subject, *self.runs, *standings.failures]))
+        command = command_for(self.request, learners, runs[0].findings)
+        return comparison_report(self.title, self.view, standings.shared, runs, command, options)
 
 
 @dataclass(frozen=True)
@@ -110,6 +136,7 @@ class Project:
     runs: Mapping[str, Run] = field(default_factory=dict)
     comparison: Comparison | None = None
     ticked: frozenset[str] = frozenset(name for name, each in LEARNERS.items() if each.usually_compared)
+    report: ReportOptions = AS_USUAL
 
     @property
     def run(self) -> Run | None:

@@ -7,22 +7,31 @@ from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.cohort import row_patients, table_notes
 from skt_desktop.tables.data_check import DataCheck, check_data
-from skt_desktop.workflows.fit import check_learner, validated_cohort
+from skt_desktop.tables.target import Target
+from skt_desktop.validation.sample_size import SampleSize, sample_size
+from skt_desktop.workflows.planning import check_learner, plan_of
 from skt_desktop.workflows.project import Request
 
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    """`problem` is what would stop a run, and `gaps` counts those in the predictors."""
+    """`problem` is what would stop a run, and `gaps` counts those in the predictors.
+
+    `sample_size` comes with the outcome that it is for, once the table and the validation are sound.
+    """
 
     request: Request
     problem: SktError | None
-    stops_every_learner: bool
+    sample_size: tuple[SampleSize, Target] | None
     patients: int
     predictors: tuple[str, ...]
     gaps: int
     notes: tuple[str, ...]
     check: DataCheck
+
+    @property
+    def stops_every_learner(self) -> bool:
+        return self.sample_size is None
 
 
 def review(request: Request, earlier: Review | None = None, monitor: Monitor = UNWATCHED) -> Review:
@@ -31,19 +40,20 @@ def review(request: Request, earlier: Review | None = None, monitor: Monitor = U
     monitor.check()
     assignment = assign(dataset, roles)
     monitor.check()
-    cohort = None
+    size = None
     try:
-        cohort = validated_cohort(request)
+        cohort = plan_of(request).cohort
+        size = sample_size(cohort, request.validation.expected_r2), cohort.target
         check_learner(request, cohort)
     except SktError as error:
         problem = error
     if earlier and (earlier.request.dataset, earlier.request.roles) == (dataset, roles):
-        return replace(earlier, request=request, problem=problem, stops_every_learner=cohort is None)
+        return replace(earlier, request=request, problem=problem, sample_size=size)
     predictors = assignment.predictors(dataset)
     return Review(
         request,
         problem,
-        stops_every_learner=cohort is None,
+        sample_size=size,
         patients=int(row_patients(dataset, roles).max()) + 1,
         predictors=tuple(column.name for column in predictors),
         gaps=sum(column.gaps for column in predictors),

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,32 +13,32 @@ from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.tables.dataset import Dataset
 
 
-def check_targets(paths: Iterable[Path], dataset: Dataset) -> None:
+def check_targets(paths: Iterable[Path], inputs: Sequence[Path]) -> None:
     for path in paths:
         with suppress(OSError):
             if path.is_dir():
                 raise FileError(f"'{path}' is a folder. Choose another name or place.")
-            if any(source.exists() and path.samefile(source) for source in dataset.paths):
+            if any(source.exists() and path.samefile(source) for source in inputs):
                 raise FileError(
-                    f"Writing '{path}' would replace the open table. Choose another name or place."
+                    f"Writing '{path}' would replace a table that is in use. Choose another name or place."
                 )
 
 
-def export_table(dataset: Dataset, path: Path, monitor: Monitor = UNWATCHED) -> None:
+def export_table(dataset: Dataset, path: Path, inputs: Sequence[Path], monitor: Monitor = UNWATCHED) -> None:
     """The table as SKT holds it, as plain UTF-8 CSV."""
-    check_targets([path], dataset)
+    check_targets([path], inputs)
     frame = dataset.frame()
     whole = {
         name: "Int64"
         for name, column in dataset.columns.items()
         if column.is_numeric and not ((column.values % 1 > 0) | (column.values.abs() > 1e15)).any()
     }
-    write_files({path: csv_bytes(frame.astype(whole), monitor, is_plain=True)}, dataset, monitor)
+    write_files({path: csv_bytes(frame.astype(whole), monitor, is_plain=True)}, inputs, monitor)
 
 
-def write_files(contents: Mapping[Path, bytes], dataset: Dataset, monitor: Monitor = UNWATCHED) -> None:
+def write_files(contents: Mapping[Path, bytes], inputs: Sequence[Path], monitor: Monitor = UNWATCHED) -> None:
     """Write every file beside its target first, and only then move them all into place."""
-    check_targets(contents, dataset)
+    check_targets(contents, inputs)
     drafts = {path: path.with_name(f".skt-{uuid.uuid4().hex}.tmp") for path in contents}
     try:
         for path, data in contents.items():

@@ -1,5 +1,7 @@
 """The one way that a file or a pasted table becomes a dataset."""
 
+import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -27,11 +29,12 @@ def read_dataset(source: Source, options: Options = AS_FOUND, monitor: Monitor =
     monitor.report(0, "looking at the file")
     try:
         kind = identify(source)
-        if kind is Format.TEXT or not isinstance(source, Path):
-            return _read_rows(TextFile(source, options), source, kind, options, monitor)
-        if kind is Format.WORKBOOK:
-            return _read_rows(Workbook(source, options), source, kind, options, monitor)
-        return _read_variables(source, kind, options, monitor)
+        # Hashing frees the interpreter, so it runs beside the reading.
+        with ThreadPoolExecutor(1) as pool:
+            digest = pool.submit(_digest, source)
+            dataset = _read(source, kind, options, monitor)
+        assert dataset.reading is not None
+        return replace(dataset, reading=replace(dataset.reading, digest=digest.result()))
     except OSError as error:
         raise FileError(
             f"Cannot open '{source}': {error.strerror}. Check its name and permissions."
@@ -47,6 +50,21 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     frame = dataset.frame()
     frame.attrs["notes"] = list(dataset.notes)
     return frame
+
+
+def _digest(source: Source) -> str:
+    if not isinstance(source, Path):
+        return hashlib.sha256(source.text.encode(errors="replace")).hexdigest()
+    with source.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _read(source: Source, kind: Format, options: Options, monitor: Monitor) -> Dataset:
+    if kind is Format.TEXT or not isinstance(source, Path):
+        return _read_rows(TextFile(source, options), source, kind, options, monitor)
+    if kind is Format.WORKBOOK:
+        return _read_rows(Workbook(source, options), source, kind, options, monitor)
+    return _read_variables(source, kind, options, monitor)
 
 
 def _read_rows(

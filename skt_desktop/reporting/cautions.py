@@ -1,0 +1,128 @@
+"""What a reader should be wary of, the gravest first."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from skt_desktop.core.groups import count_groups
+from skt_desktop.core.text import counted, listed, p_equals, percent
+from skt_desktop.reporting.findings import Findings, Study
+from skt_desktop.reporting.fit_account import convergence_notes
+from skt_desktop.reporting.shown import shown_value
+from skt_desktop.reporting.stability import fragile_terms
+from skt_desktop.tables.checks.concerns import Topic
+from skt_desktop.validation.held_out import HeldOut, Source
+from skt_desktop.validation.measures import Estimate, find_estimate, is_guessing
+from skt_desktop.validation.schemes import SITES
+
+FEW_PATIENTS = 20
+ENOUGH_TO_TEST = 100
+NO_SKILL = 0.999
+SUSPICIOUS_ERROR = 0.01
+SLOPE_TOLERANCE = 0.1
+LEVEL = 0.05
+
+
+def cautions(findings: Findings) -> tuple[str, ...]:
+    return (
+        *_about_skill(findings),
+        *_about_data(findings.study),
+        *_about_refusals(findings.held_out),
+        *_about_tests(findings),
+        *convergence_notes(findings),
+        *_about_size(findings.study),
+    )
+
+
+def study_cautions(study: Study) -> tuple[str, ...]:
+    return (*_about_data(study), *_about_size(study))
+
+
+def limitations(study: Study) -> tuple[str, ...]:
+    """What holds of any result from such a study."""
+    plan, target = study.plan, study.plan.tested.target
+    notes = ["The data are simulated, so nothing here is evidence about patients."] * target.is_simulated
+    if plan.validation.scheme != SITES and not plan.external:
+        notes.append(
+            "This is internal validation: the patients scored come from the same table as those learned "
+            "from. Performance at another hospital, or in later years, is often lower."
+        )
+    return (
+        *notes,
+        "The figures are fair only if this was the one analysis tried. Choosing among predictors, settings "
+        "or seeds by their results flatters them.",
+        "SKT cannot tell whether a predictor would be known when the prediction is made, nor whom the table "
+        "represents. Effects are associations, not causes.",
+    )
+
+
+def _about_skill(findings: Findings) -> Iterator[str]:
+    estimates, scored = findings.estimates, findings.held_out.scored_cohort()
+    if np.isnan((leading := estimates[0]).value):
+        yield f"The {leading.measure.in_a_sentence} is undefined {leading.measure.why_undefined}."
+        return
+    if levels := scored.target.levels:
+        error = 1 - leading.value
+        patients = min(count_groups(scored.patients[scored.y == value]) for value in range(len(levels)))
+        few = f"{counted(patients, 'patient')} in the {'smallest' if len(levels) > 2 else 'smaller'} class"
+    else:
+        error, patients = find_estimate(estimates, "Q2").value, scored.patient_count
+        few = counted(patients, "patient")
+    if is_guessing(estimates):
+        yield "It is not shown to be better than guessing."
+    elif scored.target.event and find_estimate(estimates, "brier").value > NO_SKILL * scored.y.var():
+        yield "It ranks the patients, but its risks are no more accurate than giving everyone the average."
+    elif error < SUSPICIOUS_ERROR:
+        yield "It is nearly perfect: check that no predictor gives the outcome away."
+    if patients < (ENOUGH_TO_TEST if findings.plan.is_separate else FEW_PATIENTS):
+        yield f"With only {few}{' to test on' * findings.plan.is_separate}, these figures are rough."
+
+
+def _about_data(study: Study) -> Iterator[str]:
+    if suspects := [name for each in study.concerns if each.topic is Topic.SUSPECT for name in each.columns]:
+        yield f"{listed(suspects, most=3)} may give the outcome away."
+    if study.miscoded:
+        names = listed(study.miscoded, most=3)
+        yield f"The training and test patients seem to have {names} coded differently."
+    if any(each.topic is Topic.FOLLOW_UP for each in study.concerns):
+        yield "Follow-up differs between patients, so some who count as event-free may not be."
+
+
+def _about_refusals(held_out: HeldOut) -> Iterator[str]:
+    if refused := len(held_out.cohort.y) - held_out.row_count if held_out.refused else 0:
+        share = percent(refused / len(held_out.cohort.y))
+        yield f"{counted(refused, 'test row')} ({share}) could not be scored, being unlike any in training."
+
+
+def _excludes(estimate: Estimate, ideal: float) -> bool:
+    return estimate.interval is not None and not estimate.interval[0] <= ideal <= estimate.interval[1]
+
+
+def _about_tests(findings: Findings) -> Iterator[str]:
+    if findings.held_out.source is Source.PICKED:
+        yield "The threshold was picked on these results, so the figures at it are optimistic."
+    if findings.permutation and findings.permutation.p > LEVEL:
+        yield f"Shuffled outcomes often do as well ({p_equals(findings.permutation.p)})."
+    if not is_guessing(findings.estimates):
+        what = "risks" if findings.cohort.target.levels else "predictions"
+        own = {f"The risks of {name}": each for name, each in findings.class_estimates.items()}
+        for subject, estimates in (own or {f"Its {what}": findings.estimates}).items():
+            slope, level = (find_estimate(estimates, f"calibration_{key}") for key in ("slope", "intercept"))
+            if _excludes(level, 0):
+                yield f"{subject} are too {'low' if level.value > 0 else 'high'} on average."
+            if _excludes(slope, 1) and abs(slope.value - 1) > SLOPE_TOLERANCE:
+                fault = "extreme" if slope.value < 1 else "cautious"
+                yield f"{subject} are too {fault} (slope {shown_value(slope)})."
+    for found in findings.groupings:
+        if found.p < LEVEL:
+            yield f"Its performance differs by '{found.column}' ({p_equals(found.p)})."
+    if fragile := fragile_terms(findings):
+        yield f"Most bootstraps did without {listed(fragile, most=3)}."
+
+
+def _about_size(study: Study) -> Iterator[str]:
+    if not (size := study.sample_size).is_enough:
+        yield (
+            f"Riley’s criteria ask for {size.needed:,} patients to learn from, not {size.available:,}, so "
+            "the model may be unstable."
+        )

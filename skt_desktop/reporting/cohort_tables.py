@@ -1,0 +1,175 @@
+"""The cohort table by outcome, and the training patients beside the test patients."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.report import Block, Paragraph, Section, Table
+from skt_desktop.core.text import listed, p_value, percent, plain
+from skt_desktop.reporting.findings import Findings, Study
+from skt_desktop.validation.characteristics import Characteristic, Characteristics
+
+MOST_LINES = 30
+MOST_USED = 20
+INDENT = "\u2003"
+_TESTS = {
+    "Welch": "Welch’s test of means",
+    "Mann–Whitney": "the Mann–Whitney test of ranks",
+    "Kruskal–Wallis": "the Kruskal–Wallis test of ranks",
+    "Spearman": "Spearman’s rank correlation (ρ)",
+    "χ²": "Pearson’s χ² test",
+    "Fisher": "Fisher’s test, where a cell expects under 5 patients",
+}
+
+
+def cohort_sections(study: Study, used: Sequence[str]) -> list[Section]:
+    """`used` are the predictors to show first, where there are too many to show all."""
+    cohort, found = study.plan.cohort, study.by_outcome
+    target, whom = cohort.target, "training patients" if study.plan.is_separate else "patients"
+    lines, cut = _chosen(found, [target.column, *used[:MOST_USED]], "cohort.csv")
+    guide = [
+        f"The {whom}, {'by' if target.levels else 'and how each predictor goes with'} {target.column}.",
+        *["Each is described by their first row."] * cohort.has_repeats,
+        *cut,
+    ]
+    names = [f"{target.column} = {level}" if len(level) <= 3 else level for level in found.groups]
+    blocks: tuple[Block, ...] = (
+        Paragraph(" ".join(guide)),
+        _table(study, found, lines, names),
+        Paragraph(_legend(found, lines)),
+    )
+    return [Section("Cohort table", blocks), *_differences(study, used)]
+
+
+def _differences(study: Study, used: Sequence[str]) -> list[Section]:
+    if (found := study.by_cohort) is None:
+        return []
+    first = [study.plan.cohort.target.column, *study.miscoded[:MOST_USED], *used[:MOST_USED]]
+    lines, cut = _chosen(found, first, "cohort_differences.csv")
+    differing = sum(line.q < 0.05 for line in found.lines)
+    guide = [
+        f"The two cohorts differ in {differing:,} of the {len(found.lines):,} columns described, at q < 0.05."
+    ]
+    if study.miscoded:
+        guide.append(
+            f"{listed(study.miscoded)} seem to be coded differently: the values have nothing in common, or "
+            "are amounts in one cohort and a yes or no in the other. A model that uses such a column "
+            "misreads the test patients."
+        )
+    smd = (
+        " SMD is the standardised difference, test minus training; over 0.2 or so either way, it is worth "
+        "noting."
+    )
+    table = _table(study, found, lines, found.groups, is_shift=True)
+    blocks = Paragraph(" ".join([*guide, *cut])), table, Paragraph(_legend(found, lines) + smd)
+    return [Section("How the test patients differ", blocks)]
+
+
+def _chosen(
+    found: Characteristics, first: Sequence[str], file: str
+) -> tuple[list[Characteristic], list[str]]:
+    if len(found.lines) <= MOST_LINES:
+        return list(found.lines), []
+    places = {name: place for place, name in reversed(list(enumerate(first)))}
+    ordered = sorted(
+        found.lines, key=lambda line: (places.get(line.name, len(first)), np.nan_to_num(line.p, nan=2))
+    )
+    text = (
+        f"Of {len(found.lines):,} columns, these are the {MOST_LINES} that matter most to the model or have "
+        f"the least p. The export’s {file} has them all."
+    )
+    return ordered[:MOST_LINES], [text]
+
+
+def _legend(found: Characteristics, lines: Collection[Characteristic]) -> str:
+    tests = [text for name, text in _TESTS.items() if any(line.test == name for line in lines)]
+    text = "Percentages are of the patients with a value. IQR gives the lower and upper quartiles."
+    if not tests:
+        return text
+    return (
+        f"{text} The test that gave each p is named under it: {listed(tests, quote='')}. q is p adjusted "
+        f"for all {sum(bool(line.test) for line in found.lines):,} tests (Benjamini and Hochberg): of the "
+        "rows with q under 0.05, about one in 20 at most is expected to be chance."
+    )
+
+
+def _table(
+    study: Study,
+    found: Characteristics,
+    lines: Sequence[Characteristic],
+    names: Sequence[str],
+    *,
+    is_shift: bool = False,
+) -> Table:
+    sets = range(int(is_shift), len(found.sizes))
+    effect = "SMD" if is_shift else "" if found.groups else f"ρ, or median\n{study.plan.cohort.target.column}"
+    header = (
+        "Characteristic",
+        *(f"{['All', *names][k]}\nn = {found.sizes[k]:,}" for k in sets),
+        *[effect] * bool(effect),
+        *("p", "q"),
+    )
+    rows = []
+    for line in lines:
+        flag = ", coded differently?" * (is_shift and line.name in study.miscoded)
+        own = (
+            ""
+            if np.isnan(line.effect)
+            else f"{line.effect:z.2f}".replace("-", "−").replace("inf", "no overlap")
+        )
+        tests = *[own] * bool(effect), f"{p_value(line.p)}\n{line.test}".strip(), p_value(line.q)
+        name = study.dataset.columns[line.name].caption
+        if not line.levels:
+            kind = "mean (SD)" if len(line.figures) == 2 else "median (IQR)"
+            rows.append((f"{name}\n{kind}{flag}", *(_summary(line, k) for k in sets), *tests))
+            continue
+        rows.append((f"{name}\nn (%){flag}", *[""] * len(sets), *tests))
+        for j, level in enumerate(line.levels):
+            median = [plain(line.medians[j]) if line.medians else ""] * bool(effect)
+            rows.append((INDENT + level, *(_count(line, j, k) for k in sets), *median, "", ""))
+    return Table(header, tuple(rows), numeric=tuple(range(1, len(header))))
+
+
+def _summary(line: Characteristic, k: int) -> str:
+    if not line.known[k]:
+        return "no values"
+    middle, *spread = map(plain, line.figures[:, k])
+    return f"{middle}\n({' to '.join(spread)})"
+
+
+def _count(line: Characteristic, level: int, k: int) -> str:
+    count = line.figures[level, k]
+    return f"{count:,.0f} ({percent(count / line.known[k])})" if line.known[k] else "no values"
+
+
+def _lines(found: Characteristics) -> Iterator[dict[str, object]]:
+    for line in found.lines:
+        for k, group in enumerate(("(all)", *found.groups)):
+            shared = {"column": line.name, "group": group, "known": int(line.known[k]), "test": line.test}
+            shared |= {"p": line.p, "q": line.q, "smd" if found.groups else "rho": line.effect}
+            if not line.levels:
+                keys = (
+                    ("mean", "sd")
+                    if len(line.figures) == 2
+                    else ("median", "lower_quartile", "upper_quartile")
+                )
+                yield shared | dict(zip(keys, line.figures[:, k], strict=True))
+            for j, level in enumerate(line.levels):
+                median = line.medians[j] if line.medians else np.nan
+                yield shared | {"level": level, "count": int(line.figures[j, k]), "outcome_median": median}
+
+
+def _file(found: Characteristics | None) -> pd.DataFrame:
+    effects = ["rho", "outcome_median"] if found and not found.groups else ["smd"]
+    figures = ["known", "count", "mean", "sd", "median", "lower_quartile", "upper_quartile", *effects]
+    columns = ["column", "level", "group", *figures, "test", "p", "q"]
+    return pd.DataFrame(list(_lines(found)) if found else [], columns=columns).astype({"count": "Int64"})
+
+
+def cohort_table(findings: Findings) -> pd.DataFrame:
+    return _file(findings.study.by_outcome)
+
+
+def differences_table(findings: Findings) -> pd.DataFrame:
+    return _file(findings.study.by_cohort)

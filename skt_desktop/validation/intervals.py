@@ -1,0 +1,91 @@
+"""A measure's 95% interval, in the manner that suits it and the scheme."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr, ndtri, stdtrit
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.groups import count_groups
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.measures import Estimate, Measure
+from skt_desktop.validation.roc import delong_interval
+from skt_desktop.validation.schemes import SITES
+
+Z = float(ndtri(0.975))
+ROUNDING = 1e-12
+FEWEST_SITES = 3
+"""With fewer, how sites vary cannot be estimated."""
+
+
+def estimates_of(
+    held_out: HeldOut, measures: Iterable[Measure], monitor: Monitor = UNWATCHED
+) -> tuple[Estimate, ...]:
+    estimates = []
+    for measure in measures:
+        monitor.check()
+        estimates.append(with_interval(held_out, measure, held_out.value(measure, resampled=True)))
+    return tuple(estimates)
+
+
+def is_by_delong(held_out: HeldOut, measure: Measure) -> bool:
+    return measure.key == "auc" and len(held_out.rounds) == 1 and not held_out.cohort.has_repeats
+
+
+def with_interval(held_out: HeldOut, measure: Measure, samples: Floats) -> Estimate:
+    """`samples` are its values in the resamples. A measure that never varies in them gets no interval."""
+    value, samples = float(held_out.value(measure)), samples[np.isfinite(samples)]
+    if np.isnan(value) or not len(samples):
+        return Estimate(measure, value)
+    if measure.among:
+        low, high = wilson(value, _rows_in_effect(held_out, measure, value, samples))
+    elif is_by_delong(held_out, measure):
+        p = held_out.predictions()
+        p = p if measure.of_class is None else p.risks_of(measure.of_class)
+        low, high = delong_interval(p.observed, p.predicted)
+    else:
+        low, high = percentiles(samples, count_groups(held_out.patients))
+    if held_out.plan.validation.scheme == SITES and (
+        margin := _margin_between_sites(held_out, measure, value)
+    ):
+        low, high = np.clip([min(low, value - margin), max(high, value + margin)], *measure.limits)
+    return Estimate(measure, value, (float(low), float(high)) if high - low > ROUNDING else None)
+
+
+def percentiles(samples: Floats, patients: int) -> Floats:
+    """Along the last axis. The tails are thinned as Student's t widens an interval (Hesterberg, 2015)."""
+    freedom = max(patients - 1, 1)
+    tail = ndtr(-stdtrit(freedom, 0.975) * np.sqrt(patients / freedom))
+    return np.quantile(samples, [tail, 1 - tail], axis=-1)
+
+
+def wilson(share: Any, count: Any) -> tuple[Any, Any]:
+    pull = Z**2 / count
+    middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return np.clip((middle - half) / (1 + pull), 0, share), np.clip((middle + half) / (1 + pull), share, 1)
+
+
+def _rows_in_effect(held_out: HeldOut, measure: Measure, share: float, samples: Floats) -> float:
+    """How many independent rows would give the share's variance (Korn and Graubard, 1998)."""
+    assert measure.among is not None
+    among = measure.among(held_out.predictions())
+    rows = among.sum() * held_out.row_count / len(among)
+    if not held_out.cohort.has_repeats:
+        return rows
+    if (variance := samples.var()) < ROUNDING:
+        return min(count_groups(held_out.patients[among]), rows)
+    return min(share * (1 - share) / variance, rows)
+
+
+def _margin_between_sites(held_out: HeldOut, measure: Measure, value: float) -> float:
+    """Student's, for a weighted mean of sites that are themselves a sample (Hartung and Knapp, 2001)."""
+    sites = [held_out.predictions(part) for part in held_out.rounds]
+    values = np.array([measure.compute(site) for site in sites])
+    weights = np.array([measure.among(site).sum() for site in sites]) if measure.among else held_out.sizes
+    weights, values = weights[~np.isnan(values)], values[~np.isnan(values)]
+    if len(values) < FEWEST_SITES:
+        return 0.0
+    variance = np.average((values - value) ** 2, weights=weights) / (len(values) - 1)
+    return float(stdtrit(len(values) - 1, 0.975) * np.sqrt(variance))

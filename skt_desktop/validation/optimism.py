@@ -1,0 +1,50 @@
+"""Harrell's bootstrap correction of a model's score on its own training rows.
+
+It holds for regressions. A model that can learn rows by heart scores its own rows so well that no
+correction is enough.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.validation.cross_validation import predict
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.measures import MEASURES, Measure
+from skt_desktop.validation.predictions import ratio
+
+
+@dataclass(frozen=True)
+class Optimism:
+    """`optimism` is how far a bootstrap's model scored above, on its own rows, what it did on all."""
+
+    measure: Measure
+    apparent: float
+    optimism: float
+
+    @property
+    def corrected(self) -> float:
+        return self.apparent - self.optimism
+
+
+def optimism(model: Any, held_out: HeldOut, monitor: Monitor) -> tuple[Optimism, ...]:
+    plan, kind = held_out.plan, held_out.target.kind
+    measures, everyone = (
+        [each for each in MEASURES[kind] if not each.at_threshold],
+        np.arange(len(plan.frame)),
+    )
+
+    def values(predicted: Floats, rows: Integers) -> Floats:
+        own = replace(held_out, index=rows, fold=0 * rows, predicted=predicted[rows])
+        return np.array([own.value(each) for each in measures])
+
+    gaps = []
+    for done, (rebuilt, rows) in enumerate(zip(held_out.models, plan.training_rows(), strict=True)):
+        monitor.report(done / len(held_out.models), "Correcting for optimism")
+        predicted = predict(rebuilt, plan.frame, kind)
+        gaps.append(values(predicted, rows) - values(predicted, everyone))
+    means = ratio(np.nansum(gaps, axis=0), np.sum(~np.isnan(gaps), axis=0))
+    return tuple(map(Optimism, measures, values(predict(model, plan.frame, kind), everyone), means))
