@@ -21,7 +21,8 @@ class InteractiveView(PlotView):
         super().__init__()
         self._controller = controller
         self._pressed_at = QPoint()
-        self._is_dragging = False
+        # How the screen mapped to the data when a drag began: the page may shift under the pointer.
+        self._grip: tuple[QPoint, Pair, Pair] | None = None
         self.plot.box.setMouseMode(pg.ViewBox.RectMode)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -44,8 +45,11 @@ class InteractiveView(PlotView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position().toPoint()
-        if self._is_dragging and (handle := self.plot.figure.handle):
-            self._controller.follow_ups.pick_threshold(nearest_stop(handle, *self._in_data(position)))
+        if self._grip and (handle := self.plot.figure.handle):
+            start, (x, y), pixel = self._grip
+            moved = event.globalPosition().toPoint() - start
+            place = x + moved.x() * pixel[0], y - moved.y() * pixel[1]
+            self._controller.follow_ups.pick_threshold(nearest_stop(handle, place, pixel))
             return
         super().mouseMoveEvent(event)
         readout = None if event.buttons() else self.readout_at(position)
@@ -62,17 +66,15 @@ class InteractiveView(PlotView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position().toPoint()
-        self._is_dragging = event.button() == Qt.MouseButton.LeftButton and self._is_on_handle(
-            self._pressed_at
-        )
-        if self._is_dragging:
+        if event.button() == Qt.MouseButton.LeftButton and self._is_on_handle(self._pressed_at):
+            self._grip = event.globalPosition().toPoint(), *self._in_data(self._pressed_at)
             QToolTip.hideText()
         else:
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._is_dragging:
-            self._is_dragging = False
+        if self._grip:
+            self._grip = None
             return
         super().mouseReleaseEvent(event)
         position = event.position().toPoint()

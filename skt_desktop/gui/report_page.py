@@ -27,7 +27,7 @@ class ReportPage(QWidget):
         self.subject, self.paper = Chooser(), Chooser()
         self.subject.offer(["One method’s result", "The comparison"], [False, True])
         self.paper.offer([paper.value for paper in Paper], list(Paper))
-        self.title = QLineEdit(maxLength=LONGEST["title"], placeholderText="The method and the outcome")
+        self.title = QLineEdit(maxLength=LONGEST["title"], placeholderText="The method and outcome")
         self.authors = QLineEdit(maxLength=LONGEST["authors"])
         self.notes = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="Whom the model is for, and how the data were gathered"

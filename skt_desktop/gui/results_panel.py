@@ -58,9 +58,9 @@ class ResultsPanel(QWidget):
         self.tabs.tabBar().setAccessibleName("Result pages")
         for name in TABS:
             self.tabs.addTab(getattr(self, name.lower()), name)
-        column_of(self, self.tabs, spacing=0).insertLayout(
-            0, row_of(None, self.state, self.hint, self.reset_threshold, margins=(12, 0, 12, 0))
-        )
+        top = row_of(None, self.state, self.hint, self.reset_threshold, margins=(12, 0, 12, 0))
+        top.setStretch(0, 1)
+        column_of(self, self.tabs, spacing=0).insertLayout(0, top)
         self.reset_threshold.clicked.connect(controller.follow_ups.reset_threshold)
         controller.robustness_wanted.connect(self._show_robustness)
         controller.changed.connect(self._refresh)

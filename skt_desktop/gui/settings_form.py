@@ -11,6 +11,7 @@ from skt_desktop.core.settings import Amount, Choice, ColumnName, Predictors, Se
 from skt_desktop.gui.controls import Chooser, Form, describe, restyle, row_of
 from skt_desktop.gui.predictor_picker import PredictorPicker
 
+ARROWS_WIDTH = 38
 WINDOW_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
@@ -18,6 +19,8 @@ class NumberBox(QSpinBox):
     def __init__(self, rule: WholeNumber) -> None:
         super().__init__(minimum=rule.low, maximum=rule.high, suffix=rule.suffix)
         self.lineEdit().setTextMargins(5, 0, 0, 0)
+        if rule.beside:
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance(rule.show(rule.high)) + ARROWS_WIDTH)
 
     def show_number(self, number: int) -> None:
         if number != self.value():
@@ -112,6 +115,7 @@ class SettingsForm(QWidget):
         if isinstance(rule, Choice):
             control = Chooser()
             control.offer([text[0].upper() + text[1:] for text in map(rule.show, rule.options)], rule.options)
+            control.view().setMinimumWidth(control.view().sizeHintForColumn(0) + ARROWS_WIDTH)
             control.activated.connect(self._report)
         elif isinstance(rule, ColumnName):
             control = Chooser("Choose the column")

@@ -123,6 +123,6 @@ def _about_tests(findings: Findings) -> Iterator[str]:
 def _about_size(study: Study) -> Iterator[str]:
     if not (size := study.sample_size).is_enough:
         yield (
-            f"Riley’s criteria ask for {size.needed:,} patients to learn from, not {size.available:,}, so "
-            "the model may be unstable."
+            f"At an expected R² of {size.expected_r2:g}, Riley’s criteria ask for {size.needed:,} patients "
+            f"to learn from, not {size.available:,}."
         )

@@ -12,7 +12,7 @@ from skt_desktop.validation.characteristics import Characteristic, Characteristi
 
 MOST_LINES = 30
 MOST_USED = 20
-INDENT = "\u2003"
+INDENT = "\u00a0" * 4
 _TESTS = {
     "Welch": "Welch’s test of means",
     "Mann–Whitney": "the Mann–Whitney test of ranks",

@@ -56,7 +56,7 @@ def flow_section(dataset: Dataset, held_out: HeldOut) -> Section:
         events = [f"{cohort.y.sum():,.0f}" if cohort else ""] * bool(target.event)
         patients = f"{cohort.patient_count:,}" if cohort else ""
         rows.append((stage.name, f"{stage.rows:,}".replace("-", "−"), patients, *events))
-    header = ("Stage", "Rows", "Patients", *[f"Rows with {target.label}"] * bool(target.event))
+    header = ("Stage", "Rows", "Patients", *["Rows with the event"] * bool(target.event))
     blocks: list[Block] = [Table(header, tuple(rows), numeric=tuple(range(1, len(header))))]
     if refused := held_out.refused:
         text = (

@@ -44,8 +44,8 @@ def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Sec
     sentences = scored_on(held_out), summary_rule(held_out.plan), threshold_rule(held_out)
     rows = tuple(
         (
-            each.measure.label + "\noptimistic" * is_optimistic(each.measure, held_out),
-            shown_with_interval(each),
+            each.measure.label,
+            shown_with_interval(each) + ", optimistic" * is_optimistic(each.measure, held_out),
             meaning_of(each),
         )
         for each in findings.estimates

@@ -37,7 +37,11 @@ def permutation_section(findings: Findings) -> Section:
     scores = test.shuffled[~np.isnan(test.shuffled)]
     marks = (
         *histogram(
-            "shuffled", "Shuffled outcomes", scores, np.histogram_bin_edges(scores, BINS), Colour.GUIDE
+            "shuffled",
+            "Shuffled outcomes",
+            scores,
+            np.histogram_bin_edges(np.append(scores, test.observed), 2 * BINS),
+            Colour.GUIDE,
         ),
         Rule(key="observed", label=f"Real outcomes, {value}", x=test.observed),
     )

@@ -101,7 +101,7 @@ def _terms_figure(findings: Findings, found: Stability) -> Figure:
         else []
     )
     axes = (
-        Axis("Bootstraps that chose it (%)", covers=(0, 108)),
+        Axis("Bootstraps that chose it (%)", covers=(0, 105)),
         Axis("", categories=tuple(map(term_name, terms))),
     )
     return Figure(

@@ -10,7 +10,7 @@ K_FOLD, REPEATED, BOOTSTRAP, SHARE = "k-fold", "repeated", "bootstrap", "share"
 COLUMN, SITES, FILE = "column", "sites", "file"
 SCHEMES = {
     K_FOLD: "cross-validation",
-    REPEATED: "repeated k-fold",
+    REPEATED: "repeated",
     BOOTSTRAP: "bootstrap",
     SHARE: "a held-out share",
     COLUMN: "a fold or train/test column",
