@@ -13,6 +13,11 @@ from pypdf import PdfReader
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import default_values
 from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.target import Target
+from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.plan import Plan
+from skt_desktop.validation.schemes import Validation
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
 
@@ -150,6 +155,32 @@ def learner(request):
 @pytest.fixture
 def classes_run(request_for, graded, using, learner):
     return run_fit(using(request_for(graded, outcome="grade"), learner))
+
+
+@pytest.fixture(scope="session")
+def validated():
+    """The request with other settings of its validation."""
+    return lambda request, **settings: replace(request, validation=replace(request.validation, **settings))
+
+
+@pytest.fixture(scope="session")
+def held_out_of():
+    """Given predictions, as a test set would have them. Outcomes of 0 and 1 alone are binary."""
+
+    def make(y, predicted, patients=None, threshold=None, seed=0):
+        y, predicted, rows = np.array(y, float), np.array(predicted, float), np.arange(len(y))
+        target = Target("y", OutcomeKind.CONTINUOUS)
+        if predicted.ndim > 1:
+            target = Target("y", OutcomeKind.CLASSES, classes=tuple("abcdef"[: predicted.shape[1]]))
+        elif set(y) <= {0, 1}:
+            target = Target("y", OutcomeKind.BINARY, "1", "0")
+        patients = rows if patients is None else patients
+        cohort = Cohort(target, y, rows, rows, patients, patients, (), ())
+        validation = Validation(scheme="share", threshold=threshold, seed=seed)
+        plan = Plan(validation, cohort, replace(cohort), rows, 0 * rows, ("test",), np.zeros(1, int))
+        return HeldOut(plan, rows, 0 * rows, predicted)
+
+    return make
 
 
 @pytest.fixture(scope="session")

@@ -61,7 +61,7 @@ def open_test_file(options: Namespace) -> Dataset | None:
 
 def followed_up(run: Run, options: Namespace) -> Run:
     if options.subgroup:
-        run = with_subgroups(run, list(dict.fromkeys(options.subgroup)))
+        run = with_subgroups(run, options.subgroup)
     if options.stability:
         run = check_stability(run, count=options.stability)
     return check_against_chance(run, count=options.permutations) if options.permutations else run

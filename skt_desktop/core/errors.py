@@ -41,7 +41,7 @@ class NotAPredictorError(SettingError):
 
 
 class SharedPatientsError(SettingError):
-    """A test file has identifiers that the model's own table has too."""
+    """A test file may hold patients that the model learns from."""
 
 
 class SetupError(SktError):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,7 +16,6 @@ from skt_desktop.gui.recent import usual_paper
 from skt_desktop.gui.table_editor import TableEditor
 from skt_desktop.reporting.document import ReportOptions
 from skt_desktop.tables.assignment import Assignment, assign_at_once
-from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.compare import run_comparison
@@ -67,7 +67,7 @@ class Controller(QObject):
         self.has_run_failed = False
         self.selected_row: int | None = None
         self.history = History()
-        self.confirm_loss: Callable[[Dataset], bool] = lambda _: True
+        self.confirm_loss: Callable[[Project], bool] = lambda _: True
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
         self.reviewer = Background(self)
@@ -84,6 +84,11 @@ class Controller(QObject):
     @property
     def request(self) -> Request:
         return self._opened.request
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that nothing may be written over."""
+        return self._opened.paths
 
     @property
     def last_run(self) -> Run | None:
@@ -104,10 +109,7 @@ class Controller(QObject):
         return self.activity is not None or any(each.is_busy for each in beside)
 
     def may_close_table(self) -> bool:
-        """A recipe is saved nowhere, so the user is asked before it goes."""
-        return (
-            self.project is None or not self.request.dataset.recipe or self.confirm_loss(self.request.dataset)
-        )
+        return self.project is None or not self.project.unsaved or self.confirm_loss(self.project)
 
     def is_doing(self, name: str) -> bool:
         return self.activity is not None and self.activity.name == name
@@ -152,7 +154,8 @@ class Controller(QObject):
         self.project = replace(self._opened, report=options)
 
     def keep(self, run: Run) -> None:
-        self.project = self._opened.keeping({run.request.learner: run})
+        project = self._opened.keeping({run.request.learner: run})
+        self.project = replace(project, comparison=project.comparison and project.comparison.following(run))
 
     def finish(self, run: Run) -> None:
         self.keep(run)

@@ -8,11 +8,12 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from skt_desktop import __version__
-from skt_desktop.core.text import DISCLAIMER, counted, listed
+from skt_desktop.core.text import DISCLAIMER, listed
 from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.files.formats import SUFFIXES
 from skt_desktop.workflows.export import existing_outputs, with_suffix
+from skt_desktop.workflows.project import Project
 
 _Button = QMessageBox.StandardButton
 
@@ -67,10 +68,12 @@ def _start_folder(dataset: Dataset) -> Path:
     return export_folder() or (dataset.path.absolute().parent if dataset.path else Path.home())
 
 
-def may_lose_recipe(parent: QWidget, dataset: Dataset) -> bool:
+def may_lose_work(parent: QWidget, project: Project) -> bool:
+    dataset = project.request.dataset
+    keep = "choose File > Export the prepared table" if dataset.recipe else "export the report"
     question = (
-        f"Close '{dataset.name}' and discard its recipe of {counted(len(dataset.recipe), 'step')}?\n\n"
-        "To keep the changes, first choose File > Export the prepared table."
+        f"Close '{dataset.name}' and discard {listed(project.unsaved, quote='')}?\n\nTo keep the changes, "
+        f"first {keep}."
     )
     return _agrees(parent, question, "Discard")
 

@@ -18,7 +18,7 @@ def export_result(controller: Controller, target: Path, *, with_csv: bool) -> No
     result = controller.shown_result
     assert result is not None
     assert controller.project is not None
-    inputs, has_semicolons = (*result.request.paths, *controller.request.paths), wants_semicolons()
+    inputs, has_semicolons = controller.inputs, wants_semicolons()
 
     def write(pdf: bytes, monitor: Monitor) -> str:
         if with_csv:
@@ -35,13 +35,13 @@ def export_result(controller: Controller, target: Path, *, with_csv: bool) -> No
 
 
 def export_prepared(controller: Controller, path: Path) -> None:
-    job = ThreadJob(partial(export_table, controller.request.dataset, path, controller.request.paths))
+    job = ThreadJob(partial(export_table, controller.request.dataset, path, controller.inputs))
     controller.start("Exporting", job, lambda _: controller.announced.emit(f"Saved {path}"))
 
 
 def save_file(controller: Controller, path: Path, data: bytes) -> None:
     try:
-        write_files({path: data}, controller.request.paths)
+        write_files({path: data}, controller.inputs)
     except SktError as error:
         controller.show_failure(error)
     else:

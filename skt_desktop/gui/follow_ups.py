@@ -57,7 +57,7 @@ class FollowUps(QObject):
     def _move_threshold(self) -> None:
         assert self._wanted is not None
         (run, threshold), self._wanted = self._wanted, None
-        if self.can_ask and run is self._controller.last_run and threshold != run.findings.held_out.picked:
+        if self.can_ask and run is self._controller.last_run:
             self._controller.keep(at_threshold(run, threshold))
             self._controller.changed.emit()
 

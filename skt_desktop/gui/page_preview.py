@@ -29,7 +29,8 @@ class PagePreview(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._appearance = appearance
         self._view = PlotView()
-        self.destroyed.connect(self._view.deleteLater)
+        self._view.setParent(self)
+        self._view.hide()
         self.pages: Pages | None = None
         self.images: dict[int, QImage] = {}
         self._fresh: set[int] = set()

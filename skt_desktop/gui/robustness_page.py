@@ -81,4 +81,6 @@ class RobustnessPage(QWidget):
     def _show_sections(self) -> None:
         live, run = self._controller.live, self._controller.last_run
         kept = run.results.robustness if run else ()
-        self.sections.show_sections(live.sections if isinstance(live, LiveCheck) else kept or INVITATION)
+        if isinstance(live, LiveCheck) and run and live.model is run.findings.model:
+            kept = live.sections
+        self.sections.show_sections(kept or INVITATION)

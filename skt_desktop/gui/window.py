@@ -21,11 +21,10 @@ from skt_desktop.gui.recent import remember, remember_export_folder, remember_se
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
-from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.reading import Pasted
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 from skt_desktop.workflows.opening import Look
-from skt_desktop.workflows.project import Run
+from skt_desktop.workflows.project import Project, Run
 
 FIRST_SIZE = QSize(1366, 768)
 
@@ -139,8 +138,8 @@ class MainWindow(QMainWindow):
             advice = "The clipboard holds no table. Copy the cells, with their column names, and paste again."
             self.controller.show_failure(FileError(advice))
 
-    def _confirm_loss(self, dataset: Dataset) -> bool:
-        return dialogs.may_lose_recipe(self, dataset)
+    def _confirm_loss(self, project: Project) -> bool:
+        return dialogs.may_lose_work(self, project)
 
     def _show_preview(self, look: Look) -> None:
         Preview(self, self.appearance, look).open()

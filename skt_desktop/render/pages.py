@@ -34,6 +34,7 @@ FIGURE_HEIGHT = 236
 NOTE_HEIGHT = 46
 LONE_FIGURE_HEIGHT = 280
 TILE_HEIGHT = 76
+FEWEST_TOGETHER = 4
 
 Page = list[tuple[Piece, float]]
 
@@ -126,8 +127,10 @@ class Pages:
             needed[i] += needed[i + 1] if pieces[i].keep_with_next else 0
         pages: list[Page] = []
         top, is_tied = body.top(), False
-        for piece, room in zip(pieces, needed, strict=True):
-            room = piece.height if is_tied else room if room < body.height() else body.height() / 4
+        for i, (piece, room) in enumerate(zip(pieces, needed, strict=True)):
+            if room > body.height():
+                room = sum(each.space_above + each.height for each in pieces[i : i + FEWEST_TOGETHER])
+            room = 0 if is_tied else room
             if not pages or top + max(room, piece.height) > body.bottom() + GAP:
                 pages.append([(piece.header, body.top())] if piece.header else [])
                 top = body.top() + (piece.header.height if piece.header else -piece.space_above)

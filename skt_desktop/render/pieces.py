@@ -13,7 +13,7 @@ from skt_desktop.render.rich_text import PADDING, SMALL_PRINT, block_html, is_un
 from skt_desktop.render.theme import LIGHT, font
 
 SPACE = 8
-LONGEST_PARAGRAPH = 2_400
+LONGEST_PARAGRAPH = 1_500
 MOST_CODE_LINES = 12
 WRAPPED_WIDTH = 120
 """The least that a column of sentences or long names is squeezed to."""

@@ -34,7 +34,7 @@ def block_html(block: Block, theme: Theme) -> str:
         case Paragraph():
             return f'<p style="{style}; margin-bottom:8px">{escape(block.text)}</p>'
         case Code():
-            return _shaded("<br>".join(map(escape, block.words)), theme.text, theme.hover)
+            return _shaded(escape("\n".join(block.words)), theme.text, theme.hover)
         case Bullets():
             bullet = f'<td width="14" style="color:{theme.muted}">•</td>'
             rows = (f'<tr>{bullet}<td style="{style}">{escape(item)}</td></tr>' for item in block.items)
@@ -62,7 +62,9 @@ def section_parts(sections: Sequence[Section], theme: Theme) -> list[str | Figur
 
 
 def _shaded(html: str, colour: str, fill: str) -> str:
-    style = f"color:{colour}; background-color:{fill}; padding:6px 10px; line-height:120%"
+    style = (
+        f"color:{colour}; background-color:{fill}; padding:6px 10px; line-height:120%; white-space:pre-wrap"
+    )
     return table_html(f'<tr><td style="{style}">{html}</td></tr>')
 
 

@@ -8,7 +8,7 @@ from skt_desktop.core.groups import count_groups
 from skt_desktop.core.text import counted, listed, p_equals, percent
 from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.fit_account import convergence_notes
-from skt_desktop.reporting.shown import shown_value
+from skt_desktop.reporting.shown import shown_value, undefined_text
 from skt_desktop.reporting.stability import fragile_terms
 from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.validation.held_out import HeldOut, Source
@@ -58,8 +58,10 @@ def limitations(study: Study) -> tuple[str, ...]:
 
 def _about_skill(findings: Findings) -> Iterator[str]:
     estimates, scored = findings.estimates, findings.held_out.scored_cohort()
-    if np.isnan((leading := estimates[0]).value):
-        yield f"The {leading.measure.in_a_sentence} is undefined {leading.measure.why_undefined}."
+    leading = estimates[0]
+    if np.isnan(leading.value) or (leading.undefined_rounds and findings.sites):
+        yield undefined_text(leading, findings.held_out, f"The {leading.measure.in_a_sentence}")
+    if np.isnan(leading.value):
         return
     if levels := scored.target.levels:
         error = 1 - leading.value

@@ -58,8 +58,8 @@ def _differences(study: Study, used: Sequence[str]) -> list[Section]:
             "misreads the test patients."
         )
     smd = (
-        " SMD is the standardised difference, test minus training; over 0.2 or so either way, it is worth "
-        "noting."
+        " SMD is the standardised difference, test minus training: of two categories it is the second’s, "
+        "and for more it has no sign. Over 0.2 or so either way, it is worth noting."
     )
     table = _table(study, found, lines, found.groups, is_shift=True)
     blocks = Paragraph(" ".join([*guide, *cut])), table, Paragraph(_legend(found, lines) + smd)
@@ -113,11 +113,8 @@ def _table(
     rows = []
     for line in lines:
         flag = ", coded differently?" * (is_shift and line.name in study.miscoded)
-        own = (
-            ""
-            if np.isnan(line.effect)
-            else f"{line.effect:z.2f}".replace("-", "−").replace("inf", "no overlap")
-        )
+        own = "" if np.isnan(line.effect) else f"{line.effect:z.2f}".replace("-", "−")
+        own = "no overlap" if np.isinf(line.effect) else own
         tests = *[own] * bool(effect), f"{p_value(line.p)}\n{line.test}".strip(), p_value(line.q)
         name = study.dataset.columns[line.name].caption
         if not line.levels:

@@ -12,6 +12,7 @@ from skt_desktop.reporting.document import (
     make_report,
     repeat_section,
     warnings_sections,
+    wary_of,
 )
 from skt_desktop.reporting.methods import data_text, learner_text, size_text, validation_text
 from skt_desktop.reporting.preparation import check_sections
@@ -37,6 +38,7 @@ def comparison_report(
         models += _named(
             results, (*results.groundwork.model, *[results.effects_section] * findings.has_effects)
         )
+    cautions = study_cautions(study)
     methods = data_text(study), validation_text(shared), size_text(study)
     parts = {
         **patient_parts(first, ()),
@@ -44,10 +46,12 @@ def comparison_report(
         "performance": view.details,
         "robustness": [section for results in runs for section in _named(results, results.robustness)],
         "model": models,
-        "warnings": [*warnings_sections(study_cautions(study), limitations(study)), *check_sections(study)],
+        "warnings": [*warnings_sections(cautions, limitations(study)), *check_sections(study)],
         "repeat": [repeat_section(settings_lines(first, with_method=False), command)],
     }
-    return make_report(title, study.dataset.name, view.headline.blocks, parts, options)
+    verdict, *rest = view.headline.blocks
+    cover = [verdict, *[Paragraph(wary_of(cautions), is_warning=True)] * bool(cautions), *rest]
+    return make_report(title, study.dataset.name, cover, parts, options)
 
 
 def _named(results: Results, sections: Iterable[Section]) -> list[Section]:

@@ -10,6 +10,10 @@ from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.numbers import is_number
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+LIKE_A_DATE = re.compile(
+    r"\d\d?[-/]\d\d?([-/]\d{1,4})?|(jan|feb|mar|march|apr|sep|sept|oct|nov|dec)-?\d\d?", re.I
+)
+"""A stage such as 1-2, or a gene such as SEPT2, which a spreadsheet would turn into a date."""
 CELLS_AT_ONCE = 10_000
 FEWEST_ROWS_AT_ONCE = 20
 
@@ -19,9 +23,10 @@ def csv_bytes(
 ) -> bytes:
     """Written a little at a time, since pandas holds the interpreter while it formats numbers.
 
-    `is_plain` leaves out the byte-order mark whatever the text. Semicolons come with decimal commas.
+    `is_plain` is for a table to be read again, with no byte-order mark. Semicolons come with decimal commas.
     """
-    table, written = table.rename(columns=_as_text), _with_comma if has_semicolons else _as_text
+    written = _as_text if is_plain else _with_comma if has_semicolons else _as_label
+    table = table.rename(columns=written)
     for name in table.columns[[dtype.kind == "O" for dtype in table.dtypes]]:
         column = table[name].astype(object)
         if changed := {cell: new for cell in column.dropna().unique() if (new := written(cell)) != cell}:
@@ -45,7 +50,11 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if is_formula else cell
 
 
+def _as_label(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and LIKE_A_DATE.fullmatch(cell) else _as_text(cell)
+
+
 def _with_comma(cell: Any) -> Any:
     """A category such as '1.5' too, which a spreadsheet that expects commas would take for a date."""
     is_decimal = isinstance(cell, float) or (isinstance(cell, str) and re.fullmatch(r"-?\d+\.\d+", cell))
-    return str(cell).replace(".", ",") if is_decimal else _as_text(cell)
+    return str(cell).replace(".", ",") if is_decimal else _as_label(cell)

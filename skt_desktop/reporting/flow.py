@@ -26,8 +26,12 @@ class Stage:
 
 def stages(dataset: Dataset, held_out: HeldOut) -> list[Stage]:
     plan, external = held_out.plan, held_out.plan.external
-    with_outcome = len(plan.cohort.y) + len(plan.tested.y) * (plan.is_separate and not external)
+    with_outcome = dataset.row_count - dataset.columns[plan.cohort.target.column].gaps
     found = _reading(dataset, "the table", with_outcome)
+    if plan.is_separate and not external:
+        found.append(
+            Stage("Left out: the same as a test row", len(plan.cohort.y) + len(plan.tested.y) - with_outcome)
+        )
     learning = "For training the model" if plan.is_separate else "For building and validating the model"
     found.append(Stage(learning, len(plan.cohort.y), plan.cohort))
     if external:

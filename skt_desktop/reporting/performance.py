@@ -46,7 +46,7 @@ def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Sec
         (
             each.measure.label,
             shown_with_interval(each) + ", optimistic" * is_optimistic(each.measure, held_out),
-            meaning_of(each),
+            meaning_of(each, held_out),
         )
         for each in findings.estimates
     )
@@ -117,15 +117,14 @@ def _parts(held_out: HeldOut) -> Iterator[tuple[str, HeldOut]]:
         yield from ((name, held_out.among(held_out.fold == k)) for k, name in enumerate(plan.names))
 
 
-def _part_name(held_out: HeldOut) -> str:
-    return "repeat" if held_out.plan.validation.scheme == REPEATED else held_out.plan.noun
-
-
 def fold_sections(held_out: HeldOut) -> list[Section]:
     """Sites have a section of their own, and bootstraps are too many to list."""
     if held_out.plan.is_separate or held_out.plan.validation.scheme in (BOOTSTRAP, SITES):
         return []
-    noun, measures = _part_name(held_out), [m for m in MEASURES[held_out.target.kind] if not m.at_threshold]
+    noun, measures = (
+        held_out.plan.round_noun,
+        [m for m in MEASURES[held_out.target.kind] if not m.at_threshold],
+    )
     rows = tuple(
         (name, f"{own.row_count:,}", *(shown_value(Estimate(each, own.value(each))) for each in measures))
         for name, own in _parts(held_out)
@@ -135,6 +134,6 @@ def fold_sections(held_out: HeldOut) -> list[Section]:
 
 
 def folds_table(findings: Findings) -> pd.DataFrame:
-    measures, noun = MEASURES[findings.cohort.target.kind], _part_name(findings.held_out)
+    measures, noun = MEASURES[findings.cohort.target.kind], findings.plan.round_noun
     rows = [(name, own.row_count, *map(own.value, measures)) for name, own in _parts(findings.held_out)]
     return pd.DataFrame(rows, columns=[noun, "rows", *(each.key for each in measures)])

@@ -1,6 +1,7 @@
 """ROC curves of the held-out patients."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from skt_desktop.tables.target import Target
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.measures import AUC, Estimate, class_measures
 from skt_desktop.validation.operating import roc_band, roc_points
+
+MOST_WITH_AREAS = 4
+"""With more classes, the legend has room for their names only."""
 
 
 def roc_plot(title: str, marks: Sequence[Mark], target: Target) -> Figure:
@@ -25,6 +29,8 @@ def roc_figure(held_out: HeldOut, *, with_band: bool = True) -> Figure:
     target, mean = held_out.target, "Mean " * (len(held_out.rounds) > 1)
     if target.classes:
         lines = [_line(held_out, k, f"{s.name}, ", s.colour) for k, s in enumerate(scores_of(target))]
+        if len(lines) > MOST_WITH_AREAS:
+            lines = [replace(line, label=s.name) for line, s in zip(lines, scores_of(target), strict=True)]
         return roc_plot(f"{mean}ROC curves, each class against the rest", lines, target)
     line = _line(held_out, None, "", Colour.MODEL)
     marks: list[Mark] = [line]

@@ -2,8 +2,9 @@
 
 from skt_desktop.core.text import listed, percent
 from skt_desktop.reporting.shown import population, shown_threshold, unit_of
+from skt_desktop.validation.folds import most_folds
 from skt_desktop.validation.held_out import HeldOut, Source
-from skt_desktop.validation.intervals import FEWEST_SITES
+from skt_desktop.validation.intervals import FEWEST_FOR_AUC, FEWEST_SITES
 from skt_desktop.validation.plan import Plan
 from skt_desktop.validation.resampling import RESAMPLES
 from skt_desktop.validation.schemes import BOOTSTRAP, K_FOLD, REPEATED, SHARE, SITES
@@ -67,11 +68,14 @@ def scheme_text(plan: Plan) -> str:
 
 def summary_rule(plan: Plan) -> str:
     """How the predictions became one figure."""
-    pooled = ", except that counts of right and wrong classes are pooled" * bool(plan.cohort.target.levels)
+    pooled = (
+        " Predicted classes, the calibration intercept and observed ÷ expected are counted over all at once."
+    ) * bool(plan.cohort.target.levels)
+    weights = " Slopes count by their precision."
     return {
-        REPEATED: f"Each measure is the mean over the repeats{pooled}.",
-        BOOTSTRAP: f"Each measure is the mean over the bootstraps, on the patients not drawn{pooled}.",
-        SITES: f"Each measure is the mean over the sites, weighted by their size{pooled}.",
+        REPEATED: f"A measure is its mean over the repeats.{weights}{pooled}",
+        BOOTSTRAP: f"A measure is its mean over the bootstraps, on the patients not drawn.{weights}{pooled}",
+        SITES: f"A measure is taken within each site, and averaged by the sites’ sizes.{weights}{pooled}",
     }.get(
         plan.validation.scheme,
         "The measures are taken over the test patients."
@@ -86,15 +90,17 @@ def intervals_text(plan: Plan) -> str:
     if target.levels:
         own += ["DeLong’s for an AUC"] * (not plan.rounds.any() and not is_repeated)
         own += [
-            f"Wilson’s for a share of {unit_of(plan.tested)}s" + ", widened for repeated rows" * is_repeated
+            f"Wilson’s for shares of {unit_of(plan.tested)}s" + ", widened for repeated rows" * is_repeated
         ]
     drawn = f"{'otherwise ' * bool(own)}percentiles of {RESAMPLES:,} resamples of whole patients"
     text = f"The 95% intervals are {listed([*own, drawn], quote='')}."
+    if target.levels and most_folds(plan.tested)[0] < FEWEST_FOR_AUC:
+        text += " The AUC’s is widened, as a class has very few patients."
     if not plan.scores_rows_once:
         text += " Each patient counts once in them, however often they were scored."
     if plan.validation.scheme == SITES:
         return text + (
-            " They are widened to Student’s interval over the sites where that is wider."
+            " They are widened to Student’s interval over the sites, where three or more have the measure."
             if len(plan.names) >= FEWEST_SITES
             else " Two sites are too few to show how sites vary, so they hold for these two only."
         )

@@ -86,14 +86,25 @@ def tiles(estimates: tuple[Estimate, ...], held_out: HeldOut) -> tuple[Tile, ...
         detail = f"95% CI {interval}" if interval else measure.detail.format(**facts)
         if is_optimistic(measure, held_out):
             detail = f"optimistic, at {facts['threshold']}"
-        return Tile(measure.label, shown_value(estimate), detail, meaning_of(estimate))
+        return Tile(measure.label, shown_value(estimate), detail, meaning_of(estimate, held_out))
 
     return tuple(tile(find_estimate(estimates, key)) for key in HEADLINE[held_out.target.kind])
 
 
-def meaning_of(estimate: Estimate) -> str:
-    measure = estimate.measure
-    return measure.meaning + f" It is undefined {measure.why_undefined}." * bool(np.isnan(estimate.value))
+def meaning_of(estimate: Estimate, held_out: HeldOut) -> str:
+    return f"{estimate.measure.meaning} {undefined_text(estimate, held_out)}".strip()
+
+
+def undefined_text(estimate: Estimate, held_out: HeldOut, subject: str = "It") -> str:
+    """Empty unless it is undefined, wholly or in some rounds."""
+    rounds, noun = len(held_out.rounds), held_out.plan.round_noun
+    if np.isnan(estimate.value):
+        where = f", as in every {noun}" * (rounds > 1 and not estimate.measure.is_pooled)
+    elif estimate.undefined_rounds:
+        where = f", so it leaves out {estimate.undefined_rounds} of the {rounds} {noun}s"
+    else:
+        return ""
+    return f"{subject} is undefined {estimate.measure.why_undefined}{where}."
 
 
 def held_out_subtitle(target: Target) -> str:

@@ -28,7 +28,7 @@ def subgroups_section(found: Subgroups, title: str = "") -> Section:
     else:
         verdict = "differs" if found.p < 0.05 else "is not shown to differ"
         sentences.append(
-            f"The {leading.in_a_sentence} {verdict} between them (Wald’s test, {p_equals(found.p)})."
+            f"The {leading.in_a_sentence} {verdict} between them (Welch’s test, {p_equals(found.p)})."
         )
     if any(group.is_small for group in found.groups):
         few = (

@@ -19,7 +19,7 @@ from skt_desktop.tables.recipe.editing import for_new_patients
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.other_tables import comparable_labels
 from skt_desktop.tables.recipe.replay import with_steps
-from skt_desktop.tables.repeats import find_repeats
+from skt_desktop.tables.repeats import alike_rows
 from skt_desktop.tables.roles import Roles, default_roles
 from skt_desktop.tables.target import Target
 
@@ -50,6 +50,17 @@ def line_up(
     patient = found.name if (found := table.find(roles.patient or "")) else default_roles(table).patient
     if roles.patient and patient and not own_numbering:
         _check_no_patient_is_shared(dataset.columns[roles.patient], table.columns[patient], test.name)
+    if roles.patient and not patient:
+        if cohort.has_repeats and not own_numbering:
+            raise SharedPatientsError(
+                f"Patients have several rows, and the test file '{test.name}' has no column "
+                f"'{roles.patient}' to say whose its rows are. Add it, or else say that each file numbers "
+                "its own patients."
+            )
+        notes.append(
+            f"It has no '{roles.patient}', so only a row that repeats a training row could be known as that "
+            "patient’s."
+        )
 
     stacked = [_stacked(column, table, notes) for column in cohort.predictors]
     unusable = {column.name: why for column, why in stacked if why}
@@ -149,9 +160,5 @@ def _stacked(ours: Column, table: Dataset, notes: list[str]) -> tuple[Column, st
 
 def _copies(columns: list[Column], cohort: Cohort, positions: Integers, y: Floats) -> Booleans:
     """Which of the file's rows repeat one that the model learns from, beyond what chance explains."""
-    both = np.append(cohort.positions, positions)
-    outcome = Column("", ColumnKind.CATEGORY, np.append(cohort.y, y))
-    if (repeats := find_repeats([*(column.take(both) for column in columns), outcome])) is None:
-        return np.zeros(len(y), dtype=bool)
-    ours, theirs = np.split(repeats.groups, [len(cohort.y)])
-    return np.isin(theirs, ours)
+    groups = alike_rows(columns, np.append(cohort.positions, positions), np.append(cohort.y, y))
+    return np.isin(groups[len(cohort.y) :], groups[: len(cohort.y)])

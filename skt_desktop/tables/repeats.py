@@ -1,5 +1,6 @@
 """Finding rows that must be one patient's, in a table that does not say whose they are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,6 +45,14 @@ def find_repeats(columns: list[Column]) -> Repeats | None:
     if (groups := _nearly_identical(columns)) is not None:
         return Repeats(groups, "identical or very close")
     return None if (groups := _identical(columns)) is None else Repeats(groups, "identical")
+
+
+def alike_rows(predictors: Sequence[Column], positions: Integers, y: Floats) -> Integers:
+    """One number for rows with the same outcome and predictors, whatever their identifiers, fold or site."""
+    repeats = find_repeats(
+        [*(column.take(positions) for column in predictors), Column("", ColumnKind.CATEGORY, y)]
+    )
+    return repeats.groups if repeats else np.arange(len(y))
 
 
 def carry_repeats(

@@ -11,6 +11,8 @@ from skt_desktop.core.groups import first_rows
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.recipe.privacy import is_private
 from skt_desktop.validation.group_tests import independence, kruskal_wallis, moments, spearman, welch
 from skt_desktop.validation.plan import Plan
 from skt_desktop.validation.predictions import ratio
@@ -62,33 +64,36 @@ class Characteristics:
     lines: tuple[Characteristic, ...]
 
 
-def by_outcome(cohort: Cohort, monitor: Monitor) -> Characteristics:
+def by_outcome(dataset: Dataset, cohort: Cohort, monitor: Monitor) -> Characteristics:
     first = first_rows(cohort.patients)
-    variables, y = _variables(cohort.predictors, cohort.positions[first]), cohort.y[first]
+    variables, y = _variables(dataset, cohort.predictors, cohort.positions[first]), cohort.y[first]
     if levels := cohort.target.levels:
         return _described(variables, levels, y.astype(np.intp), None, monitor)
     return _described([Variable(cohort.target.column, y), *variables], (), 0 * first, y, monitor)
 
 
-def by_cohort(plan: Plan, monitor: Monitor) -> Characteristics:
+def by_cohort(dataset: Dataset, plan: Plan, monitor: Monitor) -> Characteristics:
     """The patients that the model learned from, against those that tested it."""
     cohorts, target = (plan.cohort, plan.tested), plan.cohort.target
     firsts = [first_rows(each.patients) for each in cohorts]
     positions = np.concatenate([each.positions[first] for each, first in zip(cohorts, firsts, strict=True)])
     y = np.concatenate([each.y[first] for each, first in zip(cohorts, firsts, strict=True)])
-    variables = [Variable(target.column, y, target.levels), *_variables(plan.tested.predictors, positions)]
+    variables = [
+        Variable(target.column, y, target.levels),
+        *_variables(dataset, plan.tested.predictors, positions),
+    ]
     return _described(
         variables, ("Training", "Test"), np.repeat([0, 1], list(map(len, firsts))), None, monitor
     )
 
 
-def _variables(columns: Sequence[Column], positions: Integers) -> list[Variable]:
-    """Identifiers, dates and free text are not described, even as predictors."""
+def _variables(dataset: Dataset, columns: Sequence[Column], positions: Integers) -> list[Variable]:
+    """Identifiers, dates and free text are not described, even as predictors or under another type."""
     variables = []
-    for column in columns:
+    for column in (each for each in columns if not is_private(dataset, (each.name,))):
         if column.kind is ColumnKind.NUMBER and column.distinct > MOST_COUNTED_NUMBERS:
             variables.append(Variable(column.name, np.asarray(column.array)[positions]))
-        elif column.kind in (ColumnKind.NUMBER, ColumnKind.CATEGORY):
+        else:
             cells = column.cells.take(positions).spelled()
             kept = np.sort(
                 np.argsort(-cells.counts, kind="stable")[: MOST_LEVELS - (len(cells.texts) > MOST_LEVELS)]
@@ -183,11 +188,14 @@ def _counts(variable: Variable, members: Floats, y: Floats | None, *, may_be_exa
 
 
 def _distance(counts: Floats) -> float:
-    """The standardised difference of two groups' shares (Yang and Dalton, 2012), which has no sign."""
+    """The standardised difference of shares (Yang and Dalton, 2012). Only two levels give it a sign."""
     if not counts.any(axis=0).all():
         return np.nan
     first, second = (counts / counts.sum(axis=0)).T
+    sign = np.sign(second[1] - first[1]) if len(counts) == 2 else 1
     if not (first * second).any():
-        return np.inf
+        return sign * np.inf
     covariance = sum(np.diag(each) - np.outer(each, each) for each in (first, second)) / 2
-    return float(np.sqrt(max((second - first) @ np.linalg.pinv(covariance, 1e-10) @ (second - first), 0)))
+    return float(
+        sign * np.sqrt(max((second - first) @ np.linalg.pinv(covariance, 1e-10) @ (second - first), 0))
+    )

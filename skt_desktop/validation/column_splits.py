@@ -1,15 +1,18 @@
 """Folds, sites or a test set, as a column of the table gives them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Integers
 from skt_desktop.core.errors import SettingError
-from skt_desktop.core.groups import count_groups, first_rows
+from skt_desktop.core.groups import count_groups, first_rows, join_groups
 from skt_desktop.core.text import counted, listed
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.names import words_of
 from skt_desktop.tables.recipe.privacy import is_private
+from skt_desktop.tables.repeats import WIDESPREAD, alike_rows
 from skt_desktop.tables.roles import Roles
 
 MOST_FOLDS = 100
@@ -39,16 +42,35 @@ def column_folds(dataset: Dataset, roles: Roles, cohort: Cohort) -> tuple[Intege
         )
     cells = column.cells.spelled()
     fold, names = cells.codes, tuple(cells.texts)
-    if straddling := cohort.patients[fold != fold[first_rows(cohort.patients)][cohort.patients]].tolist():
+    if straddling := count_groups(cohort.patients[_straddling(cohort.patients, fold)]):
         by = f"by '{roles.patient}'" if roles.patient else "since their rows are alike"
         raise SettingError(
-            f"'{name}' splits the rows of {counted(count_groups(np.array(straddling)), 'patient')} ({by}), "
+            f"'{name}' splits the rows of {counted(straddling, 'patient')} ({by}), "
             "so a model would be tested on patients that it had seen. Give each patient one value there or, "
             "if they are different people, different identifiers."
         )
     if is_private(dataset, (name,)) and max(map(len, names)) > 2:
         names = tuple(str(place + 1) for place in range(len(names)))
     return fold, names
+
+
+def _straddling(groups: Integers, fold: Integers) -> Booleans:
+    """The rows that are not in the fold of their group's first."""
+    return fold != fold[first_rows(groups)][groups]
+
+
+def with_copies_known(cohort: Cohort, fold: Integers, column: str) -> Cohort:
+    """The column itself hides that a row is another's copy. A stray copy is kept from its twin's model."""
+    together = join_groups(cohort.together, alike_rows(cohort.predictors, cohort.positions, cohort.y))
+    if not (copies := int(_straddling(together, fold).sum())):
+        return replace(cohort, together=together)
+    found = f"{counted(copies, 'row')} repeating one that has another '{column}'"
+    if copies >= WIDESPREAD * len(fold):
+        raise SettingError(
+            f"The table has {found}, so a model would be tested on rows that it had seen. Remove the copies."
+        )
+    note = f"The table has {found}. No model that scored such a row learned from its twin."
+    return replace(cohort, together=together, notes=(*cohort.notes, note))
 
 
 def tested_values(column: str, names: tuple[str, ...]) -> Booleans | None:

@@ -40,6 +40,14 @@ def fit_rows(estimator: Any, plan: Plan, rows: Integers | slice, monitor: Monito
     return clone(estimator).fit(plan.frame.iloc[rows], cohort.y[rows], groups=groups[rows], monitor=monitor)
 
 
+def for_bootstraps(model: Any) -> Any:
+    """With any setting held that the fitted model has `settled_` by counting patients.
+
+    A bootstrap has a third fewer different ones, and would otherwise stand for another kind of model.
+    """
+    return clone(model).set_params(**getattr(model, "settled_", {}))
+
+
 def cross_validate(estimator: Any, plan: Plan, monitor: Monitor) -> Iterator[HeldOut]:
     """Yields the predictions after each fold. They are NaN in the folds still to come."""
     classes, count = plan.cohort.target.classes, len(plan.names)

@@ -5,7 +5,7 @@ with gaps alone, which is too slow for thousands. A p-value is NaN where there i
 """
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc, stdtr
+from scipy.special import chdtrc, fdtrc, gammaln, stdtr
 from scipy.stats import MonteCarloMethod, chi2_contingency, fisher_exact, rankdata
 from scipy.stats.contingency import expected_freq
 
@@ -13,6 +13,8 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.validation.predictions import ratio
 
 LEAST_EXPECTED = 5
+FEWEST_RANKS = 10
+"""With fewer values, the large-sample p-values of ranks are too small, and none is given."""
 FISHER, CHI_SQUARED = "Fisher", "χ²"
 
 
@@ -30,10 +32,15 @@ def moments(X: Floats, members: Floats) -> tuple[Floats, Floats, Floats]:
 def welch(X: Floats, members: Floats) -> Floats:
     """Welch's analysis of variance, which for two groups is his t-test."""
     counts, means, variances = moments(X, members)
-    k, weights = len(members), ratio(counts, variances)
-    shares = weights / weights.sum(axis=1, keepdims=True)
-    between = np.vecdot(weights, (means - np.vecdot(shares, means)[:, None]) ** 2) / (k - 1)
-    unevenness = ratio((1 - shares) ** 2, counts - 1).sum(axis=1)
+    return are_alike(means, ratio(variances, counts), counts - 1)
+
+
+def are_alike(estimates: Floats, variances: Floats, freedoms: Floats) -> Floats:
+    """Welch's test of independent estimates along the last axis, whose variances are estimated too."""
+    k, weights = estimates.shape[-1], ratio(1, variances)
+    shares = weights / weights.sum(axis=-1, keepdims=True)
+    between = np.vecdot(weights, (estimates - np.vecdot(shares, estimates)[..., None]) ** 2) / (k - 1)
+    unevenness = ratio((1 - shares) ** 2, freedoms).sum(axis=-1)
     return fdtrc(
         k - 1, ratio(k**2 - 1, 3 * unevenness), between / (1 + 2 * (k - 2) * unevenness / (k**2 - 1))
     )
@@ -46,7 +53,7 @@ def kruskal_wallis(X: Floats, members: Floats) -> Floats:
     between = np.nansum(ratio((ranks @ members.T) ** 2, counts), axis=1)
     freedom = np.count_nonzero(counts, axis=1) - 1.0
     statistic = (seen.sum(axis=1) - 1) * ratio(between, np.vecdot(ranks, ranks))
-    return chdtrc(np.where(freedom > 0, freedom, np.nan), statistic)
+    return chdtrc(np.where((freedom > 0) & (seen.sum(axis=1) >= FEWEST_RANKS), freedom, np.nan), statistic)
 
 
 def spearman(X: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -54,8 +61,10 @@ def spearman(X: Floats, y: Floats) -> tuple[Floats, Floats]:
     gaps = np.isnan(X)
     first, second = _centred_ranks(X), _centred_ranks(np.where(gaps, np.nan, y) if gaps.any() else y[None])
     rho = ratio(np.vecdot(first, second), np.sqrt(np.vecdot(first, first) * np.vecdot(second, second)))
-    freedom = np.where((count := np.sum(~gaps, axis=1)) > 2, count - 2, np.nan)
-    return rho, 2 * stdtr(freedom, -np.abs(rho) * np.sqrt(freedom / np.maximum(1 - rho**2, 1e-300)))
+    freedom = np.where((count := np.sum(~gaps, axis=1)) >= FEWEST_RANKS, count - 2, np.nan)
+    p = 2 * stdtr(freedom, -np.abs(rho) * np.sqrt(freedom / np.maximum(1 - rho**2, 1e-300)))
+    # No order of the ranks is rarer than one of them all.
+    return rho, np.maximum(p, 2 * np.exp(-gammaln(count + 1)))
 
 
 def _centred_ranks(X: Floats) -> Floats:
@@ -74,4 +83,4 @@ def independence(counts: Integers, *, may_be_exact: bool = True) -> tuple[str, f
     if not may_be_exact:
         return "", np.nan
     method = None if counts.size == 4 else MonteCarloMethod(n_resamples=4999, rng=np.random.default_rng(0))
-    return FISHER, float(fisher_exact(counts, method=method).pvalue)
+    return FISHER, float(np.ravel(fisher_exact(counts, method=method).pvalue)[0])

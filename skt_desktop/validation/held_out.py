@@ -116,17 +116,17 @@ class HeldOut:
         return Predictions(self.observed[part], self.predicted[part], self.threshold, resamples)
 
     def value(self, measure: Measure, *, resampled: bool = False) -> Any:
-        """The mean over the rounds in which it is defined, weighted by their rows.
-
-        Counts at the threshold are pooled instead, so that they agree with the confusion matrix.
-        """
-        if measure.at_threshold or len(self.rounds) == 1:
+        """Unless it is pooled, the weighted mean over the rounds in which it is defined."""
+        if measure.is_pooled or len(self.rounds) == 1:
             return measure.compute(self.predictions(resampled=resampled))
-        values = np.array(
-            [measure.compute(self.predictions(part, resampled=resampled)) for part in self.rounds]
-        )
-        return ratio(self.sizes @ np.nan_to_num(values), self.sizes @ ~np.isnan(values))
+        return weighted_mean(*self.by_round(measure, resampled=resampled))
 
-    @property
-    def sizes(self) -> Floats:
-        return np.array([part.stop - part.start for part in self.rounds], dtype=float)
+    def by_round(self, measure: Measure, *, resampled: bool = False) -> tuple[Floats, Floats]:
+        """Its value in each round, and each round's weight."""
+        rounds = [self.predictions(part, resampled=resampled) for part in self.rounds]
+        return np.array(list(map(measure.compute, rounds))), np.array(list(map(measure.weight, rounds)))
+
+
+def weighted_mean(values: Floats, weights: Floats) -> Any:
+    """Along the first axis, over the values that are defined."""
+    return ratio(weights @ np.nan_to_num(values), weights @ ~np.isnan(values))

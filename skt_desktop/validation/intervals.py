@@ -9,13 +9,16 @@ from scipy.special import ndtr, ndtri, stdtrit
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.groups import count_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.held_out import HeldOut, weighted_mean
 from skt_desktop.validation.measures import Estimate, Measure
 from skt_desktop.validation.roc import delong_interval
 from skt_desktop.validation.schemes import SITES
 
 Z = float(ndtri(0.975))
 ROUNDING = 1e-12
+FEWEST_FOR_AUC = 10
+"""With fewer patients in a class, or with no overlap, the AUC's variance cannot be trusted. It is then
+at most that of a share of as many pairs as the smaller class has (Birnbaum and Klose, 1957)."""
 FEWEST_SITES = 3
 """With fewer, how sites vary cannot be estimated."""
 
@@ -36,22 +39,45 @@ def is_by_delong(held_out: HeldOut, measure: Measure) -> bool:
 
 def with_interval(held_out: HeldOut, measure: Measure, samples: Floats) -> Estimate:
     """`samples` are its values in the resamples. A measure that never varies in them gets no interval."""
-    value, samples = float(held_out.value(measure)), samples[np.isfinite(samples)]
-    if np.isnan(value) or not len(samples):
+    is_by_site = held_out.plan.validation.scheme == SITES
+    is_averaged = len(held_out.rounds) > 1 and not measure.is_pooled
+    values, weights = held_out.by_round(measure) if is_by_site or is_averaged else np.empty((2, 0))
+    value = float(weighted_mean(values, weights) if is_averaged else held_out.value(measure))
+    if np.isnan(value):
         return Estimate(measure, value)
-    if measure.among:
-        low, high = wilson(value, _rows_in_effect(held_out, measure, value, samples))
-    elif is_by_delong(held_out, measure):
-        p = held_out.predictions()
-        p = p if measure.of_class is None else p.risks_of(measure.of_class)
-        low, high = delong_interval(p.observed, p.predicted)
-    else:
-        low, high = percentiles(samples, count_groups(held_out.patients))
-    if held_out.plan.validation.scheme == SITES and (
-        margin := _margin_between_sites(held_out, measure, value)
-    ):
+    low, high = _within(held_out, measure, value, samples[np.isfinite(samples)])
+    if is_by_site and (margin := _margin_between_sites(values, weights, value)):
         low, high = np.clip([min(low, value - margin), max(high, value + margin)], *measure.limits)
-    return Estimate(measure, value, (float(low), float(high)) if high - low > ROUNDING else None)
+    interval = (float(low), float(high)) if high - low > ROUNDING else None
+    return Estimate(measure, value, interval, int(np.isnan(values).sum()) * is_averaged)
+
+
+def _within(held_out: HeldOut, measure: Measure, value: float, samples: Floats) -> tuple[float, float]:
+    """For other patients like these."""
+    p = held_out.predictions()
+    if measure.among:
+        return wilson(value, _rows_in_effect(held_out, measure, value, samples))
+    if measure.mean_of:
+        # Each share's own limits are combined, as in Newcombe's (1998) interval for a difference.
+        shares = [
+            (each, held_out.value(each), held_out.value(each, resampled=True)) for each in measure.mean_of(p)
+        ]
+        gaps = [
+            np.subtract(_within(held_out, m, own, drawn[np.isfinite(drawn)]), own) for m, own, drawn in shares
+        ]
+        below, above = np.linalg.norm(gaps, axis=0) / len(shares)
+        return value - below, value + above
+    low, high = percentiles(samples, count_groups(held_out.patients)) if len(samples) else (value, value)
+    if measure.key != "auc":
+        return low, high
+    p = p if measure.of_class is None else p.risks_of(measure.of_class)
+    if is_by_delong(held_out, measure):
+        low, high = delong_interval(p.observed, p.predicted)
+    pairs = min(count_groups(held_out.patients[p.observed == side]) for side in np.unique(p.observed))
+    if pairs >= FEWEST_FOR_AUC and high - low > ROUNDING:
+        return low, high
+    least, most = wilson(value, pairs)
+    return np.fmin(low, least), np.fmax(high, most)
 
 
 def percentiles(samples: Floats, patients: int) -> Floats:
@@ -79,11 +105,8 @@ def _rows_in_effect(held_out: HeldOut, measure: Measure, share: float, samples: 
     return min(share * (1 - share) / variance, rows)
 
 
-def _margin_between_sites(held_out: HeldOut, measure: Measure, value: float) -> float:
+def _margin_between_sites(values: Floats, weights: Floats, value: float) -> float:
     """Student's, for a weighted mean of sites that are themselves a sample (Hartung and Knapp, 2001)."""
-    sites = [held_out.predictions(part) for part in held_out.rounds]
-    values = np.array([measure.compute(site) for site in sites])
-    weights = np.array([measure.among(site).sum() for site in sites]) if measure.among else held_out.sizes
     weights, values = weights[~np.isnan(values)], values[~np.isnan(values)]
     if len(values) < FEWEST_SITES:
         return 0.0

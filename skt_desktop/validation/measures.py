@@ -8,7 +8,7 @@ import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.risks import surprise
+from skt_desktop.core.risks import log_odds, surprise
 from skt_desktop.validation.calibration import calibration_intercept, calibration_slope, observed_to_expected
 from skt_desktop.validation.predictions import ClassPredictions, Predictions, ratio, totals, undefined
 from skt_desktop.validation.roc import delong, resampled_auc
@@ -21,7 +21,10 @@ class Measure:
     """`detail` is the small print under a headline figure, and `why_undefined` follows "It is undefined".
 
     A measure that is a share of some rows names them in `among`. `short` is its label in a narrow column.
-    `of_class` marks one class’s measure against the rest.
+    `of_class` marks one class’s measure against the rest, and `mean_of` gives the shares that it averages.
+
+    Over several rounds it `is_pooled`, or else is their mean. A round counts by its rows, times the variance
+    of `spread` where it has one: a slope through nearly equal predictions is mostly noise.
     """
 
     key: str
@@ -35,9 +38,18 @@ class Measure:
     limits: tuple[float, float] = AMOUNTS
     among: Callable[[Any], Booleans] | None = None
     of_class: int | None = None
+    mean_of: "Callable[[Any], Sequence[Measure]] | None" = None
+    spread: Callable[[Any], Floats] | None = None
+    is_pooled: bool = False
     at_threshold: bool = False
     in_outcome_units: bool = False
     is_higher_better: bool = False
+
+    def weight(self, p: Any) -> float:
+        """Of one round."""
+        if self.among:
+            return float(self.among(p).sum())
+        return len(p.observed) * (float(self.spread(p).var()) if self.spread else 1.0)
 
     @property
     def in_a_sentence(self) -> str:
@@ -46,11 +58,12 @@ class Measure:
 
 @dataclass(frozen=True)
 class Estimate:
-    """NaN stands for a measure that is undefined on these rows."""
+    """NaN stands for a measure that is undefined on these rows. It leaves out `undefined_rounds`."""
 
     measure: Measure
     value: float
     interval: tuple[float, float] | None = None
+    undefined_rounds: int = 0
 
 
 def find_estimate(estimates: Sequence[Estimate], key: str) -> Estimate:
@@ -58,9 +71,9 @@ def find_estimate(estimates: Sequence[Estimate], key: str) -> Estimate:
 
 
 def is_guessing(estimates: Sequence[Estimate]) -> bool:
-    """Whether they fail to show that a model is better than guessing, by an interval where there is one."""
+    """Whether they fail to show that a model is better than guessing, by its interval."""
     if (first := estimates[0]).measure.key == "auc":
-        return not min(first.interval or [first.value]) > 0.5
+        return not min(first.interval or [np.nan]) > 0.5
     unexplained = find_estimate(estimates, "Q2")
     return not max(unexplained.interval or [unexplained.value]) < 1
 
@@ -141,6 +154,7 @@ def _share(
         lambda p: _mean(p, hits(p), among(p)),
         limits=SHARES,
         among=among,
+        is_pooled=True,
         at_threshold=True,
         is_higher_better=True,
         **more,
@@ -186,6 +200,7 @@ SLOPE = Measure(
     short="Slope",
     detail="1 is ideal",
     why_undefined="where the predictions are all alike, or part the outcomes perfectly",
+    spread=lambda p: log_odds(p.predicted),
     limits=ANY,
 )
 INTERCEPT = Measure(
@@ -194,6 +209,7 @@ INTERCEPT = Measure(
     "In log-odds, with the slope held at 1. 0 is ideal; above 0 the risks are too low.",
     calibration_intercept,
     short="Intercept",
+    is_pooled=True,
     why_undefined=_ONE_OUTCOME,
     limits=ANY,
 )
@@ -203,6 +219,7 @@ OBSERVED_TO_EXPECTED = Measure(
     "The events seen over the events predicted. 1 is ideal; above 1 the risks are too low.",
     observed_to_expected,
     short="O/E",
+    is_pooled=True,
     why_undefined="where no event is expected",
 )
 SENSITIVITY = _share(
@@ -249,6 +266,8 @@ BALANCED_ACCURACY = Measure(
     detail="at threshold {threshold}",
     why_undefined=_ONE_OUTCOME,
     limits=SHARES,
+    mean_of=lambda _: (SENSITIVITY, SPECIFICITY),
+    is_pooled=True,
     at_threshold=True,
     is_higher_better=True,
 )
@@ -283,6 +302,7 @@ MEASURES = {
                 "the number of classes."
             ),
             compute=mean_sensitivity,
+            mean_of=lambda p: [_for_class(SENSITIVITY, k) for k in range(len(p.shares))],
             detail="{chance} is guessing",
             why_undefined=_A_CLASS_IS_ABSENT,
         ),
@@ -319,6 +339,7 @@ MEASURES = {
             detail="0 is guessing",
             why_undefined=_ONE_OUTCOME,
             limits=(-np.inf, 1),
+            spread=lambda p: p.observed,
             is_higher_better=True,
         ),
         Measure(
@@ -337,6 +358,7 @@ MEASURES = {
             "for 1 minus this.",
             unexplained_share,
             detail=_LOWER,
+            spread=lambda p: p.observed,
             why_undefined=_ONE_OUTCOME,
         ),
         replace(
@@ -345,6 +367,7 @@ MEASURES = {
                 _covariance(p, p.observed, p.predicted), _covariance(p, p.predicted, p.predicted)
             ),
             why_undefined="where the predictions are all alike",
+            spread=lambda p: p.predicted,
         ),
         Measure(
             "calibration_intercept",
@@ -381,17 +404,15 @@ def measures_of(kind: OutcomeKind, choice: Mapping[OutcomeKind, tuple[str, ...]]
 
 def class_measures(k: int) -> tuple[Measure, ...]:
     """Class k against the rest: its risks, and how often it is rightly named or ruled out."""
+    measures = AUC, SLOPE, INTERCEPT, OBSERVED_TO_EXPECTED, SENSITIVITY, SPECIFICITY, PPV, NPV
+    return tuple(_for_class(measure, k) for measure in measures)
 
-    def for_class(measure: Measure) -> Measure:
-        view = ClassPredictions.calls_of if measure.at_threshold else ClassPredictions.risks_of
-        among = measure.among
-        return replace(
-            measure,
-            compute=lambda p: measure.compute(view(p, k)),
-            among=among and (lambda p: among(view(p, k))),
-            of_class=k,
-        )
 
-    return tuple(
-        map(for_class, (AUC, SLOPE, INTERCEPT, OBSERVED_TO_EXPECTED, SENSITIVITY, SPECIFICITY, PPV, NPV))
-    )
+def _for_class(measure: Measure, k: int) -> Measure:
+    view = ClassPredictions.calls_of if measure.at_threshold else ClassPredictions.risks_of
+
+    def seen(function: Callable[[Predictions], Any]) -> Callable[[ClassPredictions], Any]:
+        return lambda p: function(view(p, k))
+
+    among, spread = (each and seen(each) for each in (measure.among, measure.spread))
+    return replace(measure, compute=seen(measure.compute), among=among, spread=spread, of_class=k)

@@ -24,7 +24,7 @@ def roc_points(held_out: HeldOut, k: int | None = None) -> tuple[Floats, Floats]
     curves = {i: roc_curve(p.observed, p.predicted)[:2] for i, p in enumerate(rounds) if np.ptp(p.observed)}
     if len(curves) < 2:
         return next(iter(curves.values()), (np.empty(0), np.empty(0)))
-    return mean_curve(list(curves.values()), held_out.sizes[list(curves)])
+    return mean_curve(list(curves.values()), np.array([len(rounds[i].observed) for i in curves], float))
 
 
 def mean_curve(curves: list[tuple[Floats, Floats]], weights: Floats | None = None) -> tuple[Floats, Floats]:

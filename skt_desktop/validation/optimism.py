@@ -12,9 +12,8 @@ import numpy as np
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.validation.cross_validation import predict
-from skt_desktop.validation.held_out import HeldOut
+from skt_desktop.validation.held_out import HeldOut, weighted_mean
 from skt_desktop.validation.measures import MEASURES, Measure
-from skt_desktop.validation.predictions import ratio
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,18 @@ def optimism(model: Any, held_out: HeldOut, monitor: Monitor) -> tuple[Optimism,
         np.arange(len(plan.frame)),
     )
 
-    def values(predicted: Floats, rows: Integers) -> Floats:
-        own = replace(held_out, index=rows, fold=0 * rows, predicted=predicted[rows])
-        return np.array([own.value(each) for each in measures])
+    def among(predicted: Floats, rows: Integers) -> Any:
+        return replace(held_out, index=rows, fold=0 * rows, predicted=predicted[rows]).predictions()
 
-    gaps = []
+    gaps, weights = [], []
     for done, (rebuilt, rows) in enumerate(zip(held_out.models, plan.training_rows(), strict=True)):
         monitor.report(done / len(held_out.models), "Correcting for optimism")
         predicted = predict(rebuilt, plan.frame, kind)
-        gaps.append(values(predicted, rows) - values(predicted, everyone))
-    means = ratio(np.nansum(gaps, axis=0), np.sum(~np.isnan(gaps), axis=0))
-    return tuple(map(Optimism, measures, values(predict(model, plan.frame, kind), everyone), means))
+        own, whole = among(predicted, rows), among(predicted, everyone)
+        gaps.append([each.compute(own) - each.compute(whole) for each in measures])
+        weights.append([each.weight(whole) for each in measures])
+    final = among(predict(model, plan.frame, kind), everyone)
+    return tuple(
+        Optimism(measure, measure.compute(final), weighted_mean(gap, weight))
+        for measure, gap, weight in zip(measures, np.transpose(gaps), np.transpose(weights), strict=True)
+    )

@@ -17,7 +17,7 @@ from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.external import External, line_up
 from skt_desktop.tables.roles import Roles
-from skt_desktop.validation.column_splits import column_folds, tested_values
+from skt_desktop.validation.column_splits import column_folds, tested_values, with_copies_known
 from skt_desktop.validation.folds import assign_folds
 from skt_desktop.validation.resampling import bootstrap_rows
 from skt_desktop.validation.schemes import BOOTSTRAP, COLUMN, FILE, REPEATED, SHARE, SITES, Validation
@@ -58,6 +58,10 @@ class Plan:
         """What a fold is called."""
         return {BOOTSTRAP: "bootstrap", SITES: "site"}.get(self.validation.scheme, "fold")
 
+    @property
+    def round_noun(self) -> str:
+        return "repeat" if self.validation.scheme == REPEATED else self.noun
+
     @cached_property
     def frame(self) -> pd.DataFrame:
         return self.cohort.frame()
@@ -72,8 +76,8 @@ class Plan:
             yield from islice(bootstrap_rows(self.cohort, self.validation.seed), len(self.names))
             return
         for k in range(len(self.names)):
-            yield np.delete(
-                np.arange(len(self.cohort.y)), [] if self.is_separate else self.index[self.fold == k]
+            yield np.flatnonzero(
+                _apart_from(self.cohort, self.index[(self.fold == k) & (not self.is_separate)])
             )
 
 
@@ -115,21 +119,30 @@ def _bootstrapped(validation: Validation, cohort: Cohort) -> Plan:
 
 
 def _by_column(validation: Validation, cohort: Cohort, fold: Integers, names: tuple[str, ...]) -> Plan:
-    remedy = "Merge some of its values, or choose another validation."
+    cohort = with_copies_known(cohort, fold, validation.column)
     if validation.scheme == COLUMN and (is_test := tested_values(validation.column, names)) is not None:
         return _divided(validation, cohort, is_test[fold], f"Correct '{validation.column}'.")
     for k, name in enumerate(names):
-        _check_learnable(cohort, fold != k, f"Without {validation.column} = {name}", remedy)
+        remedy = "Merge some of its values, or choose another validation."
+        _check_learnable(
+            cohort, _apart_from(cohort, fold == k), f"Without {validation.column} = {name}", remedy
+        )
     rounds = np.arange(len(names)) * (validation.scheme == SITES)
     index = np.argsort(rounds[fold], kind="stable")
     return Plan(validation, cohort, cohort, index, fold[index], names, rounds)
 
 
+def _apart_from(cohort: Cohort, rows: Booleans | Integers) -> Booleans:
+    """The rows that are neither these, nor copies of them."""
+    return np.bincount(cohort.together[rows], minlength=len(cohort.y))[cohort.together] == 0
+
+
 def _divided(validation: Validation, cohort: Cohort, is_test: Booleans, remedy: str) -> Plan:
-    _check_learnable(cohort, ~is_test, "Without the test patients", remedy)
+    is_training = _apart_from(cohort, is_test)
+    _check_learnable(cohort, is_training, "Without the test patients", remedy)
     if count_groups(cohort.together[is_test]) < 2:
         raise SettingError(f"Fewer than 2 patients are left to test on. {remedy}")
-    return _separate(validation, cohort.among(~is_test), cohort.among(is_test))
+    return _separate(validation, cohort.among(is_training), cohort.among(is_test))
 
 
 def _separate(validation: Validation, cohort: Cohort, tested: Cohort) -> Plan:

@@ -12,7 +12,7 @@ import numpy as np
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError, SktError
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.validation.cross_validation import fit_rows, predict
+from skt_desktop.validation.cross_validation import fit_rows, for_bootstraps, predict
 from skt_desktop.validation.plan import Plan
 from skt_desktop.validation.resampling import bootstrap_rows
 
@@ -62,7 +62,7 @@ def rebuild(model: Any, plan: Plan, count: int, monitor: Monitor) -> Iterator[St
     for k, drawn in enumerate(islice(bootstrap_rows(plan.cohort, seed), count)):
         part = monitor.part(k / count, (k + 1) / count, f"Bootstrap {k + 1} of {count}")
         try:
-            other = fit_rows(model, plan, drawn, part)
+            other = fit_rows(for_bootstraps(model), plan, drawn, part)
         except SktError as error:
             reason = str(error)
         else:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import logit
 
 from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import SettingError
-from skt_desktop.core.groups import count_groups
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.explanation import MISSING
 from skt_desktop.tables.cells import cell_text
@@ -17,6 +17,8 @@ from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.recipe.privacy import is_private
 from skt_desktop.tables.roles import Roles
+from skt_desktop.validation.folds import most_folds
+from skt_desktop.validation.group_tests import are_alike
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.intervals import estimates_of
 from skt_desktop.validation.measures import BY_GROUP, Estimate, measures_of
@@ -33,13 +35,14 @@ class Group:
     held_out: HeldOut
     estimates: tuple[Estimate, ...]
 
+    @cached_property
+    def size(self) -> int:
+        """Its patients in the smallest class, or half of them all where the outcome is continuous."""
+        return most_folds(self.held_out.scored_cohort())[0]
+
     @property
     def is_small(self) -> bool:
-        own, levels = self.held_out, range(len(self.held_out.target.levels))
-        sizes = [count_groups(own.patients[own.observed == k]) for k in levels] or [
-            count_groups(own.patients) // 2
-        ]
-        return min(sizes) < FEWEST_TESTED
+        return self.size < FEWEST_TESTED
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +75,9 @@ def grouping_column(table: Dataset, roles: Roles, name: str) -> Column:
     return column
 
 
-def by_column(held_out: HeldOut, dataset: Dataset, roles: Roles, name: str, monitor: Monitor) -> Subgroups:
-    external = held_out.plan.external
-    table, start = (external.dataset, external.start) if external else (dataset, 0)
-    column = grouping_column(table, roles, name)
+def by_column(held_out: HeldOut, column: Column, monitor: Monitor) -> Subgroups:
+    """`column` is of the table that the tested rows came from."""
+    start = held_out.plan.external.start if held_out.plan.external else 0
     codes, names = _groups(column.take(held_out.cohort.positions - start))
     return _compared(held_out, column.name, codes[held_out.index], names, monitor)
 
@@ -103,14 +105,17 @@ def _groups(column: Column) -> tuple[Integers, list[str]]:
 def _compared(
     held_out: HeldOut, column: str, codes: Integers, names: Sequence[str], monitor: Monitor
 ) -> Subgroups:
-    """Wald's test takes its covariance from the resamples, so a patient may be in several groups."""
     measures = measures_of(held_out.target.kind, BY_GROUP)
     parts = {names[k]: held_out.among(codes == k) for k in np.unique(codes)}
     groups = tuple(Group(name, own, estimates_of(own, measures, monitor)) for name, own in parts.items())
-    tested = [group for group in groups if not group.is_small and group.estimates[0].interval]
+    # On these scales an estimate's variance depends little on its value.
+    scale = logit if held_out.target.levels else np.log
+    tested = [g for g in groups if not g.is_small and 0 < g.estimates[0].value < measures[0].limits[1]]
     if len(tested) < 2:
         return Subgroups(column, groups, np.nan)
-    gaps = np.diff([group.estimates[0].value for group in tested])
-    samples = np.diff([group.held_out.value(measures[0], resampled=True) for group in tested], axis=0)
-    covariance = np.atleast_2d(np.cov(samples[:, np.isfinite(samples).all(axis=0)]))
-    return Subgroups(column, groups, float(chdtrc(len(gaps), gaps @ np.linalg.pinv(covariance) @ gaps)))
+    values = np.array([group.estimates[0].value for group in tested])
+    variances = np.array([np.nanvar(group.held_out.value(measures[0], resampled=True)) for group in tested])
+    slopes = 1 / (values * (1 - values)) if held_out.target.levels else 1 / values
+    sizes = np.array([group.size for group in tested], dtype=float)
+    p = are_alike(scale(values), variances * slopes**2 * sizes / (sizes - 1), sizes - 1)
+    return Subgroups(column, groups, float(p))

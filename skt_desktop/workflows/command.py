@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from skt_desktop.workflows.project import Request
 
 
-def command_for(request: "Request", learners: Sequence[str], findings: Findings) -> Command:
-    """`findings` are one learner's, for what was asked of the finished run."""
+def command_for(request: "Request", learners: Sequence[str], every: Sequence[Findings]) -> Command:
+    """`every` learner's findings say what was asked of the finished runs."""
+    findings, checks = every[0], [dict.fromkeys(_checks(each)) for each in every]
     dataset, test = request.dataset, request.test if findings.plan.external else None
     example = next(
         (name for name, each in EXAMPLES.items() if not dataset.reading and each.title == dataset.name), None
@@ -39,6 +40,7 @@ def command_for(request: "Request", learners: Sequence[str], findings: Findings)
         *_predictors(request, EXAMPLES[example].other_outcomes if example else ()),
         *(each for name in learners for each in _learner(request, name, is_alone=len(learners) == 1)),
         *_validation(request.validation, findings, test),
+        *{option: None for own in checks for option in own},
     ]
     if test and test.reading:
         is_exact &= replace(test.reading.given, sheet=None) == Options(missing=_missing_codes(dataset))
@@ -51,6 +53,14 @@ def command_for(request: "Request", learners: Sequence[str], findings: Findings)
         caveats.append(
             "Some changes were made in the window in a way that the command cannot spell out. Check it "
             "against the recipe, or run it on the prepared table that the File menu exports."
+        )
+    if findings.held_out.source is Source.PICKED:
+        caveats.append(
+            "It takes the threshold as given, though that was picked on the results and is optimistic."
+        )
+    if any(own.keys() != checks[0].keys() for own in checks):
+        caveats.append(
+            "It runs the further checks for every method, and not only for those that have them here."
         )
     words = (f"skt fit {shlex.quote(table)}", *map(_spelled, options), "--out results")
     return Command(words, tuple(caveats))
@@ -129,6 +139,9 @@ def _validation(validation: Validation, findings: Findings, test: Dataset | None
     if validation.expected_r2 != Validation.expected_r2:
         yield "expected-r2", str(validation.expected_r2)
     yield "seed", str(validation.seed)
+
+
+def _checks(findings: Findings) -> Iterator[Option]:
     for flag, check in [("stability", findings.stability), ("permutations", findings.permutation)]:
         if check:
             yield flag, str(check.wanted)

@@ -1,7 +1,7 @@
 """A result's report and CSV files, written to a folder."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -69,7 +69,7 @@ def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
         COMPARISON_NAME: partial(pairs_table, standings),
         PLOTS_NAME: lambda: plots_table(result.report().figures()),
     }
-    return tables | ({"run.csv": partial(_runs, every, standings.failures)} if standings else {})
+    return tables | {"run.csv": partial(_runs, result, every)}
 
 
 def _stacked(make_table: Callable[[Findings], pd.DataFrame], every: Sequence[Findings]) -> pd.DataFrame:
@@ -77,8 +77,13 @@ def _stacked(make_table: Callable[[Findings], pd.DataFrame], every: Sequence[Fin
     return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
 
-def _runs(every: Sequence[Findings], failures: Mapping[str, str]) -> pd.DataFrame:
+def _runs(result: Run | Comparison, every: Sequence[Findings]) -> pd.DataFrame:
     table = _stacked(lambda each: CSV_FILES["run.csv"](each).assign(learner=each.learner.name), every)
-    for name, why in failures.items():
-        table.loc[len(table)] = ["Failed", why, name]
-    return table
+    command = ["Command", " ".join(result.command().options), None]
+    failures = (
+        []
+        if isinstance(result, Run)
+        else [["Failed", why, name] for name, why in result.standings.failures.items()]
+    )
+    table = pd.concat([table, pd.DataFrame([*failures, command], columns=table.columns)])
+    return table.drop(columns="learner") if isinstance(result, Run) else table

@@ -14,7 +14,7 @@ from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.overview import Overview, live_overview, with_history
 from skt_desktop.reporting.responses import first_responses
 from skt_desktop.reporting.results import present
-from skt_desktop.validation.cross_validation import cross_validate, fit_rows, score_separately
+from skt_desktop.validation.cross_validation import cross_validate, fit_rows, for_bootstraps, score_separately
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.importance import permutation_importance
 from skt_desktop.validation.intervals import estimates_of
@@ -97,6 +97,7 @@ def _fit_and_score(estimator: Any, plan: Plan, monitor: Monitor) -> tuple[Any, H
     if plan.is_separate:
         return model, score_separately(model, plan)
     live.start_fold(0)
+    estimator = for_bootstraps(model) if plan.validation.scheme == BOOTSTRAP else estimator
     for held_out in cross_validate(estimator, plan, live.monitor.part(share, 1)):
         live.show_folds(held_out)
     return model, held_out

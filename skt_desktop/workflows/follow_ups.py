@@ -12,7 +12,7 @@ from skt_desktop.validation.intervals import estimates_of
 from skt_desktop.validation.measures import Estimate
 from skt_desktop.validation.permutation import USUAL_SHUFFLES, permutation_test
 from skt_desktop.validation.stability import USUAL_BOOTSTRAPS, rebuild
-from skt_desktop.validation.subgroups import Subgroups, by_column, grouping_columns
+from skt_desktop.validation.subgroups import Subgroups, by_column, grouping_column, grouping_columns
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.pace import Pace
 from skt_desktop.workflows.project import Request, Run
@@ -20,6 +20,9 @@ from skt_desktop.workflows.project import Request, Run
 
 @dataclass(frozen=True)
 class LiveCheck:
+    """Of the run with this `model`."""
+
+    model: object
     sections: tuple[Section, ...]
 
 
@@ -41,23 +44,28 @@ def _followed(run: Run, field: str, states: Iterable[Any], monitor: Monitor) -> 
     for state in states:
         if monitor.on_partial and pace.is_due:
             with pace:
-                monitor.on_partial(LiveCheck(robustness_sections(replace(bare, **{field: state}))))
+                monitor.on_partial(
+                    LiveCheck(bare.model, robustness_sections(replace(bare, **{field: state})))
+                )
     return run.having(**{field: state})
 
 
 def with_subgroups(run: Run, columns: Sequence[str], monitor: Monitor = UNWATCHED) -> Run:
     findings, known = run.findings, {each.column: each for each in run.findings.subgroups}
     monitor.report(0, "Measuring the subgroups")
+    table, roles = findings.study.tested_table, findings.study.roles
+    columns = list(dict.fromkeys(grouping_column(table, roles, name).name for name in columns))
     found = tuple(
-        known.get(name) or by_column(findings.held_out, findings.dataset, findings.study.roles, name, monitor)
-        for name in columns
+        known.get(name) or by_column(findings.held_out, table.columns[name], monitor) for name in columns
     )
     return run.having(subgroups=found)
 
 
 def run_again(request: Request, earlier: Run | None, monitor: Monitor = UNWATCHED) -> Run:
-    """A new run, in the subgroups that were asked of the earlier one and that its table still has."""
+    """A new run, in the earlier one's subgroups. It keeps that one's checks too if nothing has changed."""
     run = run_fit(request, monitor)
+    if earlier and earlier.answers(request):
+        run = run.having(stability=earlier.findings.stability, permutation=earlier.findings.permutation)
     if not (earlier and earlier.findings.subgroups):
         return run
     possible = grouping_columns(run.findings.study.tested_table, request.roles)
@@ -79,6 +87,8 @@ def at_threshold(run: Run, picked: float | None) -> Run:
         )
 
     findings = run.findings
+    if picked == findings.held_out.picked:
+        return run
     return run.having(
         **again(findings.held_out, findings.estimates),
         sites=findings.sites and regrouped(findings.sites),

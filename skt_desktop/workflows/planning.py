@@ -32,8 +32,8 @@ def study_of(request: Request, plan: Plan, monitor: Monitor) -> Study:
         plan,
         check_data(dataset, assign(dataset, roles), monitor).concerns,
         sample_size(plan.cohort, plan.validation.expected_r2),
-        by_outcome(plan.cohort, monitor),
-        by_cohort(plan, monitor) if plan.is_separate else None,
+        by_outcome(dataset, plan.cohort, monitor),
+        by_cohort(dataset, plan, monitor) if plan.is_separate else None,
     )
 
 

@@ -8,10 +8,11 @@ from typing import Any
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Report
 from skt_desktop.core.settings import Setting, default_values, predictor_settings, settings_in_force
+from skt_desktop.core.text import counted
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.reporting.comparison import ComparisonView
 from skt_desktop.reporting.comparison_report import comparison_report
-from skt_desktop.reporting.document import AS_USUAL, ReportOptions
+from skt_desktop.reporting.document import AS_USUAL, Command, ReportOptions
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.results import Results
 from skt_desktop.reporting.standings import Standings
@@ -101,8 +102,11 @@ class Run:
     def answers(self, request: Request) -> bool:
         return self.request == request
 
+    def command(self) -> Command:
+        return command_for(self.request, [self.request.learner], [self.findings])
+
     def report(self, options: ReportOptions = AS_USUAL) -> Report:
-        return self.results.report(command_for(self.request, [self.request.learner], self.findings), options)
+        return self.results.report(self.command(), options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +125,20 @@ class Comparison:
     def answers(self, request: Request) -> bool:
         return all(self.request.using(name) == request.using(name) for name in self.standings.names)
 
+    def command(self) -> Command:
+        learners = list(dict.fromkeys([self.standings.subject, *self.runs, *self.standings.failures]))
+        return command_for(self.request, learners, [run.findings for run in self.runs.values()])
+
     def report(self, options: ReportOptions = AS_USUAL) -> Report:
-        runs, standings = [run.results for run in self.runs.values()], self.standings
-        learners = list(dict.fromkeys([standings.subject, *self.runs, *standings.failures]))
-        command = command_for(self.request, learners, runs[0].findings)
-        return comparison_report(self.title, self.view, standings.shared, runs, command, options)
+        runs = [run.results for run in self.runs.values()]
+        return comparison_report(self.title, self.view, self.standings.shared, runs, self.command(), options)
+
+    def following(self, run: Run) -> "Comparison":
+        """With the checks that have since been added to one of its runs."""
+        own, name = self.runs.get(run.request.learner), run.request.learner
+        if own is None or own.request != run.request or run.findings.held_out.picked is not None:
+            return self
+        return replace(self, runs={**self.runs, name: run})
 
 
 @dataclass(frozen=True)
@@ -146,6 +159,23 @@ class Project:
     @property
     def compared(self) -> list[str]:
         return [name for name in LEARNERS if name in self.ticked and not self.request.objection_to(name)]
+
+    @property
+    def paths(self) -> list[Path]:
+        """Every file that it or one of its results draws on."""
+        results: list[Run | Comparison] = [*self.runs.values(), *filter(None, [self.comparison])]
+        return [
+            path for request in (self.request, *(each.request for each in results)) for path in request.paths
+        ]
+
+    @property
+    def unsaved(self) -> list[str]:
+        """What the user has made that is kept nowhere."""
+        steps = len(self.request.dataset.recipe)
+        return [
+            *[f"its recipe of {counted(steps, 'step')}"] * bool(steps),
+            *["your notes for the report"] * bool(self.report.notes.strip()),
+        ]
 
     def keeping(self, runs: Mapping[str, Run]) -> "Project":
         return replace(self, runs={**{k: run for k, run in self.runs.items() if k not in runs}, **runs})

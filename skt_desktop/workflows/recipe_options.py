@@ -12,7 +12,7 @@ from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.tables.recipe.privacy import reported_recipe
-from skt_desktop.tables.roles import Roles
+from skt_desktop.tables.roles import Roles, default_roles
 from skt_desktop.tables.target import Target
 
 Option = tuple[str, str | None]
@@ -42,22 +42,34 @@ def recipe_options(dataset: Dataset, roles: Roles, target: Target) -> tuple[list
     elif isinstance(made[0], EventBy):
         options += [("outcome", made[0].column), ("event", made[0].event)]
     places = [ORDER.index(type(step)) for step in dataset.steps if type(step) in ORDER]
-    is_one_outcome = not made or (
-        (made[-1].name, "yes") == (target.column, target.event)
-        and [(step.column, step.event) for step in made[1:] if isinstance(step, EventBy)]
-        == [(step.name, "yes") for step in made[:-1] if isinstance(step, MakeBinary)]
-        and len(made) <= 2
-        and len({type(step) for step in made}) == len(made)
-    )
-    return options, is_one_outcome and places == sorted(places) and all(map(_is_read_plainly, dataset.steps))
+    is_plain = all(_is_brought_in_plainly(step, dataset) for step in dataset.steps)
+    return options, is_plain and places == sorted(places) and _is_one_outcome(made, target)
 
 
-def _is_read_plainly(step: Step) -> bool:
-    """The command reads another table with no option but the missing codes, and names the sites itself."""
+def _is_brought_in_plainly(step: Step, dataset: Dataset) -> bool:
+    """The command reads another table with no option but the missing codes, and pairs and names by itself."""
     if not isinstance(step, Append | Join) or not step.other.reading:
         return True
-    is_named_plainly = isinstance(step, Join) or step.site_column == "Site"
-    return is_named_plainly and replace(step.other.reading.given, missing=AS_FOUND.missing) == AS_FOUND
+    patient = default_roles(step.other).patient
+    if isinstance(step, Join):
+        is_usual = step.other.find(patient or step.key) is step.other.find(step.other_key)
+    else:
+        usual = Append.suggested(dataset.origin or dataset, step.other, step.patient, patient)
+        is_usual = step == replace(usual, patients_differ=step.patients_differ)
+    return is_usual and replace(step.other.reading.given, missing=AS_FOUND.missing) == AS_FOUND
+
+
+def _is_one_outcome(made: list[MakeBinary | EventBy], target: Target) -> bool:
+    """The command makes a yes or no, an event by a time, or the second from the first, as its outcome."""
+    match made:
+        case []:
+            return True
+        case [last] | [MakeBinary(), EventBy() as last]:
+            is_chained = len(made) == 1 or (
+                isinstance(last, EventBy) and (last.column, last.event) == (made[0].name, "yes")
+            )
+            return is_chained and (last.name, "yes") == (target.column, target.event)
+    return False
 
 
 def _options(step: Step, *, is_private: bool) -> list[Option]:

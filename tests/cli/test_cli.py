@@ -33,7 +33,14 @@ def test_options_reach_the_run_and_replacing_is_announced(fit, tmp_path, capsys)
     )
     assert fit(*options.split()) == 0
     assert "Replaced" not in capsys.readouterr().out
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {"report.pdf", *CSV_FILES}
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        "report.pdf",
+        "cohort.csv",
+        "flow.csv",
+        "folds.csv",
+        "plots.csv",
+        *CSV_FILES,
+    }
     run = dict(pd.read_csv(tmp_path / "out/run.csv").to_numpy())
     assert [run[item] for item in ("Event", "Patient column", "Random seed")] == ["Sick", "age", "4"]
     assert pd.read_csv(tmp_path / "out/terms.csv")["term"].tolist() == ["dose"]

@@ -48,7 +48,11 @@ class User:
         def is_idle():
             grids = self.results.findChildren(FigureGrid)
             is_busy = self.controller.is_busy or (self.dialog and self.dialog.is_busy)
-            return not is_busy and all(g.is_settled for g in grids if g.isVisible())
+            return (
+                not is_busy
+                and self.results.report.is_settled
+                and all(g.is_settled for g in grids if g.isVisible())
+            )
 
         self.qtbot.waitUntil(is_idle, timeout=120_000)
 

@@ -37,7 +37,7 @@ def test_forced_predictors_are_ticked_by_keyboard_or_mouse_and_reach_the_model_a
     assert picker.currentText() == "(2) sex, age"
     ready.run()
     assert ready.controller.last_run.findings.model.always_include == ("sex", "age")
-    assert "Always include\nsex, age" in ready.text_of(ready.results.notes)
+    assert "Always include: sex, age" in ready.text_of(ready.results.model)
     ready.click("undo")
     assert picker.currentText() == "sex"
 

@@ -3,7 +3,7 @@
 
 def patients_drawn(user):
     grid = user.results.summary.grid
-    return len(grid.cards[1].figure.marks[0].x) if grid.is_settled and len(grid.cards) > 1 else 0
+    return grid.cards[3].figure.marks[0].values.sum() if grid.is_settled and len(grid.cards) > 3 else 0
 
 
 def test_plots_and_terms_build_up_fold_by_fold(ready, gate, qtbot):

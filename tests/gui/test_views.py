@@ -67,7 +67,7 @@ def test_hovering_reads_a_patient_and_clicking_selects_them_everywhere(user, cli
     user.results.data.table.sortByColumn(1, Qt.AscendingOrder)
     user.choose(user.dataset.outcome, "score")
     user.run()
-    scatter, _, ordered = user.results.summary.grid.cards
+    scatter, _, ordered, _ = user.results.summary.grid.cards
     row = int(clinic["score"].idxmax())
     points = scatter.figure.marks[0]
     place = where(scatter, points.x[row], points.y[row])
@@ -101,7 +101,7 @@ def test_the_plot_menu_copies_and_saves_every_format(fitted, tmp_path, pdf_text)
     assert "Sensitivity" in (tmp_path / "roc.svg").read_text("utf-8")
     assert "Sensitivity" in pdf_text(tmp_path / "roc.pdf")
     table = pd.read_csv(tmp_path / "roc.csv")
-    curve = table[table["series"].str.startswith("Model")]
+    curve = table[table["series"].str.startswith("AUC")]
     assert curve["y: Sensitivity"].tolist() == pytest.approx(card.figure.marks[1].y.tolist())
 
 
@@ -110,7 +110,7 @@ def test_every_tab_shows_the_result(fitted):
     for page, expected in [
         (results.performance, "Brier"),
         (results.model, "5 of 5"),
-        (results.notes, "8 missing"),
+        (results.cohort, "8 missing"),
     ]:
         results.tabs.setCurrentWidget(page)
         assert expected in fitted.text_of(page)

@@ -91,7 +91,7 @@ def test_the_users_text_stays_text(clinic, request_for, pdf_text):
     table = clinic.drop(columns="score").rename(columns={"dose": "V20<b", "status": "<i>&amp;Доза->"})
     run = run_fit(request_for(table, outcome="<i>&amp;Доза->", event="Sick"))
     text = pdf_text(io.BytesIO(report_pdf(run.report())))
-    assert text.count("1. V20<b") == 2
+    assert text.count("1. V20<b") == 3
     assert "SUPANOVA model of <i>&amp;Доза-> = Sick" in text
     svg = ElementTree.fromstring(svg_bytes(run.results.effects[0]))
     assert "V20<b" in [piece.strip() for piece in svg.itertext()]

@@ -13,7 +13,8 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.render.application import start_qt
 from skt_desktop.render.pdf import report_pdf
 from skt_desktop.reporting.contributions import patient_figure
-from skt_desktop.reporting.csv_files import CSV_FILES, figure_table
+from skt_desktop.reporting.csv_files import CSV_FILES
+from skt_desktop.reporting.plot_data import figure_table
 from skt_desktop.workflows.fit import run_fit
 
 GRADES = ["mild", "moderate", "severe"]

@@ -9,10 +9,11 @@ import pytest
 from skt_desktop import SupanovaRegressor
 from skt_desktop.core.figures import Band, Cells, ClassColour, Line
 from skt_desktop.learners.explanation import MISSING, Effect
-from skt_desktop.reporting.csv_files import CSV_FILES, figure_table
+from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.reporting.effects import effect_gallery
 from skt_desktop.reporting.grids import counts_on
 from skt_desktop.reporting.interactions import interactions_section
+from skt_desktop.reporting.plot_data import figure_table
 from skt_desktop.reporting.scores import by_score
 from skt_desktop.reporting.surfaces import joint_effect
 from skt_desktop.workflows.fit import run_fit
@@ -68,7 +69,9 @@ def findings_for(continuous_run):
     def make(*terms, sd=0.1, weights=1.0):
         findings = continuous_run.findings
         target = replace(findings.cohort.target, classes=CLASSES if np.ndim(weights) else ())
-        held_out = replace(findings.held_out, cohort=replace(findings.cohort, target=target))
+        held_out = replace(
+            findings.held_out, plan=replace(findings.plan, cohort=replace(findings.cohort, target=target))
+        )
         model = Products(frame, [tuple(term.split()) for term in terms], sd, weights)
         return replace(findings, held_out=held_out, model=model, frame=frame)
 

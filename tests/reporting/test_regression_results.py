@@ -11,9 +11,10 @@ from sklearn.inspection import partial_dependence
 from skt_desktop import GrnnClassifier
 from skt_desktop.core.figures import Band, Spans
 from skt_desktop.core.report import Figures, Paragraph, Table
-from skt_desktop.reporting.csv_files import METHOD_FILES, figure_table
+from skt_desktop.reporting.csv_files import METHOD_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.halfway import halfway_points
+from skt_desktop.reporting.plot_data import figure_table
 from skt_desktop.workflows.fit import run_fit
 
 
@@ -96,7 +97,7 @@ def test_a_category_that_looks_like_a_formula_stays_text_among_the_numbers(clini
 def test_risks_that_only_rank_the_patients_are_called_so(run_of):
     assert (
         "no more accurate than giving everyone the average"
-        in run_of("grnn", sigma=1000).results.overview.text
+        in run_of("grnn", sigma=1000).results.overview.cautions[0]
     )
 
 
@@ -148,7 +149,9 @@ def test_the_50_percent_point_and_its_interval_are_fiellers(run_of):
 
 def test_the_s_shaped_response_shows_held_out_rates(run_of):
     run = run_of("logistic")
-    curve, rates, events, _ = run.results.overview.figures[1].marks
+    curve, rates, events, _ = next(
+        each for each in run.report().figures() if each.title == "S-shaped response"
+    ).marks
     np.testing.assert_allclose(curve.y, expit(curve.x))
     held_out = run.findings.held_out
     np.testing.assert_allclose(expit(events.x), held_out.predicted[events.rows])
@@ -198,5 +201,5 @@ def test_an_unreadable_model_shows_its_importance_dependence_and_tuning(learner,
 def test_a_fit_that_was_cut_short_says_so_on_the_first_page(run_of):
     assert (
         "stopped before it converged in the final model and 5 folds. Allow more"
-        in run_of("ffnn", epochs=3).results.overview.text
+        in run_of("ffnn", epochs=3).report().cover[2].text
     )

@@ -6,12 +6,10 @@ import pandas as pd
 import pytest
 
 from skt_desktop.core.figures import Bars, Cells, Line, Rule
-from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.reporting.csv_files import CSV_FILES, figure_table
+from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
-from skt_desktop.reporting.performance import roc_figure
-from skt_desktop.tables.target import Target
-from skt_desktop.validation.predictions import Predictions
+from skt_desktop.reporting.plot_data import figure_table
+from skt_desktop.reporting.roc_plots import roc_figure
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
 
@@ -28,11 +26,10 @@ def effect_of(run, name):
     return next(figure for figure in run.results.effects if figure.title.split(". ", 1)[1] == name)
 
 
-def test_the_drawn_roc_area_is_the_printed_auc():
-    predictions = Predictions(np.array([0.0, 0, 1, 1]), np.array([0.1, 0.4, 0.35, 0.8]), 0.5)
-    curve = mark(roc_figure(predictions, Target("y", OutcomeKind.BINARY, "1", "0")), "roc")
+def test_the_drawn_roc_area_is_the_printed_auc(held_out_of):
+    curve = mark(roc_figure(held_out_of([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])), "roc")
     assert min(np.diff(curve.x).min(), np.diff(curve.y).min()) >= 0
-    assert (np.trapezoid(curve.y, curve.x), curve.label) == (0.75, "Model, AUC 0.750")
+    assert (np.trapezoid(curve.y, curve.x), curve.label) == (0.75, "AUC 0.750")
 
 
 def test_every_figure_names_the_event(binary_run):
@@ -64,7 +61,7 @@ def test_csv_files_are_unrounded(continuous_run):
 
 
 def test_each_point_belongs_to_its_patient(continuous_run, clinic):
-    scatter, _, ordered = continuous_run.results.overview.figures
+    scatter, _, ordered, _ = continuous_run.results.overview.figures
     points = mark(scatter, "patients")
     assert points.x.tolist() == clinic["score"][points.rows].tolist()
     assert mark(ordered, "observed").y.tolist() == clinic["score"][mark(ordered, "predicted").rows].tolist()
@@ -100,7 +97,7 @@ def test_each_kind_of_pair_gets_its_kind_of_plot(request_for):
 def test_a_model_with_no_terms_says_so(request_for):
     run = run_fit(request_for(pd.DataFrame({"x": [1, 1, 2, 2] * 20, "y": [0, 1] * 40}), outcome="y"))
     assert run.findings.model.terms_ == []
-    assert "not shown to be better than guessing" in run.results.overview.text
+    assert "not shown to be better than guessing" in run.results.overview.cautions[0]
     assert csv_of(run, "terms.csv").empty
     assert figure_table(run.results.overview.figures[2]).empty
 
@@ -136,6 +133,6 @@ def test_a_giveaway_and_a_tiny_class_are_cautioned(clinic, request_for):
     leak = request_for(
         clinic.assign(copy=clinic["status"]), outcome="status", event="Sick", brought_back={"copy"}
     )
-    assert "gives the outcome away" in run_fit(leak).results.overview.text
+    assert "gives the outcome away" in run_fit(leak).results.overview.cautions[0]
     rare = clinic.drop(columns="status").assign(y=clinic["dose"].rank() > 152)
-    assert "only 8 patients" in run_fit(request_for(rare, outcome="y")).results.overview.text
+    assert "only 8 patients" in " ".join(run_fit(request_for(rare, outcome="y")).results.overview.cautions)

@@ -23,7 +23,8 @@ from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.tables.recipe.privacy import reported_recipe
 from skt_desktop.tables.timed_outcome import propose_event_by, typed_time
-from skt_desktop.workflows.fit import prepare, run_fit
+from skt_desktop.workflows.fit import run_fit
+from skt_desktop.workflows.planning import plan_of
 from skt_desktop.workflows.project import Request
 
 
@@ -96,12 +97,12 @@ def test_merging_categories_and_numbers():
 def test_a_binary_outcome_keeps_gaps_and_its_source_stays_out(clinic):
     clinic["grade"] = np.where(np.arange(160) == 1, np.nan, pd.qcut(clinic["score"], 4, labels=False))
     table = prepared(clinic.drop(columns=["score", "status"]), MakeBinary(at_least("grade", "2"), "bad"))
-    cohort = prepare(Request(*table))
+    cohort = plan_of(Request(*table)).cohort
     assert cohort.y.tolist() == (clinic["grade"].dropna() >= 2).tolist()
     assert [column.name for column in cohort.predictors] == ["dose", "age", "sex"]
     undone = without_step(table.dataset, table.dataset.steps[0])
     assert Request(*table).with_dataset(undone).roles.outcome == "grade"
-    of_grade = prepare(Request(table.dataset, table.roles.with_outcome("grade")))
+    of_grade = plan_of(Request(table.dataset, table.roles.with_outcome("grade"))).cohort
     assert "bad" not in [column.name for column in of_grade.predictors]
 
 
@@ -181,7 +182,7 @@ def test_sites_that_number_their_own_patients(clinic):
     other = prepared(clinic).dataset
     for differ, patients in [(False, 160), (True, 320)]:
         dataset, roles = prepared(clinic, Append(other, "Site", "A", "B", patients_differ=differ))
-        assert prepare(Request(dataset, roles.with_outcome("score"))).patient_count == patients
+        assert plan_of(Request(dataset, roles.with_outcome("score"))).cohort.patient_count == patients
 
 
 def test_other_units_are_refused_and_other_codes_named():
@@ -249,9 +250,9 @@ def test_the_report_lists_the_recipe_and_names_no_patient(clinic):
         DeclareMissing(("patient_id",), ("P007",)),
     )
     run = run_fit(Request(dataset, replace(roles, outcome="status", event="Sick")))
-    (table,) = next(section for section in run.results.notes if section.title == "Recipe").blocks
+    (table,) = next(section for section in run.results.cohort if section.title == "Recipe").blocks
     assert table.rows[2][1] == "A filter kept 158 of 160 rows and left out 2."
-    assert "P00" not in repr(run.results.notes) + CSV_FILES["run.csv"](run.findings).to_csv()
+    assert "P00" not in repr(run.report()) + CSV_FILES["run.csv"](run.findings).to_csv()
     assert run.results.effects[0].x.label == "Mean dose (Gy)"
     assert CSV_FILES["predictions.csv"](run.findings)["row"].tolist()[:3] == [2, 4, 5]
 
@@ -297,7 +298,7 @@ def test_patients_stay_whole_through_an_append(clinic):
         table, other = prepared(first), prepared(second)
         step = Append.suggested(table.dataset, other.dataset, table.roles.patient, other.roles.patient)
         dataset, roles = table.with_step(step)
-        return prepare(Request(dataset, roles.with_outcome("score"))).patient_count
+        return plan_of(Request(dataset, roles.with_outcome("score"))).cohort.patient_count
 
     visits = clinic.assign(patient_id=np.arange(40).repeat(4))
     assert (

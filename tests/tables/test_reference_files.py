@@ -8,8 +8,9 @@ import pytest
 from skt_desktop.core.errors import FileError
 from skt_desktop.tables.cells import cell_text
 from skt_desktop.tables.files.reader import read_dataset
-from skt_desktop.workflows.fit import prepare, run_fit
+from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
+from skt_desktop.workflows.planning import plan_of
 
 FILES = [
     *("electric.sav", "sample_missing.sav", "sample.sas7bdat", "messy_bp.xlsx", "deaths.xlsx", "CTG.xls"),
@@ -61,7 +62,9 @@ def test_an_export_of_events_and_one_of_radiomics_start_with_safe_roles(referenc
     assert redcap.dataset.columns[redcap.roles.patient].distinct == 3
     radiomics = open_source(str(reference_folder / "files" / "pyradiomics_batch.csv"))
     roles = replace(radiomics.roles, outcome="original_shape_Sphericity", continuous=True)
-    cohort = prepare(replace(radiomics, roles=roles, validation=replace(radiomics.validation, folds=2)))
+    cohort = plan_of(
+        replace(radiomics, roles=roles, validation=replace(radiomics.validation, folds=2))
+    ).cohort
     assert cohort.predictors
     assert not [column for column in cohort.predictors if column.name.startswith("diagnostics_")]
 

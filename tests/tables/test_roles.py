@@ -6,7 +6,7 @@ from skt_desktop.core.errors import DataError, EventNotNamedError, SettingError
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.tables.names import names_identifier, names_person
 from skt_desktop.tables.target import resolve_target
-from skt_desktop.workflows.fit import prepare
+from skt_desktop.workflows.planning import plan_of
 
 SICK = {"outcome": "status", "event": "Sick"}
 
@@ -56,7 +56,7 @@ def test_identifiers_text_and_dates_are_not_predictors_and_the_notes_say_so(clin
         constant=1,
         blank=np.nan,
     )
-    cohort = prepare(request_for(table, **SICK))
+    cohort = plan_of(request_for(table, **SICK)).cohort
     assert [column.name for column in cohort.predictors] == ["dose", "age", "sex", "score"]
     for note in [
         "Left out 3 columns (identifier): 'surname', 'scan_id' and 'line'.",
@@ -72,7 +72,7 @@ def test_identifiers_text_and_dates_are_not_predictors_and_the_notes_say_so(clin
 def test_a_date_in_any_spelling_is_the_same_predictor(style, clinic, request_for):
     dates = pd.date_range("2021-01-01", periods=160, freq="2D")
     request = request_for(clinic.assign(treated=dates.strftime(style)), **SICK, used=frozenset({"treated"}))
-    np.testing.assert_allclose(prepare(request).frame()["treated"], 2021 + 2 * np.arange(160) / 365.25)
+    np.testing.assert_allclose(plan_of(request).cohort.frame()["treated"], 2021 + 2 * np.arange(160) / 365.25)
 
 
 def test_a_date_that_could_be_read_two_ways_is_refused_as_a_predictor(clinic, request_for):
@@ -80,7 +80,7 @@ def test_a_date_that_could_be_read_two_ways_is_refused_as_a_predictor(clinic, re
         clinic.assign(treated=["01/02/2024", "03/04/2024"] * 80), **SICK, used=frozenset({"treated"})
     )
     with pytest.raises(DataError, match="day or the month first"):
-        prepare(request).frame()
+        plan_of(request).frame()
 
 
 @pytest.mark.parametrize(
@@ -105,12 +105,12 @@ def test_the_outcome_kind_and_event_follow_from_the_values(values, kind, event, 
 @pytest.mark.parametrize("values", [["Sick", "Well"], [1, 2]])
 def test_other_labels_need_the_event_named(values, clinic, request_for):
     with pytest.raises(EventNotNamedError):
-        prepare(request_for(clinic.assign(status=values * 80), outcome="status"))
+        plan_of(request_for(clinic.assign(status=values * 80), outcome="status"))
 
 
 def test_rows_without_an_outcome_are_counted_and_the_rest_keep_their_numbers(clinic, request_for):
     clinic.loc[[0, 5], "status"] = None
-    cohort = prepare(request_for(clinic, outcome="status", event=" sick"))
+    cohort = plan_of(request_for(clinic, outcome="status", event=" sick")).cohort
     assert cohort.rows[:5].tolist() == [1, 2, 3, 4, 6]
     assert cohort.y.tolist() == (clinic["status"].dropna() == "Sick").tolist()
     assert "Left out 2 rows with no value for the outcome 'status'." in cohort.notes
@@ -143,7 +143,7 @@ def test_rows_without_an_outcome_are_counted_and_the_rest_keep_their_numbers(cli
 )
 def test_what_cannot_be_modelled_is_refused_by_name(values, roles, error, message, clinic, request_for):
     with pytest.raises(error, match=message):
-        prepare(request_for(clinic.assign(status=values), **SICK | roles))
+        plan_of(request_for(clinic.assign(status=values), **SICK | roles))
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_the_right_column_becomes_the_patient(columns, patient, clinic, request_
 
 def test_a_numeric_event_may_be_written_as_in_the_file(clinic, request_for):
     request = request_for(clinic.assign(status=[1.0, 2.0] * 80), outcome="status", event="2.0")
-    assert prepare(request).target.event == "2"
+    assert plan_of(request).cohort.target.event == "2"
 
 
 @pytest.mark.parametrize("dimensions", [1, 2, 6])
@@ -183,6 +183,6 @@ def test_patients_who_share_coarse_values_are_not_taken_for_repeats(request_for)
 
 def test_rows_with_an_unknown_identifier_are_each_a_patient(clinic, request_for):
     clinic.loc[:49, "patient_id"] = "unknown"
-    cohort = prepare(request_for(clinic, **SICK))
+    cohort = plan_of(request_for(clinic, **SICK)).cohort
     assert cohort.patient_count == 160
     assert "50 rows with no 'patient_id', each taken as one patient." in cohort.notes

@@ -17,12 +17,14 @@ from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
-from skt_desktop.validation.folds import Validation, assign_folds
+from skt_desktop.validation.folds import assign_folds
+from skt_desktop.validation.intervals import estimates_of
 from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.predictions import ClassPredictions, Predictions, class_from_risks
-from skt_desktop.validation.roc import bootstrap_interval, delong, delong_interval
-from skt_desktop.workflows.fit import prepare, run_fit
+from skt_desktop.validation.roc import delong, delong_interval
+from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
+from skt_desktop.workflows.planning import plan_of
 
 SHARES = np.array([0.6, 0.3, 0.1])
 
@@ -72,11 +74,13 @@ def test_the_mean_aucs_variance_is_its_variance_over_new_samples():
     assert np.sqrt(variances.mean()) == pytest.approx(areas.std(), rel=0.1)
 
 
-def test_copies_of_patients_do_not_narrow_the_interval():
+def test_copies_of_patients_do_not_narrow_the_interval(held_out_of):
     y, risks = simulated(1)
     patients = np.arange(len(y)).repeat(4)
-    resampled = bootstrap_interval(y[patients], risks[patients], patients, seed=0)
-    assert resampled == pytest.approx(delong_interval(y, risks), abs=0.01)
+    (resampled,) = estimates_of(
+        held_out_of(y[patients], risks[patients], patients), MEASURES[OutcomeKind.CLASSES][:1]
+    )
+    assert resampled.interval == pytest.approx(delong_interval(y, risks), abs=0.01)
 
 
 @given(st.integers(2, 8), st.lists(st.integers(0, 30), min_size=3, max_size=3), st.integers(0, 999))
@@ -84,9 +88,9 @@ def test_folds_are_even_in_every_class_and_keep_patients_whole(folds, extra, see
     random = np.random.default_rng(seed)
     outcome = random.permutation(np.arange(3).repeat(folds + np.array(extra)))
     patients = np.arange(len(outcome)).repeat(random.integers(1, 4, len(outcome)))
-    by_patient = pd.Series(
-        assign_folds(cohort_of(outcome[patients], patients), Validation(folds, seed))
-    ).groupby(patients)
+    by_patient = pd.Series(assign_folds(cohort_of(outcome[patients], patients), folds, seed)).groupby(
+        patients
+    )
     assert by_patient.nunique().max() == 1
     for value in range(3):
         assert np.ptp(np.bincount(by_patient.first()[outcome == value], minlength=folds)) <= 1
@@ -97,7 +101,7 @@ def test_a_class_is_never_silently_absent_from_training():
     refusals = []
     for seed in range(20):
         try:
-            fold = assign_folds(cohort, Validation(2, seed))
+            fold = assign_folds(cohort, 2, seed)
         except SettingError as error:
             refusals.append(str(error))
         else:
@@ -109,7 +113,7 @@ def test_a_class_is_never_silently_absent_from_training():
 def test_a_rare_class_is_named_with_the_remedy(graded, request_for, using, learner):
     graded.loc[:2, "grade"] = "sever"
     with pytest.raises(SettingError, match=r"3 patients with grade = sever.*at most 3 folds.*slip"):
-        prepare(using(request_for(graded, outcome="grade"), learner))
+        plan_of(using(request_for(graded, outcome="grade"), learner))
 
 
 def test_a_learner_without_classes_objects(graded, request_for, monkeypatch):
@@ -117,7 +121,7 @@ def test_a_learner_without_classes_objects(graded, request_for, monkeypatch):
     only = {OutcomeKind.BINARY: default.estimators[OutcomeKind.BINARY]}
     monkeypatch.setitem(LEARNERS, "supanova", replace(default, estimators=only))
     with pytest.raises(DataError, match=r"needs an outcome that is binary.*'grade' is several classes"):
-        prepare(request_for(graded, outcome="grade"))
+        run_fit(request_for(graded, outcome="grade"))
 
 
 def test_risks_are_those_of_the_python_estimator_on_the_same_folds(classes_run, graded):

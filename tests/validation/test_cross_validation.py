@@ -11,7 +11,7 @@ from skt_desktop import SupanovaClassifier
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
-from skt_desktop.validation.folds import Validation, assign_folds
+from skt_desktop.validation.folds import assign_folds
 from skt_desktop.workflows.fit import run_fit
 
 
@@ -24,7 +24,7 @@ def test_folds_are_even_in_events_and_keep_patients_whole(folds, more_events, mo
     random = np.random.default_rng(seed)
     outcome = random.permutation(np.repeat([1.0, 0.0], [folds + more_events, folds + more_others]))
     patients = np.arange(len(outcome)).repeat(random.integers(1, 4, len(outcome)))
-    fold = assign_folds(cohort_of(outcome[patients], patients, OutcomeKind.BINARY), Validation(folds, seed))
+    fold = assign_folds(cohort_of(outcome[patients], patients, OutcomeKind.BINARY), folds, seed)
     by_patient = pd.Series(fold).groupby(patients)
     assert by_patient.nunique().max() == 1
     for value in (0, 1):
@@ -34,7 +34,7 @@ def test_folds_are_even_in_events_and_keep_patients_whole(folds, more_events, mo
 def test_a_continuous_outcome_is_stratified_and_the_seed_decides():
     y = np.random.default_rng(0).lognormal(size=200)
     cohort = cohort_of(y, np.arange(200), OutcomeKind.CONTINUOUS)
-    first, again, other = (assign_folds(cohort, Validation(seed=seed)) for seed in (0, 0, 1))
+    first, again, other = (assign_folds(cohort, 5, seed) for seed in (0, 0, 1))
     assert np.bincount(first[y > np.quantile(y, 0.9)]).tolist() == [4] * 5
     assert (first == again).all()
     assert (first != other).any()

@@ -5,16 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.stats import norm, t
 from sklearn.inspection import permutation_importance
 
-from skt_desktop.core.monitor import UNWATCHED
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.validation.differences import differences, holm, with_intervals
-from skt_desktop.validation.measures import MEASURES
-from skt_desktop.validation.predictions import ClassPredictions, Predictions
+from skt_desktop.validation.differences import Scored, differences, holm
+from skt_desktop.validation.measures import COMPARED, MEASURES, measures_of
 from skt_desktop.validation.roc import delong_difference
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.fit import run_fit
@@ -42,29 +38,9 @@ def test_holms_adjustment():
     np.testing.assert_allclose(holm(np.array([0.01, 0.04, 0.03, 0.005, 0.7])), [0.04, 0.09, 0.09, 0.025, 0.7])
 
 
-@given(st.integers(0, 10_000), st.sampled_from(OutcomeKind))
-def test_a_weighted_measure_is_that_of_the_rows_repeated(seed, kind):
-    random = np.random.default_rng(seed)
-    counts = np.append([1, 1, 1], random.integers(0, 4, 37))
-    if kind is OutcomeKind.CLASSES:
-        whole = ClassPredictions(
-            np.arange(40.0) % 3, random.dirichlet([1, 1, 1], 40).round(1), np.ones(3) / 3
-        )
-    else:
-        y = np.arange(40.0) % 2 if kind is OutcomeKind.BINARY else random.normal(1e6, 1, 40)
-        whole = Predictions(y, (y.min() + random.random(40)).round(1), 0.5)
-    repeated = replace(
-        whole, observed=whole.observed.repeat(counts), predicted=whole.predicted.repeat(counts, axis=0)
-    )
-    for measure in MEASURES[kind]:
-        assert measure.compute(replace(whole, weights=1.0 * counts[None]))[0] == pytest.approx(
-            measure.compute(repeated)
-        )
-
-
 def test_a_resampled_difference_has_the_paired_standard_error(binary_run):
     scored = run_comparison(binary_run.request, ["lda", "grnn"]).standings.scored
-    auc, *_, brier, _ = MEASURES[OutcomeKind.BINARY]
+    auc, brier, *_ = MEASURES[OutcomeKind.BINARY]
     (found,), y = differences(scored, brier), binary_run.findings.cohort.y
     first, second = (scored[name].held_out.predicted for name in (found.first, found.second))
     changes = (first - y) ** 2 - (second - y) ** 2
@@ -77,10 +53,7 @@ def test_a_resampled_difference_has_the_paired_standard_error(binary_run):
 def test_the_adjusted_p_allows_for_the_spread_between_folds(continuous_run):
     held_out, rmse = continuous_run.findings.held_out, MEASURES[OutcomeKind.CONTINUOUS][0]
     spoilt = replace(held_out, predicted=held_out.predicted + 6 * (held_out.fold == 0))
-    scored = {
-        name: with_intervals(each, each.estimates(), UNWATCHED)
-        for name, each in [("a", held_out), ("b", spoilt)]
-    }
+    scored = {name: Scored.of(each) for name, each in [("a", held_out), ("b", spoilt)]}
     (found,) = differences(scored, rmse)
     changes = scored["a"].by_fold["rmse"] - scored["b"].by_fold["rmse"]
     error = changes.std(ddof=1) * np.sqrt(1 / 5 + 1 / 4)
@@ -92,15 +65,15 @@ def test_rows_entered_twice_under_other_identifiers_do_not_leak(request_for, usi
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 5)).round(3)).add_prefix("x")
     table = pd.concat([table.assign(y=np.arange(100) % 2)] * 2).assign(patient_id=np.arange(200))
     findings = run_fit(using(request_for(table, outcome="y"), "grnn")).findings
-    assert findings.patient_column == "patient_id"
+    assert findings.study.roles.patient == "patient_id"
     assert findings.estimates[0].value < 0.62
     assert findings.model.sigma_ > 0.5
     assert any("100 patients with rows identical" in note for note in findings.cohort.notes)
 
 
 def test_a_learner_cannot_be_told_from_itself(binary_run):
-    one = with_intervals(binary_run.findings.held_out, binary_run.findings.estimates, UNWATCHED)
-    for measure in MEASURES[OutcomeKind.BINARY]:
+    one = Scored.of(binary_run.findings.held_out)
+    for measure in measures_of(OutcomeKind.BINARY, COMPARED):
         (found,) = differences({"lda": one, "svm": one}, measure)
         assert (found.p, found.is_clear) == (1, False)
 

@@ -3,13 +3,17 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import minimize_scalar
+from scipy.special import expit, logit
 from scipy.stats import pearsonr
 from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.validation.intervals import estimates_of
 from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.predictions import Predictions
-from skt_desktop.validation.roc import bootstrap_interval, delong, delong_interval
+from skt_desktop.validation.roc import delong, delong_interval
 
 
 def measured(kind, observed, predicted, threshold=0.5):
@@ -26,12 +30,23 @@ def binary_sample(seed, rows=50):
 @given(st.integers(0, 999))
 def test_binary_measures_match_scikit_learn(seed):
     y, risk = binary_sample(seed)
+    slope = (
+        LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+        .fit(logit(risk)[:, None], y)
+        .coef_.item()
+    )
+    shift = minimize_scalar(lambda shift: metrics.log_loss(y, expit(logit(risk) + shift)))
     assert measured(OutcomeKind.BINARY, y, risk) == pytest.approx(
         {
             "auc": metrics.roc_auc_score(y, risk),
             "balanced_accuracy": metrics.balanced_accuracy_score(y, risk >= 0.5),
             "sensitivity": metrics.recall_score(y, risk >= 0.5),
             "specificity": metrics.recall_score(y, risk >= 0.5, pos_label=0),
+            "ppv": metrics.precision_score(y, risk >= 0.5),
+            "npv": metrics.precision_score(y, risk >= 0.5, pos_label=0),
+            "calibration_slope": pytest.approx(slope, rel=1e-5),
+            "calibration_intercept": pytest.approx(shift.x, abs=1e-5),
+            "observed_to_expected": y.sum() / risk.sum(),
             "brier": metrics.brier_score_loss(y, risk),
             "log_loss": metrics.log_loss(y, risk),
         }
@@ -44,6 +59,10 @@ def test_continuous_measures_match_scikit_learn_and_scipy(seed):
     assert measured(OutcomeKind.CONTINUOUS, y, y + noise) == pytest.approx(
         {
             "rmse": metrics.root_mean_squared_error(y, y + noise),
+            "mae": metrics.mean_absolute_error(y, y + noise),
+            "r2": metrics.r2_score(y, y + noise),
+            "calibration_slope": np.polyfit(y + noise, y, 1)[0],
+            "calibration_intercept": -noise.mean(),
             "q2": 1 - pearsonr(y, y + noise).statistic ** 2,
             "Q2": 1 - metrics.r2_score(y, y + noise),
         }
@@ -61,6 +80,8 @@ def test_the_published_confusion_matrix():
 def test_an_undefined_measure_is_nan():
     assert np.isnan(measured(OutcomeKind.BINARY, [1, 1], [0.2, 0.7])["auc"])
     assert np.isnan(measured(OutcomeKind.CONTINUOUS, [1, 2], [3, 3])["q2"])
+    for risks in ([0.3] * 4, [0.1, 0.2, 0.8, 0.9], [0.1, 0.4, 0.4, 0.9]):
+        assert np.isnan(measured(OutcomeKind.BINARY, [0, 0, 1, 1], risks)["calibration_slope"])
 
 
 @given(st.integers(0, 999))
@@ -76,11 +97,15 @@ def test_delong_matches_the_values_published_with_proc(reference):
     y = (table["outcome"] == "Poor").to_numpy(float)
     assert delong(y, table["s100b"].to_numpy()) == pytest.approx((0.731368563685637, 0.00266868245717244))
     assert delong(y, table["wfns"].to_numpy()) == pytest.approx((0.823678861788618, 0.00146991470882363))
+    assert delong(y, table["ndka"].to_numpy()) == pytest.approx((0.611957994579946, 0.0031908105493913))
     assert delong_interval(y, table["ndka"].to_numpy()) == pytest.approx((0.501244999, 0.722670990))
 
 
-def test_repeating_each_patients_row_does_not_narrow_the_interval():
+def test_repeating_each_patients_row_does_not_narrow_the_interval(held_out_of):
     y, risk = binary_sample(0, rows=200)
     patients = np.arange(200).repeat(9)
-    interval = bootstrap_interval(y[patients], risk[patients], patients, seed=0)
-    assert interval == pytest.approx(delong_interval(y, risk), abs=0.01)
+    measures = MEASURES[OutcomeKind.BINARY]
+    once, copied = (estimates_of(held_out_of(y[p], risk[p], p), measures) for p in (np.arange(200), patients))
+    assert copied[0].interval == pytest.approx(delong_interval(y, risk), abs=0.01)
+    for first, second in zip(once, copied, strict=True):
+        assert second.interval == pytest.approx(first.interval, abs=0.01)

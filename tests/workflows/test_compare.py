@@ -33,7 +33,7 @@ def test_each_learner_gets_the_folds_and_the_result_that_it_would_get_alone(bina
         assert all(
             e.interval[0] < e.value < e.interval[1] for e in comparison.standings.scored[name].estimates
         )
-    assert [len(each.marks) for each in comparison.view.headline.blocks[-2].figures] == [4, 7]
+    assert [len(each.marks) for each in comparison.view.headline.blocks[-2].figures] == [4, 4]
 
 
 def test_it_says_which_methods_the_data_can_tell_apart(request_for):
@@ -112,7 +112,7 @@ def test_the_command_line_compares_and_a_later_fit_leaves_none_of_it(fit, tmp_pa
     assert "Linear regression failed. Linear regression needs" in printed
     assert "Logistic regression ran with Stepwise = both." in printed
     read = {path.stem: pd.read_csv(path) for path in (tmp_path / "out").glob("*.csv")}
-    assert read["metrics"].groupby("learner")["low"].count().to_dict() == {"logistic": 6, "supanova": 6}
+    assert read["metrics"].groupby("learner")["low"].count().to_dict() == {"logistic": 11, "supanova": 11}
     assert read["predictions"].groupby("row")["fold"].agg(
         ["size", "nunique"]
     ).drop_duplicates().to_numpy().tolist() == [[2, 1]]

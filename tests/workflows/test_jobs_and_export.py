@@ -72,7 +72,15 @@ def test_a_full_disk_leaves_the_earlier_files_whole(binary_run, continuous_run, 
     folder = tmp_path / "out"
     export_folder(binary_run, b"earlier", folder)
     before = {path.name: path.read_bytes() for path in folder.iterdir()}
-    assert set(before) == {"report.pdf", *CSV_FILES}
+    assert set(before) == {
+        "report.pdf",
+        "cohort.csv",
+        "flow.csv",
+        "folds.csv",
+        "missing.csv",
+        "plots.csv",
+        *CSV_FILES,
+    }
     room = iter([True, True, False])
 
     def sync(descriptor):
@@ -87,8 +95,8 @@ def test_a_full_disk_leaves_the_earlier_files_whole(binary_run, continuous_run, 
 
 def test_the_open_table_is_never_replaced(binary_run):
     dataset = binary_run.request.dataset
-    with pytest.raises(FileError, match="would replace the open table"):
-        write_files({dataset.path: b""}, dataset)
+    with pytest.raises(FileError, match="would replace a table that is in use"):
+        write_files({dataset.path: b""}, dataset.paths)
     assert dataset.path.stat().st_size > 0
 
 
@@ -104,7 +112,7 @@ def test_stop_during_the_write_replaces_nothing(binary_run, tmp_path, monkeypatc
     target.write_bytes(b"earlier")
     monkeypatch.setattr(os, "fsync", lambda descriptor: monitor.stop.set())
     with pytest.raises(Cancelled):
-        write_files({target: b"later"}, binary_run.request.dataset, monitor)
+        write_files({target: b"later"}, binary_run.request.paths, monitor)
     assert target.read_bytes() == b"earlier"
 
 
@@ -112,5 +120,5 @@ def test_a_private_file_stays_private_when_replaced(binary_run, tmp_path):
     target = tmp_path / "report.pdf"
     target.touch(0o600)
     before = target.stat().st_mode
-    write_files({target: b"later"}, binary_run.request.dataset)
+    write_files({target: b"later"}, binary_run.request.paths)
     assert target.stat().st_mode == before

@@ -152,6 +152,7 @@ class Regression(LinearPredictor):
             encoding, problem.X, squares=self.squares == "yes", pairs=self.interactions == "pairs"
         )
         self.steps_: list[fitting.Step] = []
+        self.settled_: dict[str, object] = {}
         if self.stepwise != "none":
             forced = find_columns(self.always_include, training.names)
             if forced and self.penalty == "lasso":
@@ -186,6 +187,7 @@ class Regression(LinearPredictor):
         elif penalty == "auto":
             penalty, why = fitting.automatic_penalty(problem, blocks)
             notes, strength = [why], None
+            self.settled_ = {"penalty": penalty, "strength": None}
         if penalty in ("none", "firth"):
             fit = fitting.fit_unshrunk(problem, blocks, names, is_firth=penalty == "firth", monitor=monitor)
         else:

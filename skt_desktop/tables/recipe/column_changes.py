@@ -97,7 +97,7 @@ class Describe:
 
 @dataclass(frozen=True)
 class MergeCategories:
-    """A number column becomes one of categories. Merging a single category renames it."""
+    """A number column becomes one of categories, and an identifier stays one. Merging one renames it."""
 
     scope: ClassVar[Scope] = Scope.COLUMNS
     column: str
@@ -116,7 +116,8 @@ class MergeCategories:
             is_merged = np.array([key in keys for key in category_keys(cells.texts)], dtype=bool)
             count = int(cells.counts[is_merged].sum())
             renamed = cells.renamed(np.where(is_merged, self.into.strip(), cells.texts).astype(object))
-            changed.append(read_again(column, renamed, ColumnKind.CATEGORY)[0])
+            kind = column.kind if column.kind is ColumnKind.IDENTIFIER else ColumnKind.CATEGORY
+            changed.append(read_again(column, renamed, kind)[0])
         rows = counted(count, "row")
         text = (
             f"In '{self.column}', merged {listed(self.categories, MOST_LISTED)} into '{self.into}': {rows}."
