@@ -6,13 +6,14 @@ with gaps alone, which is too slow for thousands. A p-value is NaN where there i
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc, gammaln, stdtr
-from scipy.stats import MonteCarloMethod, chi2_contingency, fisher_exact, rankdata
+from scipy.stats import chi2_contingency, fisher_exact, random_table, rankdata
 from scipy.stats.contingency import expected_freq
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.validation.predictions import ratio
 
 LEAST_EXPECTED = 5
+RANDOM_TABLES = 4_999
 FEWEST_RANKS = 10
 """With fewer values, the large-sample p-values of ranks are too small, and none is given."""
 FISHER, CHI_SQUARED = "Fisher", "χ²"
@@ -82,5 +83,9 @@ def independence(counts: Integers, *, may_be_exact: bool = True) -> tuple[str, f
         return CHI_SQUARED, float(chi2_contingency(counts, correction=False).pvalue)
     if not may_be_exact:
         return "", np.nan
-    method = None if counts.size == 4 else MonteCarloMethod(n_resamples=4999, rng=np.random.default_rng(0))
-    return FISHER, float(np.ravel(fisher_exact(counts, method=method).pvalue)[0])
+    if counts.size == 4:
+        return FISHER, float(fisher_exact(counts).pvalue)
+    # SciPy's own Monte Carlo test fails once a table has more patients than all its draws have cells.
+    tables = random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0)
+    as_rare = np.sum(tables.logpmf(tables.rvs(RANDOM_TABLES)) <= tables.logpmf(counts) + 1e-7)
+    return FISHER, float(1 + as_rare) / (1 + RANDOM_TABLES)
