@@ -105,21 +105,29 @@ def _about_tests(findings: Findings) -> Iterator[str]:
         yield "The threshold was picked on these results, so the figures at it are optimistic."
     if findings.permutation and findings.permutation.p > LEVEL:
         yield f"Shuffled outcomes often do as well ({p_equals(findings.permutation.p)})."
-    if not is_guessing(findings.estimates):
-        what = "risks" if findings.cohort.target.levels else "predictions"
-        own = {f"The risks of {name}": each for name, each in findings.class_estimates.items()}
-        for subject, estimates in (own or {f"Its {what}": findings.estimates}).items():
-            slope, level = (find_estimate(estimates, f"calibration_{key}") for key in ("slope", "intercept"))
-            if _excludes(level, 0):
-                yield f"{subject} are too {'low' if level.value > 0 else 'high'} on average."
-            if _excludes(slope, 1) and abs(slope.value - 1) > SLOPE_TOLERANCE:
-                fault = "extreme" if slope.value < 1 else "cautious"
-                yield f"{subject} are too {fault} (slope {shown_value(slope)})."
+    yield from _about_calibration(findings)
     for found in findings.groupings:
         if found.p < LEVEL:
             yield f"Its performance differs by '{found.column}' ({p_equals(found.p)})."
     if fragile := fragile_terms(findings):
         yield f"Most bootstraps did without {listed(fragile, most=3)}."
+
+
+def _about_calibration(findings: Findings) -> Iterator[str]:
+    """The slope of a model that only guesses is noise."""
+    what = "risks" if findings.cohort.target.levels else "predictions"
+    own = {f"The risks of {name}": each for name, each in findings.class_estimates.items()}
+    for subject, estimates in (own or {f"Its {what}": findings.estimates}).items():
+        slope, level = (find_estimate(estimates, f"calibration_{key}") for key in ("slope", "intercept"))
+        if _excludes(level, 0):
+            yield f"{subject} are too {'low' if level.value > 0 else 'high'} on average."
+        if (
+            _excludes(slope, 1)
+            and abs(slope.value - 1) > SLOPE_TOLERANCE
+            and not is_guessing(findings.estimates)
+        ):
+            fault = "extreme" if slope.value < 1 else "cautious"
+            yield f"{subject} are too {fault} (slope {shown_value(slope)})."
 
 
 def _about_size(study: Study) -> Iterator[str]:
