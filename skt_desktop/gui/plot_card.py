@@ -32,6 +32,7 @@ class PlotCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._controller, self._appearance = controller, appearance
         self.view = InteractiveView(controller)
+        self.view.pressed.connect(self.setFocus)
         self._ring = pg.ScatterPlotItem(size=14, brush=None)
         self._ring.setZValue(100)
         self.view.plot.box.addItem(self._ring, ignoreBounds=True)

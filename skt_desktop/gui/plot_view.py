@@ -1,7 +1,7 @@
 """What the mouse does in a plot: hover, zoom, select a patient and drag the threshold."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -16,6 +16,8 @@ CLICK_PIXELS = 4
 
 class InteractiveView(PlotView):
     """Drag a box, or turn the wheel with Ctrl, to zoom. The bare wheel is left to scroll the page."""
+
+    pressed = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -66,6 +68,7 @@ class InteractiveView(PlotView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position().toPoint()
+        self.pressed.emit()
         if event.button() == Qt.MouseButton.LeftButton and self._is_on_handle(self._pressed_at):
             self._grip = event.globalPosition().toPoint(), *self._in_data(self._pressed_at)
             QToolTip.hideText()

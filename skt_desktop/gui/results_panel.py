@@ -79,7 +79,7 @@ class ResultsPanel(QWidget):
         is_running = controller.is_doing("Running")
         if (groundwork := results.groundwork if results else None) is not self._shown:
             self._shown = groundwork
-            for scrolled in (self.model, self.effects):
+            for scrolled in (self.performance, self.model, self.effects, self.cohort):
                 scrolled.verticalScrollBar().setValue(0)
         self._show_overview()
         self.performance.show_sections(results.performance if results else ())

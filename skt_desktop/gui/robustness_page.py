@@ -38,6 +38,8 @@ class RobustnessPage(QWidget):
         self._controller = controller
         self._study: Study | None = None
         self._columns: list[str] = []
+        self._kept: tuple[Section, ...] | None = None
+        self._order: list[str] = []
         self.stability, self.chance = QPushButton("Check stability"), QPushButton("Test against chance")
         self.subgroups = PredictorPicker("columns", "cannot make groups")
         self.subgroups.setAccessibleName("Subgroups")
@@ -83,4 +85,14 @@ class RobustnessPage(QWidget):
         kept = run.results.robustness if run else ()
         if isinstance(live, LiveCheck) and run and live.model is run.findings.model:
             kept = live.sections
-        self.sections.show_sections(kept or INVITATION)
+        if kept is self._kept:
+            return
+        # What was asked for last stands first, where it was just being drawn.
+        self._kept, titles = kept, [section.title for section in kept]
+        fresh = [title for title in titles if title not in self._order or isinstance(live, LiveCheck)]
+        if (order := list(dict.fromkeys([*fresh, *self._order])))[:1] != self._order[:1]:
+            self.sections.verticalScrollBar().setValue(0)
+        self._order = [title for title in order if title in titles or isinstance(live, LiveCheck)]
+        self.sections.show_sections(
+            sorted(kept, key=lambda section: order.index(section.title)) or INVITATION
+        )

@@ -81,7 +81,7 @@ class SummaryPage(ScrollingPage):
         for view, tile in zip(self.tiles, tiles, strict=False):
             view.show_tile(tile)
         self.text.setText(overview.text if overview else "")
-        self.cautions.show_text(
-            wary_of(overview.cautions, MOST_CAUTIONS) if overview and overview.cautions else ""
-        )
+        cautions = overview.cautions if overview else ()
+        self.cautions.show_text(wary_of(cautions, MOST_CAUTIONS) if cautions else "")
+        self.cautions.setToolTip(as_tooltip("\n".join(cautions)))
         self._show_figures()

@@ -1,5 +1,6 @@
 """The way to validate, with the test file where that way needs one."""
 
+from skt_desktop.core.errors import SharedPatientsError
 from skt_desktop.core.settings import declared_settings, settings_in_force
 from skt_desktop.gui import dialogs
 from skt_desktop.gui.controller import Controller
@@ -42,9 +43,12 @@ class ValidationForm(SettingsForm):
         self.show_values(
             values, [name for name in columns if name not in (request.roles.outcome, request.roles.patient)]
         )
-        self.show_only(
-            [name for name in names if name != "numbering" or (request.test and request.roles.patient)]
+        # The question of shared identifiers is put only where it has come up.
+        is_asked = (
+            isinstance(self._controller.problem, SharedPatientsError)
+            or values["numbering"] != Validation.numbering
         )
+        self.show_only([name for name in names if name != "numbering" or is_asked])
         if self.file:
             self.form.setRowVisible(self.file, request.validation.scheme == FILE)
             self.file.offer(*[[request.test.name] if request.test else []] * 2)

@@ -71,13 +71,13 @@ LEARNERS = {
             "supanova",
             "SUPANOVA",
             "A short sum of curves, for the predictors that matter.",
-            "SUPANOVA models the outcome as a sum of terms, each a function of one predictor or of a few. "
-            "All predictors were fitted together, with the shrinkage of each set by the evidence, and steps, "
-            "finer curves and interactions were added where the evidence supported them. The few terms "
-            "that reproduce that fit were then chosen and refitted. A curve is flat outside the training "
-            f"range. A predictor with {FEWEST_GAPS} or more missing values has its own effect for missing; "
-            f"with fewer, for a category with one row, or beyond its {MOST_CATEGORIES} commonest categories, "
-            "the average effect applies.",
+            "SUPANOVA (after Gunn and Kandola, 2002) models the outcome as a sum of terms, each a function "
+            "of one predictor or of a few. All predictors were fitted together, with the shrinkage of each "
+            "set by the evidence, and steps, finer curves and interactions were added where the evidence "
+            "supported them. The few terms that reproduce that fit were then chosen and refitted. A curve "
+            f"is flat outside the training range. A predictor with {FEWEST_GAPS} or more missing values has "
+            "its own effect for missing; with fewer, for a category with one row, or beyond its "
+            f"{MOST_CATEGORIES} commonest categories, the average effect applies.",
             _for(SupanovaClassifier, SupanovaRegressor),
             colour=0,
         ),

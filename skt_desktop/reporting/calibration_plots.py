@@ -27,7 +27,9 @@ def curve_marks(curve: Curve | None, key: str, label: str, colour: Paint, *, wit
 
 
 def calibration_plot(title: str, marks: Sequence[Mark], target: Target) -> Figure:
-    places = np.concatenate([mark.columns()["x"] for mark in marks] or [np.arange(2.0)])
+    """Both axes have one range."""
+    drawn = [values for mark in marks for values in mark.columns().values()] or [np.arange(2.0)]
+    places = np.concatenate(drawn)
     ends = np.array([0 if target.levels else places.min(), places.max()])
     perfect = Line(key="perfect", label="Perfect", x=ends, y=ends, colour=Colour.GUIDE, dashed=True)
     across, up = ("risk", "rate") if target.levels else (target.column, target.column)

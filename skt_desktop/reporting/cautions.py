@@ -1,6 +1,6 @@
 """What a reader should be wary of, the gravest first."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -11,8 +11,10 @@ from skt_desktop.reporting.fit_account import convergence_notes
 from skt_desktop.reporting.shown import shown_value, undefined_text
 from skt_desktop.reporting.stability import fragile_terms
 from skt_desktop.tables.checks.concerns import Topic
+from skt_desktop.validation.cross_validation import used_predictors
 from skt_desktop.validation.held_out import HeldOut, Source
 from skt_desktop.validation.measures import Estimate, find_estimate, is_guessing
+from skt_desktop.validation.predictions import ratio
 from skt_desktop.validation.schemes import SITES
 
 FEW_PATIENTS = 20
@@ -20,13 +22,15 @@ ENOUGH_TO_TEST = 100
 NO_SKILL = 0.999
 SUSPICIOUS_ERROR = 0.01
 SLOPE_TOLERANCE = 0.1
+LEVEL_TOLERANCE = 0.05
+"""As a share of the events expected, or of the RMSE."""
 LEVEL = 0.05
 
 
 def cautions(findings: Findings) -> tuple[str, ...]:
     return (
         *_about_skill(findings),
-        *_about_data(findings.study),
+        *_about_data(findings.study, used_predictors(findings.model, findings.frame)),
         *_about_refusals(findings.held_out),
         *_about_tests(findings),
         *convergence_notes(findings),
@@ -80,12 +84,15 @@ def _about_skill(findings: Findings) -> Iterator[str]:
         yield f"With only {few}{' to test on' * findings.plan.is_separate}, these figures are rough."
 
 
-def _about_data(study: Study) -> Iterator[str]:
+def _about_data(study: Study, used: Collection[str] | None = None) -> Iterator[str]:
     if suspects := [name for each in study.concerns if each.topic is Topic.SUSPECT for name in each.columns]:
         yield f"{listed(suspects, most=3)} may give the outcome away."
     if study.miscoded:
         names = listed(study.miscoded, most=3)
-        yield f"The training and test patients seem to have {names} coded differently."
+        aside = ", which this model does not use" * (
+            used is not None and not any(name in used for name in study.miscoded)
+        )
+        yield f"The training and test patients seem to have {names} coded differently{aside}."
     if any(each.topic is Topic.FOLLOW_UP for each in study.concerns):
         yield "Follow-up differs between patients, so some who count as event-free may not be."
 
@@ -116,16 +123,18 @@ def _about_tests(findings: Findings) -> Iterator[str]:
 def _about_calibration(findings: Findings) -> Iterator[str]:
     """The slope of a model that only guesses is noise."""
     what = "risks" if findings.cohort.target.levels else "predictions"
+    corrected = [each.corrected for each in findings.optimism if each.measure.key == "calibration_slope"]
     own = {f"The risks of {name}": each for name, each in findings.class_estimates.items()}
     for subject, estimates in (own or {f"Its {what}": findings.estimates}).items():
         slope, level = (find_estimate(estimates, f"calibration_{key}") for key in ("slope", "intercept"))
-        if _excludes(level, 0):
+        if findings.cohort.target.levels:
+            miss = find_estimate(estimates, "observed_to_expected").value - 1
+        else:
+            miss = ratio(level.value, estimates[0].value)
+        if _excludes(level, 0) and abs(miss) > LEVEL_TOLERANCE:
             yield f"{subject} are too {'low' if level.value > 0 else 'high'} on average."
-        if (
-            _excludes(slope, 1)
-            and abs(slope.value - 1) > SLOPE_TOLERANCE
-            and not is_guessing(findings.estimates)
-        ):
+        is_off = all(abs(value - 1) > SLOPE_TOLERANCE for value in (slope.value, *corrected))
+        if is_off and _excludes(slope, 1) and not is_guessing(findings.estimates):
             fault = "extreme" if slope.value < 1 else "cautious"
             yield f"{subject} are too {fault} (slope {shown_value(slope)})."
 

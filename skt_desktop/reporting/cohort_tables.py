@@ -5,13 +5,18 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.report import Block, Paragraph, Section, Table
-from skt_desktop.core.text import listed, p_value, percent, plain
+from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
+from skt_desktop.core.text import counted, listed, p_value, percent, plain
 from skt_desktop.reporting.findings import Findings, Study
+from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.recipe.privacy import is_private
 from skt_desktop.validation.characteristics import Characteristic, Characteristics
 
 MOST_LINES = 30
-MOST_USED = 20
+MOST_USED = 12
+LEADING = 8
+"""A table’s first columns, where age and sex usually stand, are shown however many follow."""
+MOST_CODINGS = 8
 INDENT = "\u00a0" * 4
 _TESTS = {
     "Welch": "Welch’s test of means",
@@ -51,19 +56,35 @@ def _differences(study: Study, used: Sequence[str]) -> list[Section]:
     guide = [
         f"The two cohorts differ in {differing:,} of the {len(found.lines):,} columns described, at q < 0.05."
     ]
-    if study.miscoded:
-        guide.append(
-            f"{listed(study.miscoded)} seem to be coded differently: the values have nothing in common, or "
-            "are amounts in one cohort and a yes or no in the other. A model that uses such a column "
-            "misreads the test patients."
-        )
+    codings = tuple(_codings(study, name, used) for name in study.miscoded)
     smd = (
         " SMD is the standardised difference, test minus training: of two categories it is the second’s, "
         "and for more it has no sign. Over 0.2 or so either way, it is worth noting."
     )
     table = _table(study, found, lines, found.groups, is_shift=True)
-    blocks = Paragraph(" ".join([*guide, *cut])), table, Paragraph(_legend(found, lines) + smd)
-    return [Section("How the test patients differ", blocks)]
+    blocks: list[Block] = [Paragraph(" ".join([*guide, *cut]))]
+    blocks += [Bullets.first(codings, MOST_CODINGS)] if codings else []
+    return [Section("How the test patients differ", (*blocks, table, Paragraph(_legend(found, lines) + smd)))]
+
+
+def _codings(study: Study, name: str, used: Sequence[str]) -> str:
+    def coding(cohort: Cohort) -> str:
+        own = next(each for each in study.plan.tested.predictors if each.name == name).take(cohort.positions)
+        if is_private(study.dataset, (name,)):
+            return counted(own.distinct, "different value")
+        if own.is_numeric and own.distinct > 2:
+            return f"{own.distinct:,} different amounts, with a mean of {plain(own.values.mean())},"
+        return listed(list(own.cells.spelled().texts), most=4)
+
+    effect = (
+        " A model that uses it misreads the test patients."
+        if name in used or not used
+        else " This model does not use it."
+    )
+    return (
+        f"'{name}' seems coded differently: it has {coding(study.plan.cohort)} in training, but "
+        f"{coding(study.plan.tested)} in the test patients.{effect}"
+    )
 
 
 def _chosen(
@@ -71,20 +92,25 @@ def _chosen(
 ) -> tuple[list[Characteristic], list[str]]:
     if len(found.lines) <= MOST_LINES:
         return list(found.lines), []
+    first = [*first, *(line.name for line in found.lines[:LEADING])]
     places = {name: place for place, name in reversed(list(enumerate(first)))}
     ordered = sorted(
         found.lines, key=lambda line: (places.get(line.name, len(first)), np.nan_to_num(line.p, nan=2))
     )
     text = (
-        f"Of {len(found.lines):,} columns, these are the {MOST_LINES} that matter most to the model or have "
-        f"the least p. The export’s {file} has them all."
+        f"Of {len(found.lines):,} columns, this shows {MOST_LINES}: any that the model leans on, the first "
+        f"few, and then those with the least p. The export’s {file} has them all."
     )
     return ordered[:MOST_LINES], [text]
 
 
 def _legend(found: Characteristics, lines: Collection[Characteristic]) -> str:
     tests = [text for name, text in _TESTS.items() if any(line.test == name for line in lines)]
-    text = "Percentages are of the patients with a value. IQR gives the lower and upper quartiles."
+    notes = ["Percentages are of the patients with a value."] * any(line.levels for line in lines)
+    notes += ["IQR gives the lower and upper quartiles."] * any(
+        not line.levels and len(line.figures) == 3 for line in lines
+    )
+    text = " ".join(notes)
     if not tests:
         return text
     return (
@@ -103,7 +129,7 @@ def _table(
     is_shift: bool = False,
 ) -> Table:
     sets = range(int(is_shift), len(found.sizes))
-    effect = "SMD" if is_shift else "" if found.groups else f"ρ, or median\n{study.plan.cohort.target.column}"
+    effect = "SMD" if is_shift else "" if found.groups else study.plan.cohort.target.column
     header = (
         "Characteristic",
         *(f"{['All', *names][k]}\nn = {found.sizes[k]:,}" for k in sets),
@@ -114,7 +140,7 @@ def _table(
     for line in lines:
         flag = ", coded differently?" * (is_shift and line.name in study.miscoded)
         own = "" if np.isnan(line.effect) else f"{line.effect:z.2f}".replace("-", "−")
-        own = "no overlap" if np.isinf(line.effect) else own
+        own = "no overlap" if np.isinf(line.effect) else "ρ " * bool(own and not found.groups) + own
         tests = *[own] * bool(effect), f"{p_value(line.p)}\n{line.test}".strip(), p_value(line.q)
         name = study.dataset.columns[line.name].caption
         if not line.levels:
@@ -123,7 +149,7 @@ def _table(
             continue
         rows.append((f"{name}\nn (%){flag}", *[""] * len(sets), *tests))
         for j, level in enumerate(line.levels):
-            median = [plain(line.medians[j]) if line.medians else ""] * bool(effect)
+            median = [f"median {plain(line.medians[j])}" if line.medians else ""] * bool(effect)
             rows.append((INDENT + level, *(_count(line, j, k) for k in sets), *median, "", ""))
     return Table(header, tuple(rows), numeric=tuple(range(1, len(header))))
 

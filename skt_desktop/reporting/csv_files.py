@@ -25,7 +25,7 @@ from skt_desktop.reporting.provenance import settings_lines
 from skt_desktop.reporting.responses import responses_table
 from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
-from skt_desktop.reporting.shown import is_optimistic
+from skt_desktop.reporting.shown import metric_name
 from skt_desktop.reporting.stability import chosen_table, stability_table
 from skt_desktop.reporting.subgroups import subgroups_table
 from skt_desktop.reporting.term_tests import steps_table, tests_table
@@ -39,9 +39,8 @@ PLACES = ("first", "second", "third")
 
 def _metrics(findings: Findings) -> pd.DataFrame:
     held_out = findings.held_out
-    named = [
-        (e.measure.key + " (optimistic)" * is_optimistic(e.measure, held_out), e) for e in findings.estimates
-    ]
+    named = [(metric_name(e.measure, held_out), e) for e in findings.estimates]
+    named += [(f"{e.measure.key} in training", e) for e in findings.internal]
     named += [
         (f"{e.measure.key}: {label}", e) for label, own in findings.class_estimates.items() for e in own
     ]

@@ -20,7 +20,7 @@ PARTS = {
     "repeat": "How to repeat it",
 }
 LONGEST = {"title": 200, "authors": 400, "notes": 20_000}
-MOST_ON_COVER = 4
+MOST_ON_COVER = 6
 
 Parts = Mapping[str, Sequence[Section]]
 
@@ -71,10 +71,9 @@ def make_report(
 
 
 def wary_of(cautions: tuple[str, ...], most: int = MOST_ON_COVER) -> str:
-    rest = len(cautions) - most
-    return " ".join(
-        ["Be wary:", *cautions[:most], *[f"The report’s warnings have {rest} more."] * (rest > 0)]
-    )
+    if len(cautions) > most + 1:
+        cautions = (*cautions[:most], f"There are {len(cautions) - most} more under the report’s Warnings.")
+    return " ".join(["Be wary:", *cautions])
 
 
 def warnings_sections(cautions: tuple[str, ...], limitations: tuple[str, ...]) -> list[Section]:
@@ -82,10 +81,8 @@ def warnings_sections(cautions: tuple[str, ...], limitations: tuple[str, ...]) -
 
 
 def repeat_section(settings: Sequence[tuple[str, str]], command: Command) -> Section:
-    text = (
-        "With the same files, which the SHA-256 hashes identify, and the same versions, this command gives "
-        "the same figures."
-    )
+    files = "files, which the SHA-256 hashes identify," if "SHA-256" in dict(settings) else "data"
+    text = f"With the same {files} and the same versions, this command gives the same figures."
     blocks = (
         Paragraph(" ".join([text, *command.caveats])),
         Code(command.options),

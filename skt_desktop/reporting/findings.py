@@ -23,7 +23,6 @@ from skt_desktop.validation.optimism import Optimism
 from skt_desktop.validation.permutation import PermutationTest
 from skt_desktop.validation.plan import Plan
 from skt_desktop.validation.sample_size import SampleSize
-from skt_desktop.validation.schemes import SHARE
 from skt_desktop.validation.stability import Stability
 from skt_desktop.validation.subgroups import Subgroups
 
@@ -48,7 +47,7 @@ class Study:
     def miscoded(self) -> list[str]:
         """The predictors that the training and the test patients seem to have had coded differently."""
         plan = self.plan
-        if not plan.is_separate or plan.validation.scheme == SHARE:
+        if not plan.tests_another_cohort:
             return []
         return [
             column.name
@@ -62,7 +61,8 @@ class Findings:
     """`model` is the final one, fitted to `frame`, which has all the cohort's rows.
 
     `class_estimates` is empty unless the outcome has several classes. `importance` is for a model that
-    cannot be read, and `responses` for one that has no effects of its own. `subgroups`, `stability` and
+    cannot be read, and `responses` for one that has no effects of its own. `internal` is the training
+    patients' cross-validation, where another cohort was tested. `subgroups`, `stability` and
     `permutation` are there once the user has asked for them.
     """
 
@@ -75,6 +75,7 @@ class Findings:
     frame: pd.DataFrame
     importance: Importance | None = None
     responses: tuple[Response, ...] = ()
+    internal: tuple[Estimate, ...] = ()
     optimism: tuple[Optimism, ...] = ()
     sites: Subgroups | None = None
     subgroups: tuple[Subgroups, ...] = ()

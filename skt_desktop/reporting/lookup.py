@@ -24,7 +24,8 @@ def lookup_section(findings: Findings) -> Section:
     ]
     sentences = [
         f"A patient’s {scale_name(target) if target.levels else 'predicted ' + target.column} is the "
-        f"baseline, {listed(baselines, most=10, quote='')}, plus what each term adds at their values."
+        f"baseline, {listed(baselines, most=10, quote='')}, plus what each term adds. Under each figure in "
+        "the table is the predictor’s value."
     ]
     if target.levels:
         link = "exp(its score) over the sum of exp(score)" if target.classes else "1 / (1 + exp(−log-odds))"
@@ -44,7 +45,7 @@ def lookup_section(findings: Findings) -> Section:
                 rows.append((name * (not start), *(cells[start:] + [""] * ACROSS)[:ACROSS]))
     blocks: list[Block] = [Paragraph(" ".join(sentences))]
     if rows:
-        blocks.append(Table(("Term", "Adds\nat the value", *[""] * (ACROSS - 1)), tuple(rows)))
+        blocks.append(Table(("Term", "Adds", *[""] * (ACROSS - 1)), tuple(rows)))
     return Section("The model in numbers", tuple(blocks))
 
 

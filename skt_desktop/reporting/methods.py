@@ -81,8 +81,9 @@ def size_basis(size: SampleSize, target: Target) -> str:
     r2 = "a Nagelkerke R²" if target.levels else "an R²"
     return (
         f"That expects {r2} of {size.expected_r2:g}{', in each pair of classes' * bool(target.classes)}, "
-        "and counts one parameter for a number and one for each category but the first. It is the need of "
-        "a plain regression: a stronger signal lowers it, and curves and interactions raise it."
+        "and counts one parameter for a number and one for each category but the first. The criteria are "
+        "for a plain regression. A stronger signal needs fewer patients, and curves and interactions need "
+        "more."
     )
 
 

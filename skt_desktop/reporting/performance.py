@@ -13,14 +13,17 @@ from skt_desktop.reporting.scheme_words import intervals_text, scored_on, summar
 from skt_desktop.reporting.shown import (
     is_optimistic,
     meaning_of,
+    metric_name,
     shown_stacked,
     shown_value,
     shown_with_interval,
+    undefined_texts,
     units_of,
 )
 from skt_desktop.reporting.subgroups import subgroups_section
 from skt_desktop.validation.held_out import HeldOut
-from skt_desktop.validation.measures import MEASURES, Estimate
+from skt_desktop.validation.internal import INTERNAL_FOLDS
+from skt_desktop.validation.measures import MEASURES, Estimate, find_estimate
 from skt_desktop.validation.schemes import BOOTSTRAP, REPEATED, SITES
 
 _CALIBRATION = (
@@ -45,7 +48,8 @@ def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Sec
     rows = tuple(
         (
             each.measure.label,
-            shown_with_interval(each) + ", optimistic" * is_optimistic(each.measure, held_out),
+            shown_with_interval(each)
+            + ", optimistic" * (is_optimistic(each.measure, held_out) and not np.isnan(each.value)),
             meaning_of(each, held_out),
         )
         for each in findings.estimates
@@ -57,13 +61,14 @@ def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Sec
     )
     return (
         Section(f"Performance for {held_out.target.label}", blocks),
+        *_optimism(findings),
+        *_internal(findings),
         Section(
             "Performance in plots",
             (Paragraph(GUIDES[kind]), Figures(arranged(plots, LAYOUTS[kind].performance))),
         ),
         *_classes(findings),
         *([subgroups_section(findings.sites, "Site by site")] if findings.sites else []),
-        *_optimism(findings),
         *by_fold,
     )
 
@@ -80,7 +85,28 @@ def _classes(findings: Findings) -> list[Section]:
         "intercept of 0 and a ratio of 1 are ideal."
     )
     table = Table(("Class", *estimates), (counts, *rows), numeric=tuple(range(1, len(counts))))
-    return [Section("Class by class", (Paragraph(guide), table))]
+    reasons = undefined_texts(each for own in estimates.values() for each in own)
+    return [Section("Class by class", (Paragraph(" ".join([guide, *reasons])), table))]
+
+
+def _internal(findings: Findings) -> list[Section]:
+    if not findings.internal:
+        return []
+    text = (
+        f"For comparison, the same procedure was cross-validated in {INTERNAL_FOLDS} folds within the "
+        "training patients. A model that does well there and not on the test patients does not travel; one "
+        "that does well on neither never worked."
+    )
+    rows = tuple(
+        (
+            e.measure.label,
+            shown_with_interval(e),
+            shown_with_interval(find_estimate(findings.estimates, e.measure.key)),
+        )
+        for e in findings.internal
+    )
+    table = Table(("Measure", "Training patients (95% CI)", "Test patients (95% CI)"), rows, numeric=(1, 2))
+    return [Section("Training and test patients", (Paragraph(text), table))]
 
 
 def _optimism(findings: Findings) -> list[Section]:
@@ -89,7 +115,7 @@ def _optimism(findings: Findings) -> list[Section]:
     text = (
         "The apparent figure is the final model’s on its own patients. The optimism is how much better each "
         "bootstrap’s model did on its own patients than on all, on average, and is taken off (Harrell’s "
-        "method). The out-of-bag figures above are more cautious, as each bootstrap has only about 63% of "
+        "method). The figures above are more cautious, as each bootstrap has only about 63% of "
         "the patients."
     )
     rows = tuple(
@@ -136,4 +162,6 @@ def fold_sections(held_out: HeldOut) -> list[Section]:
 def folds_table(findings: Findings) -> pd.DataFrame:
     measures, noun = MEASURES[findings.cohort.target.kind], findings.plan.round_noun
     rows = [(name, own.row_count, *map(own.value, measures)) for name, own in _parts(findings.held_out)]
-    return pd.DataFrame(rows, columns=[noun, "rows", *(each.key for each in measures)])
+    return pd.DataFrame(
+        rows, columns=[noun, "rows", *(metric_name(each, findings.held_out) for each in measures)]
+    )

@@ -25,7 +25,7 @@ def permutation_section(findings: Findings) -> Section:
         f"was redone, by {scheme_name(test.plan)}.",
         f"With the real outcomes the {measure.in_a_sentence} is {value}, and {test.as_good or 'none'} of the "
         f"shuffles did as well: {p_equals(test.p)}"
-        + ", the least that so many can give" * (not test.as_good)
+        + ", the smallest p that this many shuffles can give" * (not test.as_good)
         + ".",
     ]
     if count == test.wanted:
@@ -35,6 +35,8 @@ def permutation_section(findings: Findings) -> Section:
             else "So chance alone could give this result."
         )
     scores = test.shuffled[~np.isnan(test.shuffled)]
+    if np.unique(scores.round(9), return_counts=True)[1].max(initial=0) > max(count / 5, 2):
+        sentences.append("Many shuffles tie, as the model then finds nothing and gives everyone the average.")
     marks = (
         *histogram(
             "shuffled",

@@ -21,8 +21,8 @@ def scheme_name(plan: Plan) -> str:
     return {
         K_FOLD: f"{count}-fold cross-validation",
         REPEATED: f"{validation.folds}-fold cross-validation, repeated {validation.repeats} times",
-        BOOTSTRAP: f"{count} bootstraps, out of bag",
-        SITES: f"leaving out each of {count} sites in turn",
+        BOOTSTRAP: f"{count} bootstraps",
+        SITES: f"leaving out each of the {count} sites in '{validation.column}' in turn",
     }.get(validation.scheme, f"cross-validation on the {count} folds of the column '{validation.column}'")
 
 
@@ -71,7 +71,7 @@ def summary_rule(plan: Plan) -> str:
     pooled = (
         " Predicted classes, the calibration intercept and observed ÷ expected are counted over all at once."
     ) * bool(plan.cohort.target.levels)
-    weights = " Slopes count by their precision."
+    weights = " A precise slope weighs more in that than a vague one."
     return {
         REPEATED: f"A measure is its mean over the repeats.{weights}{pooled}",
         BOOTSTRAP: f"A measure is its mean over the bootstraps, on the patients not drawn.{weights}{pooled}",
@@ -90,7 +90,8 @@ def intervals_text(plan: Plan) -> str:
     if target.levels:
         own += ["DeLong’s for an AUC"] * (not plan.rounds.any() and not is_repeated)
         own += [
-            f"Wilson’s for shares of {unit_of(plan.tested)}s" + ", widened for repeated rows" * is_repeated
+            f"Wilson’s for shares of {unit_of(plan.tested)}s, alone or averaged"
+            + ", widened for repeated rows" * is_repeated
         ]
     drawn = f"{'otherwise ' * bool(own)}percentiles of {RESAMPLES:,} resamples of whole patients"
     text = f"The 95% intervals are {listed([*own, drawn], quote='')}."

@@ -1,5 +1,7 @@
 """How estimates, patients and thresholds are worded wherever they appear."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from skt_desktop.core.groups import count_groups
@@ -46,7 +48,7 @@ def shown_interval(estimate: Estimate) -> str:
     """A dash would be hard to tell from a minus sign beside it."""
     if estimate.interval is None or np.isnan(estimate.interval).any():
         return ""
-    between = " to " if estimate.measure.limits[0] < 0 or estimate.interval[0] < 0 else "–"
+    between = " to " if estimate.interval[0] < 0 else "–"
     return between.join(shown_number(end, estimate.measure) for end in estimate.interval)
 
 
@@ -57,6 +59,8 @@ def shown_with_interval(estimate: Estimate) -> str:
 
 def shown_stacked(estimate: Estimate) -> str:
     """For a table's cell, with the interval as its small print."""
+    if np.isnan(estimate.value):
+        return shown_value(estimate)
     return f"{shown_value(estimate)}\n{shown_interval(estimate) or 'no interval'}"
 
 
@@ -69,6 +73,16 @@ def shown_threshold(held_out: HeldOut) -> str:
 
 def is_optimistic(measure: Measure, held_out: HeldOut) -> bool:
     return measure.at_threshold and held_out.source is Source.PICKED
+
+
+def metric_name(measure: Measure, held_out: HeldOut) -> str:
+    return measure.key + " (optimistic)" * is_optimistic(measure, held_out)
+
+
+def undefined_texts(estimates: Iterable[Estimate]) -> list[str]:
+    """For under a table that has no room for the reasons."""
+    measures = {each.measure.label: each.measure for each in estimates if np.isnan(each.value)}
+    return [f"The {each.in_a_sentence} is undefined {each.why_undefined}." for each in measures.values()]
 
 
 def measure_heading(measure: Measure, held_out: HeldOut) -> str:
@@ -86,7 +100,13 @@ def tiles(estimates: tuple[Estimate, ...], held_out: HeldOut) -> tuple[Tile, ...
         detail = f"95% CI {interval}" if interval else measure.detail.format(**facts)
         if is_optimistic(measure, held_out):
             detail = f"optimistic, at {facts['threshold']}"
-        return Tile(measure.label, shown_value(estimate), detail, meaning_of(estimate, held_out))
+        # A short name alone does not say which way is better.
+        label = (
+            f"{measure.label}, {measure.detail}"
+            if len(measure.label) <= 2 and not measure.is_higher_better
+            else measure.label
+        )
+        return Tile(label, shown_value(estimate), detail, meaning_of(estimate, held_out))
 
     return tuple(tile(find_estimate(estimates, key)) for key in HEADLINE[held_out.target.kind])
 

@@ -1,5 +1,7 @@
 """How the model changed when it was rebuilt on bootstraps, in words, plots and files."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -61,7 +63,9 @@ def stability_section(findings: Findings) -> Section:
                 "several that tell the same story."
             )
         elif _final_terms(findings):
-            sentences.append("Each of the final model’s terms was chosen in at least half of them.")
+            least = min(found.chosen[term] for term in _final_terms(findings)) / found.count
+            share = "all" if least == 1 else f"at least {math.floor(100 * least)}%"
+            sentences.append(f"Each of the final model’s terms was chosen in {share} of the bootstraps.")
     elif findings.is_readable:
         sentences.append("Every bootstrap had the same terms.")
     return Section("Stability", (Paragraph(" ".join(sentences)), *blocks))

@@ -10,8 +10,10 @@ from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.shown import (
     held_out_subtitle,
     measure_heading,
+    metric_name,
     shown_stacked,
     shown_with_interval,
+    undefined_texts,
     units_of,
 )
 from skt_desktop.validation.subgroups import FEWEST_TESTED, Group, Subgroups
@@ -37,6 +39,7 @@ def subgroups_section(found: Subgroups, title: str = "") -> Section:
             else f"{2 * FEWEST_TESTED} patients"
         )
         sentences.append(f"* marks a group with under {few}: its figures are rough, and it is not tested.")
+    sentences += undefined_texts(each for group in found.groups for each in group.estimates)
     if held_out.target.levels:
         sentences.append(
             "A group of similar patients has a lower AUC than a mixed one, even with a sound model."
@@ -48,7 +51,9 @@ def subgroups_section(found: Subgroups, title: str = "") -> Section:
         *(measure_heading(each.measure, held_out) for each in first.estimates),
     )
     table = Table(header, rows, numeric=tuple(range(1, len(header))))
-    figures = [Figures((_forest(found),))] * (len(found.groups) <= MOST_DRAWN)
+    figures = [Figures((_forest(found),))] * (
+        len(found.groups) <= MOST_DRAWN and any(g.estimates[0].interval for g in found.groups)
+    )
     return Section(
         title or f"Performance by {found.column}", (Paragraph(" ".join(sentences)), table, *figures)
     )
@@ -88,7 +93,13 @@ def _forest(found: Subgroups) -> Figure:
 def subgroups_table(findings: Findings) -> pd.DataFrame:
     rows = [
         (
-            *(found.column, group.name, group.held_out.row_count, each.measure.key, each.value),
+            *(
+                found.column,
+                group.name,
+                group.held_out.row_count,
+                metric_name(each.measure, group.held_out),
+                each.value,
+            ),
             *(each.interval or (None, None)),
             found.p if each is group.estimates[0] else None,
         )

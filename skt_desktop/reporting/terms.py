@@ -54,7 +54,7 @@ def terms_figure(models: Sequence[HasTerms], target: Target) -> Figure:
     return Figure(
         "Terms" if len(strongest) == len(shares) else f"Strongest {MOST_BARS} of {len(shares)} terms",
         f"Final model · {target.label}",
-        Axis("Share of the model’s variation (%)", covers=(0, 112 * values.max(initial=0))),
+        Axis("Share of the model’s variation (%)", covers=(0, 124 * values.max(initial=0))),
         Axis("", categories=tuple(map(term_name, strongest))),
         (Bars(key="share", values=100 * values, texts=tuple(map(percent, values))),) if shares else (),
         empty_text="No predictor helped, so the model has no terms.",

@@ -55,12 +55,15 @@ def marked_risks(figure: Figure, held_out: HeldOut) -> Figure:
 
 
 def confusion_figure(held_out: HeldOut) -> Figure:
-    """Where rows were scored more than once, the counts are scaled to their number."""
+    """Where rows were scored more than once, the counts are scaled to their number in each class."""
     target, is_mean = held_out.target, not held_out.plan.scores_rows_once
-    counts = held_out.predictions().confusion().T * (held_out.row_count / len(held_out.index))
+    counts = held_out.predictions().confusion().T
+    if is_mean:
+        rows = np.bincount(held_out.scored_cohort().y.astype(np.intp), minlength=len(counts))
+        counts *= (rows if target.classes else rows[::-1]) / np.maximum(counts.sum(axis=0), 1)
     texts = [f"{count:,.{int(is_mean)}f}" for count in counts.ravel()]
     if target.classes:
-        axes = matrix_axes(target.classes, "Predicted, by risk ÷ share of the data", "Observed")
+        axes = matrix_axes(target.classes, "Predicted class", "Observed")
     else:
         names = ("true positive", "false positive", "false negative", "true negative")
         texts = [f"{text}\n{name}" for text, name in zip(texts, names, strict=True)]

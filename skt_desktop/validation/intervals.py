@@ -38,8 +38,11 @@ def is_by_delong(held_out: HeldOut, measure: Measure) -> bool:
 
 
 def with_interval(held_out: HeldOut, measure: Measure, samples: Floats) -> Estimate:
-    """`samples` are its values in the resamples. A measure that never varies in them gets no interval."""
-    is_by_site = held_out.plan.validation.scheme == SITES
+    """`samples` are its values in the resamples. A measure that never varies in them gets no interval.
+
+    Only the summary of whole sites allows for how sites vary: a subgroup's interval is for these sites.
+    """
+    is_by_site = held_out.plan.validation.scheme == SITES and held_out.row_count == len(held_out.cohort.y)
     is_averaged = len(held_out.rounds) > 1 and not measure.is_pooled
     values, weights = held_out.by_round(measure) if is_by_site or is_averaged else np.empty((2, 0))
     value = float(weighted_mean(values, weights) if is_averaged else held_out.value(measure))

@@ -53,7 +53,7 @@ class Measure:
 
     @property
     def in_a_sentence(self) -> str:
-        return self.label[0].lower() + self.label[1:] if " " in self.label else self.label
+        return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
 
 
 @dataclass(frozen=True)
@@ -383,7 +383,7 @@ MEASURES = {
 HEADLINE = {
     OutcomeKind.BINARY: ("auc", "calibration_slope", "sensitivity", "specificity", "balanced_accuracy"),
     OutcomeKind.CLASSES: ("auc", "balanced_accuracy", "brier", "log_loss"),
-    OutcomeKind.CONTINUOUS: ("rmse", "r2", "q2", "Q2"),
+    OutcomeKind.CONTINUOUS: ("rmse", "mae", "r2", "q2", "Q2"),
 }
 COMPARED = {
     OutcomeKind.BINARY: ("auc", "balanced_accuracy", "sensitivity", "specificity", "brier", "log_loss"),

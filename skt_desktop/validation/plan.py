@@ -50,6 +50,11 @@ class Plan:
         return self.tested is not self.cohort
 
     @property
+    def tests_another_cohort(self) -> bool:
+        """Whether the test patients may differ from the training patients by more than chance."""
+        return self.is_separate and self.validation.scheme != SHARE
+
+    @property
     def scores_rows_once(self) -> bool:
         return self.validation.scheme not in (REPEATED, BOOTSTRAP)
 

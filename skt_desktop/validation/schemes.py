@@ -104,7 +104,7 @@ class Validation:
             "Identifiers",
             "Whether an identifier that is in both files means one patient, who could then not be tested.",
             ("shared", "separate"),
-            {"shared": "mean the same in both files", "separate": "each file numbers its own patients"},
+            {"shared": "one identifier is one patient", "separate": "each file numbers its own patients"},
             only_if=("scheme", FILE),
         ),
     ] = "shared"

@@ -15,7 +15,7 @@ from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.examples import EXAMPLES, PREFIX
 from skt_desktop.tables.numbers import MISSING_CODES
 from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, rows_text
-from skt_desktop.tables.roles import Roles
+from skt_desktop.tables.roles import Roles, default_roles
 from skt_desktop.validation.held_out import Source
 from skt_desktop.validation.schemes import FLAGS, REPEATED, Validation
 from skt_desktop.workflows.recipe_options import WITHHELD, Option, recipe_options
@@ -33,9 +33,13 @@ def command_for(request: "Request", learners: Sequence[str], every: Sequence[Fin
     )
     table = PREFIX + example if example else dataset.path.name if dataset.path else WITHHELD
     steps, is_exact = recipe_options(dataset, request.roles, findings.cohort.target)
+    patients = (
+        request.roles.patient,
+        *(default_roles(each).patient for each in (dataset, dataset.origin or dataset)),
+    )
     options = [
         *(_reading(dataset.reading.given) if dataset.reading else ()),
-        ("patient", request.roles.patient or ""),
+        *[("patient", request.roles.patient or "")] * any(patients),
         *steps,
         *_predictors(request, EXAMPLES[example].other_outcomes if example else ()),
         *(each for name in learners for each in _learner(request, name, is_alone=len(learners) == 1)),

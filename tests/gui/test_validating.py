@@ -46,7 +46,8 @@ def test_dragging_the_threshold_updates_the_matrix_at_once_and_is_called_optimis
 
 def test_the_arrow_keys_move_the_threshold(fitted, qtbot):
     before = fitted.controller.last_run.findings.held_out.threshold
-    qtbot.keyClick(fitted.results.summary.grid.cards[0], Qt.Key_Right)
+    fitted.click(fitted.results.summary.grid.cards[0].view.viewport())
+    qtbot.keyClick(fitted.window.focusWidget(), Qt.Key_Right)
     fitted.wait()
     assert 0 < fitted.controller.last_run.findings.held_out.threshold - before <= 0.005
 
@@ -139,6 +140,7 @@ def test_checks_reach_the_report_and_the_comparison(ready, tmp_path, pdf_text):
     ready.wait()
     page.subgroups.popup.ticked.emit("sex", True)
     ready.wait()
+    assert ready.text_of(page.sections).startswith("Performance by sex")
     ready.export(tmp_path / "one.pdf")
     assert all(text in pdf_text(tmp_path / "one.pdf") for text in ("rebuilt on 200 bootstraps", "AUC by sex"))
     ready.look_at(ready.results.report)

@@ -13,6 +13,7 @@ from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.plot_data import figure_table, plots_table
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.follow_ups import with_subgroups
+from skt_desktop.workflows.opening import open_source
 
 
 def section(run, title):
@@ -112,6 +113,11 @@ def test_miscalibration_is_a_caution(clinic, request_for, validated):
     )
     cautions = run_fit(validated(request, scheme="column", column="is_test")).results.overview.cautions
     assert "Its predictions are too low on average." in cautions
+
+
+def test_a_slight_miscalibration_is_no_caution():
+    cautions = run_fit(open_source("example:iris")).results.overview.cautions
+    assert not any("on average" in each for each in cautions)
 
 
 def test_every_plot_of_the_report_is_in_one_file(binary_run):

@@ -1,6 +1,7 @@
 """Validation on a separate test file."""
 
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 from skt_desktop.cli import main
 from skt_desktop.core.errors import DataError, FileError, SettingError
+from skt_desktop.render.application import start_qt
 from skt_desktop.render.pdf import report_pdf
 from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES, STUDY_FILES
 from skt_desktop.tables.recipe.column_changes import DeclareMissing
@@ -48,6 +50,16 @@ def test_the_final_model_scores_the_file_however_it_is_spelled(against, there):
     again = run_fit(against(text)).findings
     assert CSV_FILES["predictions.csv"](again).equals(CSV_FILES["predictions.csv"](findings))
     assert again.held_out.rows is None
+
+
+def test_the_training_patients_cross_validation_stands_beside_it(against, there, validated):
+    request = against(there)
+    metrics = CSV_FILES["metrics.csv"](run_fit(request).findings).set_index("metric")
+    expected = run_fit(validated(request, scheme="k-fold")).findings.estimates[0]
+    assert metrics.loc["auc in training", ["value", "low", "high"]].tolist() == [
+        expected.value,
+        *expected.interval,
+    ]
 
 
 def test_rows_unlike_any_in_training_are_refused_and_counted(against, there):
@@ -113,6 +125,7 @@ def test_patients_with_several_rows_need_their_column_in_the_file(
 
 
 def test_a_file_with_no_event_has_undefined_measures_and_says_so(against, there, pdf_text, qapp):
+    start_qt()
     run = run_fit(against(there[there["status"] == "Well"]))
     assert [tile.value == "undefined" for tile in run.results.overview.tiles] == [
         True,
@@ -146,7 +159,9 @@ def test_the_hypothyroidism_cohorts_differ_in_how_chemotherapy_is_coded(referenc
     )
     text = pdf_text(tmp_path / "report.pdf")
     assert text.index("'Induction' and 'Concurrent' coded differently") < text.index("Page 1 of")
-    assert "How the test patients differ" in text
+    assert re.search(
+        r"'Concurrent' seems coded differently: it has \d+ different amounts.{30,50} but '1' in", text
+    )
     table = (
         pd.read_csv(tmp_path / "cohort_differences.csv").query("column == 'Concurrent'").set_index("group")
     )

@@ -78,7 +78,7 @@ def test_no_model_scores_a_patient_that_it_saw(scheme, under, using, monkeypatch
     monkeypatch.setattr(Estimator, "_fit", spy)
     findings = run_fit(using(under(scheme, table, test), "lda")).findings
     held_out, rows = findings.held_out, (test if scheme == "file" else table)["patient"].to_numpy()
-    trained = seen if findings.plan.is_separate else seen[1:]
+    trained = seen[:1] if findings.plan.is_separate else seen[1:]
     assert len(trained) == len(np.unique(held_out.fold))
     for k, patients in enumerate(trained):
         assert patients.isdisjoint(rows[held_out.cohort.rows[held_out.index[held_out.fold == k]]])

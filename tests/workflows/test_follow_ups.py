@@ -182,6 +182,8 @@ def test_a_picked_threshold_is_optimistic_wherever_it_counts(binary_run, validat
     assert "optimistic" in run.report().cover[2].text
     assert "optimistic" in run.command().caveats[0]
     assert CSV_FILES["metrics.csv"](run.findings)["metric"].str.endswith("(optimistic)").sum() == 5
+    assert "sensitivity (optimistic)" in METHOD_FILES["folds.csv"](run.findings)
+    assert "sensitivity (optimistic)" in set(METHOD_FILES["subgroups.csv"](run.findings)["metric"])
     assert at_threshold(run, None).findings.estimates == binary_run.findings.estimates
     compared = run_comparison(run.request, ["supanova", "lda"], known={"supanova": run})
     assert compared.standings.scored["supanova"].held_out.threshold == binary_run.findings.held_out.threshold
