@@ -40,7 +40,7 @@ def request_for(path: Path, outcome: str, event: str | None = None) -> Request:
     return replace(request, roles=replace(request.roles, outcome=outcome, event=event))
 
 
-def stall_of(window: MainWindow, action: Callable[[], object], settle: float = 0.0) -> float:
+def stall_of(window: MainWindow, action: Callable[[], object], settle: float = 0.001) -> float:
     results = window.workspace.results
 
     def is_idle() -> bool:

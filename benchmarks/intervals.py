@@ -10,6 +10,7 @@ from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.roles import Roles
 from skt_desktop.validation.cross_validation import predict
+from skt_desktop.validation.measures import is_guessing
 from skt_desktop.validation.predictions import Predictions
 from skt_desktop.validation.schemes import Validation
 from skt_desktop.workflows.fit import run_fit
@@ -37,12 +38,16 @@ def cohort(random: np.random.Generator, patients: int, rows: int, *, is_binary: 
     )
 
 
-def covered(seed: int, settings: dict, rows: int, new: pd.DataFrame, *, is_binary: bool) -> dict[str, bool]:
-    table = cohort(np.random.default_rng(seed), 300, rows, is_binary=is_binary)
+def request_for(table: pd.DataFrame, settings: dict) -> Request:
     columns = {name: Column(name, ColumnKind.NUMBER, values.to_numpy()) for name, values in table.items()}
     dataset = Dataset("simulated", columns, np.arange(len(table)), is_simulated=True)
     roles = Roles("y", patient="patient", left_out=frozenset(["site"]))
-    findings = run_fit(Request(dataset, roles, validation=Validation(**settings))).findings
+    return Request(dataset, roles, validation=Validation(**settings))
+
+
+def covered(seed: int, settings: dict, rows: int, new: pd.DataFrame, *, is_binary: bool) -> dict[str, bool]:
+    table = cohort(np.random.default_rng(seed), 300, rows, is_binary=is_binary)
+    findings = run_fit(request_for(table, settings)).findings
     predicted = predict(findings.model, new[PREDICTORS], findings.cohort.target.kind)
     truth = Predictions(new["y"].to_numpy(), predicted, findings.held_out.threshold)
     return {
@@ -52,7 +57,19 @@ def covered(seed: int, settings: dict, rows: int, new: pd.DataFrame, *, is_binar
     }
 
 
+def false_alarms() -> float:
+    """For logistic regression, which unlike SUPANOVA always fits the noise."""
+    alarms = []
+    for seed in range(2 * COHORTS):
+        random = np.random.default_rng(seed)
+        table = cohort(random, 300, 1, is_binary=True)
+        request = request_for(table.assign(y=random.permutation(table["y"])), {}).using("logistic")
+        alarms.append(not is_guessing(run_fit(request).findings.estimates))
+    return float(np.mean(alarms))
+
+
 def main() -> None:
+    print(f"Pure noise is called better than guessing in {false_alarms():.0%} of cohorts.")
     for is_binary in (True, False):
         new = cohort(np.random.default_rng(10**6), 100_000, 1, is_binary=is_binary)
         shares = {

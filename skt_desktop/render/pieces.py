@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QTextDocument
 
 from skt_desktop.core.report import Code, Paragraph, Table
@@ -35,6 +35,10 @@ class Piece:
 def text_piece(html: str, width: float, below: int = SPACE) -> Piece:
     document = QTextDocument()
     document.setDefaultFont(font(12))
+    # A cell that starts with an Arabic or Hebrew name would otherwise be set from the right.
+    option = document.defaultTextOption()
+    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+    document.setDefaultTextOption(option)
     document.setDocumentMargin(0)
     document.setUseDesignMetrics(True)
     document.setHtml(html)

@@ -19,7 +19,7 @@ def lookup_section(findings: Findings) -> Section:
         j: by_score(effect) for j, effect in enumerate(findings.effects) if len(effect.predictors) == 1
     }
     baselines = [
-        signed(value, 4) + f" for {score.name}" * bool(score.name)
+        signed(value, 5) + f" for {score.name}" * bool(score.name)
         for value, score in zip(np.ravel(findings.model.intercept_), scores, strict=True)
     ]
     sentences = [
@@ -35,11 +35,16 @@ def lookup_section(findings: Findings) -> Section:
     )
     if others := len(findings.model.terms_) - len(singles):
         sentences.append(f"The model’s {counted(others, 'interaction')} must be added from that file too.")
+    decimals = 3 if target.levels else max(3 - int(np.floor(np.log10(findings.cohort.y.std()))), 0)
+
+    def shown(value: float) -> str:
+        return f"{value:+z,.{decimals}f}".replace("-", "−")
+
     rows = []
     for j, effect in singles.items():
         labels, values = _values(effect, findings)
         for score, own in zip(scores, values.T, strict=True):
-            cells = [f"{signed(value)}\n{label}" for value, label in zip(own, labels, strict=True)]
+            cells = [f"{shown(value)}\n{label}" for value, label in zip(own, labels, strict=True)]
             name = f"{j + 1}. {effect.predictors[0]}\n{score.name}".strip()
             for start in range(0, len(cells), ACROSS):
                 rows.append((name * (not start), *(cells[start:] + [""] * ACROSS)[:ACROSS]))
@@ -50,14 +55,15 @@ def lookup_section(findings: Findings) -> Section:
 
 
 def _values(effect: Effect, findings: Findings) -> tuple[list[str], Floats]:
-    (grid,) = effect.grids
+    (grid,), column = effect.grids, findings.frame[effect.predictors[0]]
     if isinstance(grid, tuple):
-        return list(grid), effect.values
-    low, high = usual_range(findings.frame[effect.predictors[0]])
-    decimals = 2 - int(np.floor(np.log10(high - low or 1)))
-    places = np.unique(np.linspace(low, high, ACROSS - bool(effect.missing)).round(decimals))
-    values = np.column_stack([np.interp(places, grid, own) for own in effect.values.T])
-    labels = [f"{place + 0.0:.10g}".replace("-", "−") for place in places]
+        labels, values = list(grid), effect.values
+    else:
+        places, (low, high) = np.unique(column.dropna()), usual_range(column)
+        if len(places) > (room := ACROSS - bool(effect.missing)):
+            places = np.unique(np.linspace(low, high, room).round(2 - int(np.floor(np.log10(high - low)))))
+        values = np.column_stack([np.interp(places, grid, own) for own in effect.values.T])
+        labels = [f"{place + 0.0:.10g}".replace("-", "−") for place in places]
     return (
         ([*labels, MISSING], np.vstack([values, effect.missing[0]])) if effect.missing else (labels, values)
     )

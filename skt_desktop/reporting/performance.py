@@ -115,7 +115,7 @@ def _optimism(findings: Findings) -> list[Section]:
     text = (
         "The apparent figure is the final model’s on its own patients. The optimism is how much better each "
         "bootstrap’s model did on its own patients than on all, on average, and is taken off (Harrell’s "
-        "method). The figures above are more cautious, as each bootstrap has only about 63% of "
+        "method). The figures above tend to be more cautious, as each bootstrap has only about 63% of "
         "the patients."
     )
     rows = tuple(

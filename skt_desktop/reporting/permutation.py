@@ -28,6 +28,8 @@ def permutation_section(findings: Findings) -> Section:
         + ", the smallest p that this many shuffles can give" * (not test.as_good)
         + ".",
     ]
+    if not findings.plan.scores_rows_once:
+        sentences.append("That figure is from one cross-validation too, so it differs from the headline.")
     if count == test.wanted:
         sentences.append(
             "So the predictors carry some signal, which does not say that it is enough to be useful."

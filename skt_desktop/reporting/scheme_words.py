@@ -58,9 +58,9 @@ def scheme_text(plan: Plan) -> str:
     steps = {
         K_FOLD: f"{dealt}. {rebuilt}",
         REPEATED: f"{dealt}, and this was done afresh {validation.repeats} times. {rebuilt}",
-        BOOTSTRAP: f"As many patients as there are were drawn with replacement, {count} times. "
-        f"Each time {whole} was rebuilt from those drawn, and scored on those not drawn. Copies of a row "
-        "counted as one patient.",
+        BOOTSTRAP: f"Each of {count} bootstraps drew {plan.cohort.patient_count:,} patients with "
+        f"replacement. Each time {whole} was rebuilt from those drawn, and scored on those not drawn. "
+        "Copies of a row counted as one patient.",
         SITES: f"The column '{validation.column}' named {count} sites. {rebuilt}",
     }.get(validation.scheme, f"The column '{validation.column}' gave {count} folds. {rebuilt}")
     return f"{steps}{together} The model reported was then fitted to all rows."
@@ -71,7 +71,7 @@ def summary_rule(plan: Plan) -> str:
     pooled = (
         " Predicted classes, the calibration intercept and observed ÷ expected are counted over all at once."
     ) * bool(plan.cohort.target.levels)
-    weights = " A precise slope weighs more in that than a vague one."
+    weights = " Calibration slopes are weighted by their precision."
     return {
         REPEATED: f"A measure is its mean over the repeats.{weights}{pooled}",
         BOOTSTRAP: f"A measure is its mean over the bootstraps, on the patients not drawn.{weights}{pooled}",
@@ -88,9 +88,11 @@ def intervals_text(plan: Plan) -> str:
     target, is_repeated = plan.cohort.target, plan.tested.has_repeats
     own = []
     if target.levels:
-        own += ["DeLong’s for an AUC"] * (not plan.rounds.any() and not is_repeated)
+        own += ["DeLong’s for an AUC", "Wald’s for a calibration slope"] * (
+            not plan.rounds.any() and not is_repeated
+        )
         own += [
-            f"Wilson’s for shares of {unit_of(plan.tested)}s, alone or averaged"
+            f"Wilson’s for shares of {unit_of(plan.tested)}s (alone or averaged)"
             + ", widened for repeated rows" * is_repeated
         ]
     drawn = f"{'otherwise ' * bool(own)}percentiles of {RESAMPLES:,} resamples of whole patients"

@@ -25,6 +25,10 @@ def subgroups_section(found: Subgroups, title: str = "") -> Section:
     first = found.groups[0]
     held_out, leading = first.held_out, first.estimates[0].measure
     sentences = [f"The same held-out predictions, within each value of '{found.column}', with 95% intervals."]
+    if held_out.target.event:
+        sentences.append(
+            "The calibration slope and O/E, the events observed over those expected, are ideally 1."
+        )
     if np.isnan(found.p):
         sentences.append("Too few groups are large enough to test whether they differ.")
     else:

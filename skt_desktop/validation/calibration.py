@@ -37,18 +37,29 @@ class Curve:
 
 
 def calibration_slope(p: Predictions) -> Any:
-    """It is undefined where the risks are all alike, or part the outcomes perfectly."""
+    if (fit := _slope(p)) is None:
+        return undefined(p)
+    slope, scores, precision = fit
+    return slope + ratio(totals(p, scores)[0], precision)
+
+
+def slope_error(p: Predictions) -> float:
+    """The regression's own standard error. On few patients, that of the resamples is too small."""
+    return np.nan if (fit := _slope(p)) is None else float(ratio(1, fit[2]) ** 0.5)
+
+
+def _slope(p: Predictions) -> tuple[float, Floats, Any] | None:
+    """With each row's score and the slope's precision. None if the risks are alike or part the outcomes."""
     x, y = log_odds(p.predicted), p.observed
     events, others = x[y == 1], x[y == 0]
     if np.ptp(x) < FLAT or not np.ptp(y) or events.min() >= others.max() or events.max() <= others.min():
-        return undefined(p)
-    spread = x.std()
-    x = (x - x.mean()) / spread
-    level, slope = _fit(np.array([np.ones(len(x)), x]), y, is_risk=True)
-    risks = expit(level + slope * x)
-    r, v = y - risks, risks * (1 - risks)
-    r0, r1, v0, v1, v2 = totals(p, r, r * x, v, v * x, v * x * x)
-    return (slope + ratio(v0 * r1 - v1 * r0, v0 * v2 - v1**2 - FLAT * v0 * v2)) / spread
+        return None
+    z = (x - x.mean()) / x.std()
+    level, slope = _fit(np.array([np.ones(len(x)), z]), y, is_risk=True)
+    risks = expit(level + slope * z)
+    curvature = risks * (1 - risks)
+    x = x - np.average(x, weights=curvature)
+    return slope / x.std(), x * (y - risks), curvature @ x**2
 
 
 def calibration_intercept(p: Predictions) -> Any:

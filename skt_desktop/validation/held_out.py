@@ -129,4 +129,4 @@ class HeldOut:
 
 def weighted_mean(values: Floats, weights: Floats) -> Any:
     """Along the first axis, over the values that are defined."""
-    return ratio(weights @ np.nan_to_num(values), weights @ ~np.isnan(values))
+    return ratio(np.sum(weights * np.nan_to_num(values), axis=0), np.sum(weights * ~np.isnan(values), axis=0))

@@ -34,7 +34,11 @@ def estimates_of(
 
 
 def is_by_delong(held_out: HeldOut, measure: Measure) -> bool:
-    return measure.key == "auc" and len(held_out.rounds) == 1 and not held_out.cohort.has_repeats
+    return measure.key == "auc" and _are_independent(held_out)
+
+
+def _are_independent(held_out: HeldOut) -> bool:
+    return len(held_out.rounds) == 1 and not held_out.cohort.has_repeats
 
 
 def with_interval(held_out: HeldOut, measure: Measure, samples: Floats) -> Estimate:
@@ -60,6 +64,9 @@ def _within(held_out: HeldOut, measure: Measure, value: float, samples: Floats) 
     p = held_out.predictions()
     if measure.among:
         return wilson(value, _rows_in_effect(held_out, measure, value, samples))
+    if measure.error and _are_independent(held_out):
+        margin = Z * measure.error(p)
+        return value - margin, value + margin
     if measure.mean_of:
         # Each share's own limits are combined, as in Newcombe's (1998) interval for a difference.
         shares = [
@@ -76,10 +83,10 @@ def _within(held_out: HeldOut, measure: Measure, value: float, samples: Floats) 
     p = p if measure.of_class is None else p.risks_of(measure.of_class)
     if is_by_delong(held_out, measure):
         low, high = delong_interval(p.observed, p.predicted)
-    pairs = min(count_groups(held_out.patients[p.observed == side]) for side in np.unique(p.observed))
-    if pairs >= FEWEST_FOR_AUC and high - low > ROUNDING:
+    sizes = np.array([count_groups(held_out.patients[p.observed == side]) for side in np.unique(p.observed)])
+    if sizes.min() >= FEWEST_FOR_AUC and high - low > ROUNDING:
         return low, high
-    least, most = wilson(value, pairs)
+    least, most = wilson(value, sizes.min() if len(sizes) == 2 else len(sizes) ** 2 / np.sum(1 / sizes))
     return np.fmin(low, least), np.fmax(high, most)
 
 

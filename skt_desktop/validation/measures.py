@@ -9,7 +9,12 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.risks import log_odds, surprise
-from skt_desktop.validation.calibration import calibration_intercept, calibration_slope, observed_to_expected
+from skt_desktop.validation.calibration import (
+    calibration_intercept,
+    calibration_slope,
+    observed_to_expected,
+    slope_error,
+)
 from skt_desktop.validation.predictions import ClassPredictions, Predictions, ratio, totals, undefined
 from skt_desktop.validation.roc import delong, resampled_auc
 
@@ -22,6 +27,7 @@ class Measure:
 
     A measure that is a share of some rows names them in `among`. `short` is its label in a narrow column.
     `of_class` marks one class’s measure against the rest, and `mean_of` gives the shares that it averages.
+    `error` is its standard error over independent rows, where it has one of its own.
 
     Over several rounds it `is_pooled`, or else is their mean. A round counts by its rows, times the variance
     of `spread` where it has one: a slope through nearly equal predictions is mostly noise.
@@ -39,17 +45,17 @@ class Measure:
     among: Callable[[Any], Booleans] | None = None
     of_class: int | None = None
     mean_of: "Callable[[Any], Sequence[Measure]] | None" = None
+    error: Callable[[Any], float] | None = None
     spread: Callable[[Any], Floats] | None = None
     is_pooled: bool = False
     at_threshold: bool = False
     in_outcome_units: bool = False
     is_higher_better: bool = False
 
-    def weight(self, p: Any) -> float:
-        """Of one round."""
-        if self.among:
-            return float(self.among(p).sum())
-        return len(p.observed) * (float(self.spread(p).var()) if self.spread else 1.0)
+    def weight(self, p: Any) -> Any:
+        """Of one round, in each resample if there are any."""
+        (rows,) = totals(p, self.among(p) if self.among else np.ones(len(p.observed)))
+        return rows * np.nan_to_num(_covariance(p, *[self.spread(p)] * 2)) if self.spread else rows
 
     @property
     def in_a_sentence(self) -> str:
@@ -200,6 +206,7 @@ SLOPE = Measure(
     short="Slope",
     detail="1 is ideal",
     why_undefined="where the predictions are all alike, or part the outcomes perfectly",
+    error=slope_error,
     spread=lambda p: log_odds(p.predicted),
     limits=ANY,
 )
@@ -367,6 +374,7 @@ MEASURES = {
                 _covariance(p, p.observed, p.predicted), _covariance(p, p.predicted, p.predicted)
             ),
             why_undefined="where the predictions are all alike",
+            error=None,
             spread=lambda p: p.predicted,
         ),
         Measure(
@@ -414,5 +422,7 @@ def _for_class(measure: Measure, k: int) -> Measure:
     def seen(function: Callable[[Predictions], Any]) -> Callable[[ClassPredictions], Any]:
         return lambda p: function(view(p, k))
 
-    among, spread = (each and seen(each) for each in (measure.among, measure.spread))
-    return replace(measure, compute=seen(measure.compute), among=among, spread=spread, of_class=k)
+    among, error, spread = (each and seen(each) for each in (measure.among, measure.error, measure.spread))
+    return replace(
+        measure, compute=seen(measure.compute), among=among, error=error, spread=spread, of_class=k
+    )

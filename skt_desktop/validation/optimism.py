@@ -47,7 +47,14 @@ def optimism(model: Any, held_out: HeldOut, monitor: Monitor) -> tuple[Optimism,
         gaps.append([each.compute(own) - each.compute(whole) for each in measures])
         weights.append([each.weight(whole) for each in measures])
     final = among(predict(model, plan.frame, kind), everyone)
+    # A fit's mean error on its own rows is 0 but for rounding.
+    least = 1e-9 * plan.cohort.y.std()
+    apparent = [
+        0.0 if m.in_outcome_units and abs(m.compute(final)) < least else m.compute(final) for m in measures
+    ]
     return tuple(
-        Optimism(measure, measure.compute(final), weighted_mean(gap, weight))
-        for measure, gap, weight in zip(measures, np.transpose(gaps), np.transpose(weights), strict=True)
+        Optimism(measure, value, weighted_mean(gap, weight))
+        for measure, value, gap, weight in zip(
+            measures, apparent, np.transpose(gaps), np.transpose(weights), strict=True
+        )
     )

@@ -44,7 +44,11 @@ def test_it_follows_the_order_of_tripod_and_claims_nothing(binary_run):
             "afresh 2 times.*mean over the repeats.*counts once",
             "DeLong",
         ),
-        ({"scheme": "bootstrap", "bootstraps": 20}, "with replacement, 20 times", "folds"),
+        (
+            {"scheme": "bootstrap", "bootstraps": 20},
+            "20 bootstraps drew 160 patients with replacement",
+            "folds",
+        ),
         (
             {"scheme": "share", "share": 0.4},
             "40% of the patients were set aside.*That very model",

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import expit, ndtr, ndtri
+from scipy.special import expit, logit, ndtr, ndtri
 from scipy.stats import binomtest
 
+from skt_desktop import LogisticClassifier
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.validation.calibration import smooth
 from skt_desktop.validation.intervals import estimates_of, wilson
-from skt_desktop.validation.measures import AUC, BALANCED_ACCURACY, MEASURES, is_guessing
+from skt_desktop.validation.measures import AUC, BALANCED_ACCURACY, MEASURES, SLOPE, is_guessing
 from skt_desktop.validation.operating import net_benefit, roc_band, roc_points
 from skt_desktop.validation.predictions import ClassPredictions, Predictions
 from skt_desktop.validation.resampling import Resamples
@@ -53,6 +54,15 @@ def test_a_handful_of_events_still_gets_intervals_that_cover(held_out_of):
         found = estimates_of(held_out, [AUC, BALANCED_ACCURACY])
         hits.append([e.interval[0] <= truth <= e.interval[1] for e, truth in zip(found, truths, strict=True)])
     assert np.mean(hits, axis=0).min() >= 0.92
+
+
+def test_the_slopes_interval_is_that_of_a_logistic_regression(held_out_of):
+    y, risks, _ = patients_of(OutcomeKind.BINARY, np.random.default_rng(0), 80)
+    line = LogisticClassifier(penalty="none").fit(logit(risks)[:, None], y).summary().iloc[1]
+    (slope,) = estimates_of(held_out_of(y, risks), [SLOPE])
+    assert (slope.value, *slope.interval) == pytest.approx(
+        line[["estimate", "low", "high"]].tolist(), rel=1e-4
+    )
 
 
 def test_one_event_that_ranks_first_is_no_proof_of_skill(held_out_of):
