@@ -108,4 +108,7 @@ def test_repeating_each_patients_row_does_not_narrow_the_interval(held_out_of):
     once, copied = (estimates_of(held_out_of(y[p], risk[p], p), measures) for p in (np.arange(200), patients))
     assert copied[0].interval == pytest.approx(delong_interval(y, risk), abs=0.01)
     for first, second in zip(once, copied, strict=True):
-        assert second.interval == pytest.approx(first.interval, abs=0.01)
+        if first.measure.error:  # Wald's for independent rows, and resampled for repeated ones.
+            assert 1 <= np.ptp(second.interval) / np.ptp(first.interval) < 1.1
+        else:
+            assert second.interval == pytest.approx(first.interval, abs=0.01)
