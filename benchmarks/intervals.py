@@ -57,19 +57,21 @@ def covered(seed: int, settings: dict, rows: int, new: pd.DataFrame, *, is_binar
     }
 
 
-def false_alarms() -> float:
+def false_alarms() -> np.ndarray:
     """For logistic regression, which unlike SUPANOVA always fits the noise."""
     alarms = []
     for seed in range(2 * COHORTS):
         random = np.random.default_rng(seed)
         table = cohort(random, 300, 1, is_binary=True)
         request = request_for(table.assign(y=random.permutation(table["y"])), {}).using("logistic")
-        alarms.append(not is_guessing(run_fit(request).findings.estimates))
-    return float(np.mean(alarms))
+        estimates = run_fit(request).findings.estimates
+        alarms.append([not is_guessing(estimates, is_crossed=each) for each in (False, True)])
+    return np.mean(alarms, axis=0)
 
 
 def main() -> None:
-    print(f"Pure noise is called better than guessing in {false_alarms():.0%} of cohorts.")
+    above, unwarned = false_alarms()
+    print(f"On pure noise the interval lies above 0.5 in {above:.1%}, and with no caution in {unwarned:.1%}.")
     for is_binary in (True, False):
         new = cohort(np.random.default_rng(10**6), 100_000, 1, is_binary=is_binary)
         shares = {

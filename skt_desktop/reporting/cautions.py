@@ -76,6 +76,8 @@ def _about_skill(findings: Findings) -> Iterator[str]:
         few = counted(patients, "patient")
     if is_guessing(estimates):
         yield "It is not shown to be better than guessing."
+    elif is_guessing(estimates, is_crossed=not findings.plan.is_separate):
+        yield "It beats guessing so narrowly that this may be chance. Go by a permutation test."
     elif scored.target.event and find_estimate(estimates, "brier").value > NO_SKILL * scored.y.var():
         yield "It ranks the patients, but its risks are no more accurate than giving everyone the average."
     elif error < SUSPICIOUS_ERROR:

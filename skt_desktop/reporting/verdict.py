@@ -24,7 +24,7 @@ def verdict(standings: Standings) -> str:
     ]
     found = differences(scored, measure)
     own = [each for each in found if each.first == best]
-    if is_guessing(scored[best].estimates):
+    if is_guessing(scored[best].estimates, is_crossed=not scored[best].held_out.plan.is_separate):
         sentences.append("Even that is not shown to be better than guessing, so the ranking means little.")
     else:
         if alike := [each.second for each in own if not each.is_clear]:

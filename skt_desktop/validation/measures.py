@@ -76,10 +76,15 @@ def find_estimate(estimates: Sequence[Estimate], key: str) -> Estimate:
     return next(each for each in estimates if each.measure.key == key)
 
 
-def is_guessing(estimates: Sequence[Estimate]) -> bool:
-    """Whether they fail to show that a model is better than guessing, by its interval."""
+def is_guessing(estimates: Sequence[Estimate], *, is_crossed: bool = False) -> bool:
+    """Whether they fail to show that a model is better than guessing, by its interval.
+
+    Where the patients scored also train each other's models, a chance likeness of two counts both ways.
+    On pure noise, that about doubles the variance of the AUC.
+    """
     if (first := estimates[0]).measure.key == "auc":
-        return not min(first.interval or [np.nan]) > 0.5
+        margin = first.value - min(first.interval or [np.nan])
+        return not first.value - 0.5 > margin * (2**0.5 if is_crossed else 1)
     unexplained = find_estimate(estimates, "Q2")
     return not max(unexplained.interval or [unexplained.value]) < 1
 

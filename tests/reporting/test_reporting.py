@@ -94,6 +94,19 @@ def test_each_kind_of_pair_gets_its_kind_of_plot(request_for):
     assert isinstance(mark(effect_of(run, "flag"), "effect"), Bars)
 
 
+@pytest.mark.parametrize("seed", [49, 64, 72])
+def test_noise_whose_interval_just_clears_guessing_is_called_doubtful(request_for, seed):
+    random = np.random.default_rng(seed)
+    noise = pd.DataFrame(random.normal(size=(300, 4))).add_prefix("x").assign(y=random.integers(2, size=300))
+    run = run_fit(request_for(noise, outcome="y").using("logistic"))
+    assert run.findings.estimates[0].interval[0] > 0.5
+    assert "may be chance" in run.results.overview.cautions[0]
+
+
+def test_a_clear_signal_is_not_called_doubtful(binary_run):
+    assert "guessing" not in " ".join(binary_run.results.overview.cautions)
+
+
 def test_a_model_with_no_terms_says_so(request_for):
     run = run_fit(request_for(pd.DataFrame({"x": [1, 1, 2, 2] * 20, "y": [0, 1] * 40}), outcome="y"))
     assert run.findings.model.terms_ == []
