@@ -10,7 +10,7 @@ from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.roles import Roles
 from skt_desktop.validation.cross_validation import predict
-from skt_desktop.validation.measures import is_guessing
+from skt_desktop.validation.estimates import is_guessing
 from skt_desktop.validation.predictions import Predictions
 from skt_desktop.validation.schemes import Validation
 from skt_desktop.workflows.fit import run_fit

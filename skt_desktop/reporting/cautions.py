@@ -12,8 +12,8 @@ from skt_desktop.reporting.shown import shown_value, undefined_text
 from skt_desktop.reporting.stability import fragile_terms
 from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.validation.cross_validation import used_predictors
+from skt_desktop.validation.estimates import Estimate, find_estimate, is_guessing
 from skt_desktop.validation.held_out import HeldOut, Source
-from skt_desktop.validation.measures import Estimate, find_estimate, is_guessing
 from skt_desktop.validation.predictions import ratio
 from skt_desktop.validation.schemes import SITES
 

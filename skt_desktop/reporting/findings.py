@@ -16,9 +16,9 @@ from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.roles import Roles
 from skt_desktop.validation.characteristics import Characteristics
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.importance import Importance
-from skt_desktop.validation.measures import Estimate
 from skt_desktop.validation.optimism import Optimism
 from skt_desktop.validation.permutation import PermutationTest
 from skt_desktop.validation.plan import Plan

@@ -18,8 +18,9 @@ from skt_desktop.reporting.shown import population, shown_value, tiles, unit_of
 from skt_desktop.reporting.terms import no_terms_text, terms_figure
 from skt_desktop.reporting.tuning import history_figure, tuning_figure
 from skt_desktop.tables.target import Target
+from skt_desktop.validation.estimates import Estimate, find_estimate
 from skt_desktop.validation.held_out import HeldOut
-from skt_desktop.validation.measures import HEADLINE, Estimate, find_estimate, measures_of
+from skt_desktop.validation.measures import HEADLINE, measures_of
 
 
 @dataclass(frozen=True)

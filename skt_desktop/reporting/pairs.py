@@ -12,7 +12,7 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.shown import held_out_subtitle, shown_number
 from skt_desktop.reporting.standings import Standings
 from skt_desktop.validation.differences import LEVEL, Difference, differences
-from skt_desktop.validation.measures import Estimate
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.resampling import RESAMPLES
 
 

@@ -21,9 +21,10 @@ from skt_desktop.reporting.shown import (
     units_of,
 )
 from skt_desktop.reporting.subgroups import subgroups_section
+from skt_desktop.validation.estimates import Estimate, find_estimate
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.internal import INTERNAL_FOLDS
-from skt_desktop.validation.measures import MEASURES, Estimate, find_estimate
+from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.schemes import BOOTSTRAP, REPEATED, SITES
 
 _CALIBRATION = (

@@ -9,8 +9,9 @@ from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Pai
 from skt_desktop.reporting.scores import scores_of
 from skt_desktop.reporting.shown import held_out_subtitle, shown_value
 from skt_desktop.tables.target import Target
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut
-from skt_desktop.validation.measures import AUC, Estimate, class_measures
+from skt_desktop.validation.measures import AUC, class_measures
 from skt_desktop.validation.operating import roc_band, roc_points
 
 MOST_WITH_AREAS = 4

@@ -9,8 +9,9 @@ from skt_desktop.core.report import Tile
 from skt_desktop.core.text import counted, percent, plain, significant
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
+from skt_desktop.validation.estimates import Estimate, find_estimate
 from skt_desktop.validation.held_out import HeldOut, Source
-from skt_desktop.validation.measures import HEADLINE, Estimate, Measure, find_estimate
+from skt_desktop.validation.measures import HEADLINE, Measure
 
 
 def unit_of(cohort: Cohort) -> str:

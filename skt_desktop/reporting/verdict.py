@@ -7,7 +7,7 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.shown import shown_value
 from skt_desktop.reporting.standings import Standings
 from skt_desktop.validation.differences import differences, ranked
-from skt_desktop.validation.measures import is_guessing
+from skt_desktop.validation.estimates import is_guessing
 
 
 def verdict(standings: Standings) -> str:

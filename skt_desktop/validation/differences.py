@@ -11,16 +11,10 @@ from scipy.special import stdtr, stdtrit
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.groups import count_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.validation.estimates import Estimate, find_estimate, is_guessing
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.intervals import ROUNDING, is_by_delong, with_interval
-from skt_desktop.validation.measures import (
-    COMPARED,
-    Estimate,
-    Measure,
-    find_estimate,
-    is_guessing,
-    measures_of,
-)
+from skt_desktop.validation.measures import COMPARED, Measure, measures_of
 from skt_desktop.validation.roc import delong_difference
 
 LEVEL = 0.05

@@ -7,8 +7,9 @@ from typing import Any
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.validation.cross_validation import cross_validate
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.intervals import estimates_of
-from skt_desktop.validation.measures import MEASURES, Estimate
+from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.plan import Plan, dealt
 from skt_desktop.validation.schemes import K_FOLD
 

@@ -9,8 +9,9 @@ from scipy.special import ndtr, ndtri, stdtrit
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.groups import count_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut, weighted_mean
-from skt_desktop.validation.measures import Estimate, Measure
+from skt_desktop.validation.measures import Measure
 from skt_desktop.validation.roc import delong_interval
 from skt_desktop.validation.schemes import SITES
 

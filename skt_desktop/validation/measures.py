@@ -8,15 +8,27 @@ import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.risks import log_odds, surprise
+from skt_desktop.core.risks import log_odds
 from skt_desktop.validation.calibration import (
     calibration_intercept,
     calibration_slope,
     observed_to_expected,
     slope_error,
 )
-from skt_desktop.validation.predictions import ClassPredictions, Predictions, ratio, totals, undefined
-from skt_desktop.validation.roc import delong, resampled_auc
+from skt_desktop.validation.formulas import (
+    auc,
+    class_log_loss,
+    covariance,
+    log_loss,
+    mean,
+    mean_auc,
+    rmse,
+    squared_error,
+    summed_brier,
+    uncorrelated_share,
+    unexplained_share,
+)
+from skt_desktop.validation.predictions import ClassPredictions, Predictions, ratio, totals
 
 SHARES, AMOUNTS, ANY = (0.0, 1.0), (0.0, np.inf), (-np.inf, np.inf)
 
@@ -55,99 +67,11 @@ class Measure:
     def weight(self, p: Any) -> Any:
         """Of one round, in each resample if there are any."""
         (rows,) = totals(p, self.among(p) if self.among else np.ones(len(p.observed)))
-        return rows * np.nan_to_num(_covariance(p, *[self.spread(p)] * 2)) if self.spread else rows
+        return rows * np.nan_to_num(covariance(p, *[self.spread(p)] * 2)) if self.spread else rows
 
     @property
     def in_a_sentence(self) -> str:
         return self.label[0].lower() + self.label[1:] if self.label[1:2].islower() else self.label
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """NaN stands for a measure that is undefined on these rows. It leaves out `undefined_rounds`."""
-
-    measure: Measure
-    value: float
-    interval: tuple[float, float] | None = None
-    undefined_rounds: int = 0
-
-
-def find_estimate(estimates: Sequence[Estimate], key: str) -> Estimate:
-    return next(each for each in estimates if each.measure.key == key)
-
-
-def is_guessing(estimates: Sequence[Estimate], *, is_crossed: bool = False) -> bool:
-    """Whether they fail to show that a model is better than guessing, by its interval.
-
-    Where the patients scored also train each other's models, a chance likeness of two counts both ways.
-    On pure noise, that about doubles the variance of the AUC.
-    """
-    if (first := estimates[0]).measure.key == "auc":
-        margin = first.value - min(first.interval or [np.nan])
-        return not first.value - 0.5 > margin * (2**0.5 if is_crossed else 1)
-    unexplained = find_estimate(estimates, "Q2")
-    return not max(unexplained.interval or [unexplained.value]) < 1
-
-
-def _mean(p: Predictions | ClassPredictions, values: Floats | Booleans, among: Booleans | None = None) -> Any:
-    counted = np.ones(len(values)) if among is None else 1.0 * among
-    return ratio(*totals(p, values * counted, counted))
-
-
-def _covariance(p: Predictions, first: Floats, second: Floats) -> Any:
-    # Taken from the first row, equal values give exactly 0, and large ones lose no digits.
-    first, second = first - first[0], second - second[0]
-    count, *sums = totals(p, np.ones(len(first)), first * second, first, second)
-    both, one, other = (ratio(each, count) for each in sums)
-    covariance = both - one * other
-    return covariance * (np.abs(covariance) > 1e-12 * np.abs(both))
-
-
-def auc(p: Predictions) -> Any:
-    return _area(p) if np.ptp(p.observed) else undefined(p)
-
-
-def _area(p: Predictions | ClassPredictions) -> Any:
-    if p.resamples:
-        return resampled_auc(p.observed, p.predicted, p.resamples)
-    return delong(p.observed, p.predicted)[0]
-
-
-def squared_error(p: Predictions) -> Any:
-    return _mean(p, (p.observed - p.predicted) ** 2)
-
-
-def log_loss(p: Predictions) -> Any:
-    return _mean(p, surprise(np.where(p.observed == 1, p.predicted, 1 - p.predicted)))
-
-
-def mean_auc(p: ClassPredictions) -> Any:
-    return _area(p) if p.has_every_class else undefined(p)
-
-
-def mean_sensitivity(p: ClassPredictions) -> Any:
-    return sum(SENSITIVITY.compute(p.calls_of(k)) for k in range(len(p.shares))) / len(p.shares)
-
-
-def summed_brier(p: ClassPredictions) -> Any:
-    return sum(squared_error(p.risks_of(k)) for k in range(len(p.shares)))
-
-
-def class_log_loss(p: ClassPredictions) -> Any:
-    return _mean(p, surprise(p.predicted[np.arange(len(p.observed)), p.observed.astype(np.intp)]))
-
-
-def rmse(p: Predictions) -> Any:
-    return squared_error(p) ** 0.5
-
-
-def uncorrelated_share(p: Predictions) -> Any:
-    y, f = p.observed, p.predicted
-    return 1 - ratio(_covariance(p, y, f) ** 2, _covariance(p, y, y) * _covariance(p, f, f))
-
-
-def unexplained_share(p: Predictions) -> Any:
-    return ratio(squared_error(p), _covariance(p, p.observed, p.observed))
 
 
 def _share(
@@ -162,7 +86,7 @@ def _share(
         key,
         label,
         meaning,
-        lambda p: _mean(p, hits(p), among(p)),
+        lambda p: mean(p, hits(p), among(p)),
         limits=SHARES,
         among=among,
         is_pooled=True,
@@ -170,6 +94,10 @@ def _share(
         is_higher_better=True,
         **more,
     )
+
+
+def _mean_sensitivity(p: ClassPredictions) -> Any:
+    return sum(SENSITIVITY.compute(p.calls_of(k)) for k in range(len(p.shares))) / len(p.shares)
 
 
 def _is_right(p: Predictions) -> Booleans:
@@ -313,7 +241,7 @@ MEASURES = {
                 "The mean over the classes of the share of its patients put in it. Guessing gives 1 over "
                 "the number of classes."
             ),
-            compute=mean_sensitivity,
+            compute=_mean_sensitivity,
             mean_of=lambda p: [_for_class(SENSITIVITY, k) for k in range(len(p.shares))],
             detail="{chance} is guessing",
             why_undefined=_A_CLASS_IS_ABSENT,
@@ -339,7 +267,7 @@ MEASURES = {
             "mae",
             "MAE",
             "The mean absolute error, in the outcome’s units. Lower is better.",
-            lambda p: _mean(p, np.abs(p.observed - p.predicted)),
+            lambda p: mean(p, np.abs(p.observed - p.predicted)),
             detail=_LOWER,
             in_outcome_units=True,
         ),
@@ -376,7 +304,7 @@ MEASURES = {
         replace(
             SLOPE,
             compute=lambda p: ratio(
-                _covariance(p, p.observed, p.predicted), _covariance(p, p.predicted, p.predicted)
+                covariance(p, p.observed, p.predicted), covariance(p, p.predicted, p.predicted)
             ),
             why_undefined="where the predictions are all alike",
             error=None,
@@ -386,7 +314,7 @@ MEASURES = {
             "calibration_intercept",
             "Calibration intercept",
             "The mean of observed minus predicted. 0 is ideal; above 0 the predictions are too low.",
-            lambda p: _mean(p, p.observed - p.predicted),
+            lambda p: mean(p, p.observed - p.predicted),
             short="Intercept",
             limits=ANY,
             in_outcome_units=True,

@@ -17,11 +17,12 @@ from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.recipe.privacy import is_private
 from skt_desktop.tables.roles import Roles
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.folds import most_folds
 from skt_desktop.validation.group_tests import are_alike
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.intervals import estimates_of
-from skt_desktop.validation.measures import BY_GROUP, Estimate, measures_of
+from skt_desktop.validation.measures import BY_GROUP, measures_of
 
 MOST_GROUPS = 30
 MOST_NUMBERS = 6

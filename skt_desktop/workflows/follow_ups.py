@@ -7,9 +7,9 @@ from typing import Any
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.report import Section
 from skt_desktop.reporting.results import robustness_sections
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.intervals import estimates_of
-from skt_desktop.validation.measures import Estimate
 from skt_desktop.validation.permutation import USUAL_SHUFFLES, permutation_test
 from skt_desktop.validation.stability import USUAL_BOOTSTRAPS, rebuild
 from skt_desktop.validation.subgroups import Subgroups, by_column, grouping_column, grouping_columns

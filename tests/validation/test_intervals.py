@@ -12,8 +12,9 @@ from scipy.stats import binomtest
 from skt_desktop import LogisticClassifier
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.validation.calibration import smooth
+from skt_desktop.validation.estimates import is_guessing
 from skt_desktop.validation.intervals import estimates_of, wilson
-from skt_desktop.validation.measures import AUC, BALANCED_ACCURACY, MEASURES, SLOPE, is_guessing
+from skt_desktop.validation.measures import AUC, BALANCED_ACCURACY, MEASURES, SLOPE
 from skt_desktop.validation.operating import net_benefit, roc_band, roc_points
 from skt_desktop.validation.predictions import ClassPredictions, Predictions
 from skt_desktop.validation.resampling import Resamples

@@ -21,7 +21,8 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES
 from skt_desktop.validation.column_splits import tested_values as sides
 from skt_desktop.validation.cross_validation import cross_validate
-from skt_desktop.validation.measures import MEASURES, find_estimate
+from skt_desktop.validation.estimates import find_estimate
+from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.schemes import SCHEMES
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.fit import run_fit
