@@ -43,6 +43,10 @@ def _run_command(options: Namespace) -> int:
 
         return read(options)
     _require_libraries(for_window=False)
+    if options.command == "explore":
+        from skt_desktop.cli.explore import explore
+
+        return explore(options)
     from skt_desktop.cli.fit import fit
 
     return fit(options)

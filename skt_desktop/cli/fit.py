@@ -4,29 +4,24 @@ from argparse import Namespace
 from dataclasses import replace
 
 from skt_desktop.cli.learners import Settings, check_for_outcome, parse_learners, with_column_names
-from skt_desktop.cli.options import open_table
+from skt_desktop.cli.options import chosen_roles, open_table
 from skt_desktop.cli.outcome import with_outcome
 from skt_desktop.cli.validation import followed_up, for_table, open_test_file, parse_validation
-from skt_desktop.core.errors import DataError, SettingError, SharedPatientsError
+from skt_desktop.cli.writing import report_options, write_result
+from skt_desktop.core.errors import SettingError, SharedPatientsError
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.report import Paper, Paragraph
-from skt_desktop.render.application import start_qt
-from skt_desktop.render.pdf import report_pdf
+from skt_desktop.core.report import Paragraph
 from skt_desktop.reporting.comparison import remarks, setting_of
-from skt_desktop.reporting.document import LONGEST, PARTS, ReportOptions
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.fit_account import account_notes
 from skt_desktop.reporting.preparation import data_notes, open_concerns
 from skt_desktop.reporting.shown import shown_with_interval
 from skt_desktop.reporting.verdict import verdict
-from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.checks.concerns import Topic
-from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.roles import Roles
 from skt_desktop.validation.differences import ranked
 from skt_desktop.validation.subgroups import grouping_column
 from skt_desktop.workflows.compare import run_comparison
-from skt_desktop.workflows.export import check_folder, existing_outputs, export_folder
+from skt_desktop.workflows.export import MODEL_OUTPUTS, check_folder
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.project import Comparison, Request, Run
 
@@ -34,14 +29,12 @@ ADVICE = {Topic.FOLLOW_UP: " See --event-by.", Topic.MISSING_CODE: " See --missi
 
 
 def fit(options: Namespace) -> int:
-    settings, report = parse_learners(options.learner, options.set), _report_options(options)
+    settings, report = parse_learners(options.learner, options.set), report_options(options)
     request = _request(options, settings)
-    check_folder(options.out, request.paths)
+    check_folder(options.out, MODEL_OUTPUTS, request.paths)
 
     result = _result(request, list(settings), options)
-    start_qt(headless=True)
-    replaced, pdf = existing_outputs(options.out), report_pdf(result.report(report))
-    written = export_folder(result, pdf, options.out, has_semicolons=options.semicolons)
+    written = write_result(result, report, options)
 
     study = (_print_run(result) if isinstance(result, Run) else _print_comparison(result)).study
     for note in data_notes(study):
@@ -52,9 +45,7 @@ def fit(options: Namespace) -> int:
         print(f"Check: {concern.text}{ADVICE.get(concern.topic, '')}")
     if any(concern.topic is Topic.GIVEAWAY for concern in study.concerns):
         print("To bring back a column that was left out, name it with --use.")
-    print(f"Wrote {', '.join(written)} to '{options.out}'.")
-    if replaced:
-        print(f"Replaced the earlier {', '.join(replaced)}.")
+    print(written)
     return 0
 
 
@@ -68,16 +59,6 @@ def _result(request: Request, learners: list[str], options: Namespace) -> Run | 
     return replace(
         comparison, runs={name: followed_up(run, options) for name, run in comparison.runs.items()}
     )
-
-
-def _report_options(options: Namespace) -> ReportOptions:
-    if unknown := [part for part in options.omit if part.lower() not in PARTS]:
-        raise SettingError(f"The report has no part '{unknown[0]}'. Choose from: {', '.join(PARTS)}.")
-    for name, most in LONGEST.items():
-        if len(getattr(options, name)) > most:
-            raise SettingError(f"--{name} takes at most {most:,} characters. Shorten it.")
-    omitted = frozenset(map(str.lower, options.omit))
-    return ReportOptions(options.title, options.authors, options.notes, Paper[options.paper.upper()], omitted)
 
 
 def _print_run(run: Run) -> Findings:
@@ -108,7 +89,7 @@ def _request(options: Namespace, settings: Settings) -> Request:
     validation = parse_validation(options)
     opened = with_outcome(options, open_table(options))
     shelved, learner = with_column_names(settings, opened.dataset), next(iter(settings))
-    roles = _roles(options, opened.dataset, opened.roles)
+    roles = chosen_roles(options, opened)
     validation, test = for_table(validation, opened.dataset), open_test_file(options)
     request = Request(opened.dataset, roles, learner, shelved.pop(learner), validation, shelved, test)
     if validation.threshold is not None and request.outcome_kind is not OutcomeKind.BINARY:
@@ -117,14 +98,3 @@ def _request(options: Namespace, settings: Settings) -> Request:
         grouping_column(test or opened.dataset, request.roles, name)
     check_for_outcome(settings, request.outcome_kind)
     return request
-
-
-def _roles(options: Namespace, dataset: Dataset, roles: Roles) -> Roles:
-    ignored, used = (
-        [dataset.column(n) for n in names] for names in (options.ignore, options.use + options.only)
-    )
-    if options.only:
-        ignored += [column for column in dataset.columns.values() if column not in used]
-    if any(column.name == roles.patient for column in used):
-        raise DataError(f"'{roles.patient}' is the patient column, so it is no predictor. Change --patient.")
-    return assign(dataset, roles).using(used).leaving_out(column.name for column in ignored)

@@ -18,11 +18,7 @@ def parse_learners(names: Sequence[str], assignments: Sequence[str]) -> Settings
     for name in texts:
         if name not in LEARNERS:
             raise SettingError(f"There is no learner '{name}'. Choose from: {', '.join(LEARNERS)}.")
-    if malformed := [text for text in assignments if "=" not in text]:
-        raise SettingError(f"Write '--set {malformed[0]}' as NAME=VALUE.")
-    given = dict(text.split("=", 1) for text in assignments)
-    if len(given) < len(assignments):
-        raise SettingError("Give each setting once. To name several predictors, put commas between them.")
+    given = split_assignments(assignments)
     # A learner's own setting comes last, and so overrides a shared one.
     for key in sorted(given, key=lambda key: "." in key):
         learner, _, setting = key.rpartition(".")
@@ -31,6 +27,29 @@ def parse_learners(names: Sequence[str], assignments: Sequence[str]) -> Settings
         for owner in [learner] if learner else _owners(setting, list(texts)):
             texts[owner][setting] = given[key]
     return {name: _parsed(name, own, is_alone=len(texts) == 1) for name, own in texts.items()}
+
+
+def split_assignments(assignments: Sequence[str]) -> dict[str, str]:
+    if malformed := [text for text in assignments if "=" not in text]:
+        raise SettingError(f"Write '--set {malformed[0]}' as NAME=VALUE.")
+    given = dict(text.split("=", 1) for text in assignments)
+    if len(given) < len(assignments):
+        raise SettingError("Give each setting once. To name several predictors, put commas between them.")
+    return given
+
+
+def parsed_in_force(declaration: type, texts: Mapping[str, str]) -> dict[str, Any]:
+    """A setting that would do nothing is refused, since the user expects something of it."""
+    values = parse_settings(declaration, texts)
+    in_force = settings_in_force(declaration, values)
+    for setting in declared_settings(declaration):
+        if setting.name in texts and setting not in in_force:
+            other, *allowed = setting.rule.only_if
+            raise SettingError(
+                f"The setting '{setting.name}' applies only where '{other}' is in use and is "
+                f"{' or '.join(each or 'auto' for each in allowed)}."
+            )
+    return values
 
 
 def with_column_names(settings: Settings, dataset: Dataset) -> Settings:
@@ -65,25 +84,14 @@ def _owners(setting: str, learners: list[str]) -> list[str]:
 
 
 def _parsed(learner: str, texts: Mapping[str, str], *, is_alone: bool) -> dict[str, Any]:
-    """A setting that would do nothing is refused, since the user expects something of it."""
-    declaration = LEARNERS[learner].declaration
     try:
-        values = parse_settings(declaration, texts)
-        in_force = settings_in_force(declaration, values)
-        for setting in declared_settings(declaration):
-            if setting.name in texts and setting not in in_force:
-                other, *allowed = setting.rule.only_if
-                raise SettingError(
-                    f"The setting '{setting.name}' applies only where '{other}' is in use and is "
-                    f"{' or '.join(allowed)}."
-                )
+        return parsed_in_force(LEARNERS[learner].declaration, texts)
     except SettingError as error:
         if is_alone:
             raise
         raise SettingError(
             f"For {learner}: {error} To set one learner alone, write LEARNER.NAME=VALUE."
         ) from None
-    return values
 
 
 def _column_names(setting: str, typed: Sequence[str], dataset: Dataset) -> tuple[str, ...]:

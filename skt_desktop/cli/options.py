@@ -1,12 +1,13 @@
-"""Reading options and recipe steps, from their spellings on the command line."""
+"""Reading options, recipe steps and roles, from their spellings on the command line."""
 
 import re
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from skt_desktop.core.errors import FileError, SettingError, UnsettledError
+from skt_desktop.core.errors import DataError, FileError, SettingError, UnsettledError
 from skt_desktop.core.text import category_key, split_values
+from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset, Step
 from skt_desktop.tables.files.reader import read_dataset
@@ -18,7 +19,7 @@ from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, M
 from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.join import Join
-from skt_desktop.tables.roles import default_roles
+from skt_desktop.tables.roles import Roles, default_roles
 
 _FLAGS = {"header": "--header-rows", "last_row": "--last-row", "day_first": "--dates"}
 _SIGNS = {
@@ -67,6 +68,18 @@ def _with_patient(table: Prepared, options: Namespace) -> Prepared:
         return table
     name = table.dataset.column(options.patient).name if options.patient else None
     return table._replace(roles=replace(table.roles, patient=name))
+
+
+def chosen_roles(options: Namespace, table: Prepared) -> Roles:
+    dataset, roles = table.dataset, table.roles
+    ignored, used = (
+        [dataset.column(n) for n in names] for names in (options.ignore, options.use + options.only)
+    )
+    if options.only:
+        ignored += [column for column in dataset.columns.values() if column not in used]
+    if any(column.name == roles.patient for column in used):
+        raise DataError(f"'{roles.patient}' is the patient column, so it is no predictor. Change --patient.")
+    return assign(dataset, roles).using(used).leaving_out(column.name for column in ignored)
 
 
 def reading_options(options: Namespace) -> Options:

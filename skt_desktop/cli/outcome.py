@@ -1,4 +1,4 @@
-"""The outcome, from the options of `skt fit`."""
+"""The outcome, from the options."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -12,7 +12,25 @@ from skt_desktop.tables.target import resolve_target
 from skt_desktop.tables.timed_outcome import event_by_name, propose_event_by, typed_time
 
 
-def with_outcome(options: Namespace, table: Prepared) -> Prepared:
+def with_any_outcome(options: Namespace, table: Prepared) -> Prepared:
+    """To explore by. There may be none, and a column that is merely named need not be fit to model."""
+    given = (
+        options.event,
+        options.event_if,
+        options.event_by,
+        options.follow_up,
+        options.event_time,
+        options.outcome_type,
+    )
+    if any(each is not None for each in given):
+        return with_outcome(options, table, needs_event=options.event_by is not None)
+    if options.outcome is None:
+        return table
+    name = table.dataset.column(options.outcome).name if options.outcome else None
+    return table._replace(roles=table.roles.with_outcome(name))
+
+
+def with_outcome(options: Namespace, table: Prepared, *, needs_event: bool = True) -> Prepared:
     dataset, roles = table.dataset, table.roles
     if options.event_if is not None:
         if options.outcome or options.event:
@@ -34,7 +52,8 @@ def with_outcome(options: Namespace, table: Prepared) -> Prepared:
     try:
         resolve_target(table.dataset, roles)
     except EventNotNamedError as error:
-        raise DataError(f"{error} Name it with --event.") from None
+        if needs_event:
+            raise DataError(f"{error} Name it with --event.") from None
     if options.event_by is None and (options.follow_up or options.event_time):
         raise SettingError("--follow-up and --event-time need the time to count events by. Add --event-by.")
     return table if options.event_by is None else _with_event_by(options, table)

@@ -8,7 +8,7 @@ from typing import NoReturn
 from skt_desktop import __version__
 from skt_desktop.core.errors import SettingError
 
-COMMANDS = ("fit", "read")
+COMMANDS = ("explore", "fit", "read")
 _SOURCE_HELP = (
     "a CSV, Excel, OpenDocument, SPSS, Stata or SAS file; "
     "or example:radiotherapy (simulated), example:breast-cancer, example:diabetes or example:iris"
@@ -26,9 +26,11 @@ def window_parser(program: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=program,
         usage="%(prog)s [FILE]\n       %(prog)s read TABLE [--out CLEAN.csv] [options]\n"
-        "       %(prog)s fit TABLE --outcome COL --out DIR [options]",
-        description="Open the SKT window. 'read' says how a table is read, and 'fit' validates a model.",
-        epilog="'%(prog)s read --help' and '%(prog)s fit --help' list their options.",
+        "       %(prog)s fit TABLE --outcome COL --out DIR [options]\n"
+        "       %(prog)s explore TABLE --method pca|kernel-pca|kmeans|som --out DIR [options]",
+        description="Open the SKT window. 'read' says how a table is read, 'fit' validates a model, and "
+        "'explore' projects or groups the patients.",
+        epilog="'%(prog)s fit --help' lists the options of 'fit', and so on for the others.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help=_SOURCE_HELP)
     parser.add_argument("--version", action="version", version=f"SKT {__version__}")
@@ -43,11 +45,21 @@ def command_parser(program: str) -> argparse.ArgumentParser:
     fit = commands.add_parser(
         "fit", description="Fit and validate a model, and write a PDF report and CSV files."
     )
-    _add_fitting(fit)
+    _add_roles(fit, "the column to predict; an example has a default")
+    _add_learners(fit)
     _add_validation(fit.add_argument_group("validating", "Choose one way."))
     _add_checks(fit.add_argument_group("further checks"))
-    _add_report(fit.add_argument_group("the report and files"))
-    for command in (read, fit):
+    explore = commands.add_parser(
+        "explore", description="Project or group the patients, and write a PDF report and CSV files."
+    )
+    _add_exploring(explore)
+    _add_roles(explore, "a column that colours the plots and is not explored; an example has a default")
+    _add_report(
+        fit.add_argument_group("the report and files"),
+        "flow, cohort, missing, methods, performance, robustness, model, warnings or repeat",
+    )
+    _add_report(explore.add_argument_group("the report and files"), "flow, methods or repeat")
+    for command in (read, fit, explore):
         command.add_argument("table", metavar="TABLE", help=_SOURCE_HELP)
         command.add_argument(
             "--patient",
@@ -67,9 +79,25 @@ def _add_repeatable(options: _Options, flag: str, metavar: str, meaning: str) ->
     )
 
 
-def _add_fitting(fit: _Options) -> None:
-    add, repeatable = fit.add_argument, partial(_add_repeatable, fit)
-    add("--outcome", metavar="COL", help="the column to predict; an example has a default")
+def _add_exploring(explore: _Options) -> None:
+    add = explore.add_argument
+    add(
+        "--method",
+        choices=["pca", "kernel-pca", "kmeans", "som"],
+        type=str.lower,
+        default="pca",
+        help="default: pca",
+    )
+    _add_repeatable(
+        explore, "--set", "NAME=VALUE", "a setting, as in n_clusters=3, kernel=spline or group=columns"
+    )
+    add("--axes", metavar="A,B", default="1,2", help="the two components to draw; default: 1,2")
+    add("--colour", "--color", metavar="COL", help="the column that colours the points, or '' for none")
+
+
+def _add_roles(command: _Options, outcome: str) -> None:
+    add, repeatable = command.add_argument, partial(_add_repeatable, command)
+    add("--outcome", metavar="COL", help=outcome)
     add("--out", metavar="DIR", type=Path, required=True, help="the folder to write to")
     add("--event", metavar="LEVEL", help="the value that is the event, unless it is 1, true or yes")
     add("--outcome-type", choices=["classes", "continuous"], help="default: judged from the values")
@@ -86,14 +114,18 @@ def _add_fitting(fit: _Options) -> None:
     repeatable("--ignore", "COL", "leave a column out")
     repeatable("--only", "COL", "use this column, and leave out all that are not so named")
     repeatable("--use", "COL", "use a column that starts out left out, such as a date or a follow-up time")
+
+
+def _add_learners(fit: _Options) -> None:
+    add, repeatable = fit.add_argument, partial(_add_repeatable, fit)
     add(
         "--learner",
         metavar="NAME",
         action="append",
         default=[],
         help=(
-            "supanova (the default), supanova-2006, logistic, linear, lda, ffnn, grnn or svm; repeat it to "
-            "compare several"
+            "supanova (the default), supanova-2006, logistic, linear, lda, ffnn, grnn, svm or som; repeat "
+            "it to compare several"
         ),
     )
     repeatable(
@@ -128,13 +160,12 @@ def _add_checks(group: _Options) -> None:
     _add_repeatable(group, "--subgroup", "COL", "give the performance by this column's groups")
 
 
-def _add_report(group: _Options) -> None:
+def _add_report(group: _Options, parts: str) -> None:
     add = group.add_argument
     add("--title", metavar="TEXT", default="", help="the report's title")
     add("--authors", metavar="TEXT", default="", help="its authors")
     add("--notes", metavar="TEXT", default="", help="your notes, which follow page one")
     add("--paper", choices=["a4", "letter"], type=str.lower, default="a4", help="default: a4")
-    parts = "flow, cohort, missing, methods, performance, robustness, model, warnings or repeat"
     _add_repeatable(group, "--omit", "PART", f"leave out {parts}")
     add("--semicolons", action="store_true", help="write CSV files with semicolons and decimal commas")
 

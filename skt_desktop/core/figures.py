@@ -1,6 +1,6 @@
 """A plot as a plain value: described once, then drawn on screen, drawn in the PDF or written as CSV."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from string import ascii_uppercase
 from typing import Any, Literal
@@ -21,6 +21,7 @@ class Colour(Enum):
     NON_EVENT = "non_event"
     INK = "text"
     GUIDE = "guide"
+    BLANK = "faint"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ SERIES_COLOURS = 6
 MISSING_TICK = "missing"
 MOST_TICK_LETTERS = 48
 MOST_DRAWN = 1000
+HEXAGON_ROWS_APART = 0.75**0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -63,7 +65,8 @@ class Line(_Mark):
 class Points(_Mark):
     """`rows` are the points' positions in the table, where each point is a patient.
 
-    Whiskers reach `margins` above and below, or else from one of the `limits` to the other.
+    Whiskers reach `margins` above and below, or else from one of the `limits` to the other. Centres are
+    numbered from 1.
     """
 
     x: Floats
@@ -71,7 +74,7 @@ class Points(_Mark):
     rows: Integers | None = None
     margins: Floats | None = None
     limits: tuple[Floats, Floats] | None = None
-    shape: Literal["dot", "marker", "tick", "whisker"] = "dot"
+    shape: Literal["dot", "marker", "tick", "whisker", "centre"] = "dot"
 
     def columns(self) -> Columns:
         columns: Columns = {"x": self.x, "y": self.y} | _interval(self.y, self.margins)
@@ -181,7 +184,97 @@ class Rule(_Mark):
         return {"y": np.array([self.y])} if self.x is None else {"x": np.array([self.x])}
 
 
-Mark = Line | Points | Band | Bars | Spans | Cells | Rule
+@dataclass(frozen=True)
+class Scale:
+    """Colours for the values from `low` to `high`: from pale to the mark's own.
+
+    With a `middle` they run from the non-event's colour, through pale, to the event's. One that `is_vivid`
+    has no pale part, which would lose a point against the page.
+    """
+
+    low: float
+    high: float
+    middle: float | None = None
+    is_vivid: bool = False
+    unit: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Tint:
+    """What colours each point: its value on a `scale`, or else its position among `groups`. NaN is grey.
+
+    Each group has a label, which may be empty, and a colour.
+    """
+
+    label: str
+    values: Floats
+    scale: Scale | None = None
+    groups: tuple[tuple[str, Paint], ...] = ()
+
+    @property
+    def codes(self) -> Integers:
+        return np.nan_to_num(self.values, nan=-1).astype(np.intp)
+
+    def among(self, points: Integers) -> "Tint":
+        return replace(self, values=self.values[points])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cloud(_Mark):
+    """Points of which all are drawn, however many. They are the patients at `rows`, or else have `names`."""
+
+    x: Floats
+    y: Floats
+    rows: Integers | None = None
+    names: tuple[str, ...] = ()
+    tint: Tint | None = None
+
+    def columns(self) -> Columns:
+        columns: Columns = {"x": self.x, "y": self.y} | ({} if self.rows is None else {"row": self.rows + 1})
+        if self.names:
+            columns["series"] = np.array(self.names, dtype=object)
+        elif self.tint and self.tint.scale:
+            columns["value"] = self.tint.values
+        elif self.tint:
+            labels = [label or self.key for label, _ in self.tint.groups]
+            columns["series"] = np.array([*labels, MISSING_TICK], dtype=object)[self.tint.codes]
+        return columns
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Links(_Mark):
+    """Straight lines, whose `x` and `y` are (lines, 2). With `names` they are arrows."""
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...] = ()
+
+    def columns(self) -> Columns:
+        names = {"series": np.array(self.names, dtype=object).repeat(2)} if self.names else {}
+        return {"x": self.x.ravel(), "y": self.y.ravel(), **names}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Nodes(_Mark):
+    """A map, whose rows and columns count from 1. `details` say what each node holds.
+
+    The patient at `rows[i]` is on the node `homes[i]`.
+    """
+
+    x: Floats
+    y: Floats
+    values: Floats
+    scale: Scale
+    is_hexagonal: bool
+    details: tuple[str, ...]
+    homes: Integers
+    rows: Integers | None = None
+
+    def columns(self) -> Columns:
+        return {"x": self.x, "y": self.y, "value": self.values}
+
+
+Mark = Line | Points | Band | Bars | Spans | Cells | Rule | Cloud | Links | Nodes
 
 
 @dataclass(frozen=True)
@@ -190,6 +283,7 @@ class Axis:
 
     `ticks` are shown in place of the categories, where given. `missing` is a stretch past the last number
     that stands for "no value". On an axis that `is_log`, a position is its value's logarithm to base 10.
+    One that `is_whole` has no ticks between whole numbers.
     """
 
     label: str
@@ -198,6 +292,7 @@ class Axis:
     ticks: tuple[str, ...] = ()
     missing: tuple[float, float] | None = None
     is_log: bool = False
+    is_whole: bool = False
 
     def value_at(self, position: Any) -> Any:
         return 10.0 ** np.minimum(position, 300) if self.is_log else position
@@ -238,7 +333,8 @@ class Figure:
     """`subtitle` names the outcome and the event, so that a figure still does when copied alone.
 
     `caption` tells apart figures of one title, such as the slices of a surface. `note` is a sentence or
-    two that the figure would be misread without.
+    two that the figure would be misread without. With an `aspect`, a unit up is drawn that many times as long
+    as a unit across.
     """
 
     title: str
@@ -250,6 +346,7 @@ class Figure:
     caption: str = ""
     note: str = ""
     handle: Handle | None = None
+    aspect: float | None = None
 
     def axis_of(self, mark: Mark, column: str) -> Axis | None:
         """The axis along which one of a mark's columns lies."""

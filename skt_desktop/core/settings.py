@@ -7,7 +7,7 @@ import csv
 import math
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields
+from dataclasses import KW_ONLY, dataclass, field, fields, make_dataclass
 from functools import cache
 from numbers import Integral, Real
 from typing import Any, get_type_hints
@@ -30,7 +30,7 @@ class _Rule:
     _: KW_ONLY
     advanced: bool = False
     beside: bool = False
-    only_if: tuple[str, ...] = ()
+    only_if: tuple[Any, ...] = ()
     only_for: OutcomeKind | None = None
 
 
@@ -174,6 +174,16 @@ class Setting:
 def declared_settings(owner: type) -> tuple[Setting, ...]:
     hints = get_type_hints(owner, include_extras=True)
     return tuple(Setting(each.name, each.default, hints[each.name].__metadata__[0]) for each in fields(owner))
+
+
+@cache
+def joined(*owners: type) -> type:
+    """Declares the settings of each of them in turn."""
+    return make_dataclass("Settings", [], bases=owners[::-1], eq=False, repr=False)
+
+
+def own_values(owner: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {each.name: values[each.name] for each in declared_settings(owner) if each.name in values}
 
 
 def settings_in_force(

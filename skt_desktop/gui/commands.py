@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from skt_desktop.gui.appearance import MODES, Appearance
-from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controller import Controller, Subject
 from skt_desktop.gui.recent import menu_text, recent_files, wants_semicolons
 from skt_desktop.tables.examples import EXAMPLES, PREFIX
 
@@ -160,8 +160,9 @@ class Commands(QObject):
     def _enable(self) -> None:
         for name, command in COMMANDS.items():
             self.actions[name].setEnabled(bool(command.is_enabled(self._controller)))
+        subject = self._controller.subject
         self.actions["export"].setIconText(
-            "Export the comparison" if self._controller.shows_comparison else "Export"
+            "Export" if subject is Subject.RUN else f"Export {subject.value.lower()}"
         )
 
     def _draw_icons(self) -> None:

@@ -11,7 +11,7 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.reporting.comparison import ComparisonView
 
-ACROSS = 4
+ACROSS = 5
 INVITATION = (
     Section(
         "Compare the methods",

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import SettingError, SktError
 from skt_desktop.gui.background import Background, is_quick
+from skt_desktop.gui.explorer import Explorer
 from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
 from skt_desktop.gui.recent import usual_paper
@@ -22,10 +27,19 @@ from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.follow_ups import run_again
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
 from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
-from skt_desktop.workflows.project import Comparison, Project, Request, Run
+from skt_desktop.workflows.project import Comparison, Exploration, Project, Request, Result, Run
 from skt_desktop.workflows.review import Review, review
 
 POLL_MS = 30
+NO_ROWS = np.empty(0, dtype=np.intp)
+
+
+class Subject(Enum):
+    """Which result is on show."""
+
+    RUN = "One method’s result"
+    COMPARISON = "The comparison"
+    EXPLORATION = "The exploration"
 
 
 @dataclass(frozen=True)
@@ -49,7 +63,7 @@ class Controller(QObject):
     changed = Signal()
     progressed = Signal()
     run_refused = Signal()
-    row_selected = Signal()
+    selection_changed = Signal()
     announced = Signal(str)
     look_wanted = Signal(object)
     check_wanted = Signal()
@@ -61,11 +75,11 @@ class Controller(QObject):
         self.project: Project | None = None
         self.activity: Activity | None = None
         self.live: object | None = None
-        self.shows_comparison = False
+        self.subject = Subject.RUN
         self.review: Review | None = None
         self.failure: SktError | None = None
         self.has_run_failed = False
-        self.selected_row: int | None = None
+        self.selection: Integers = NO_ROWS
         self.history = History()
         self.confirm_loss: Callable[[Project], bool] = lambda _: True
         self._timer = QTimer(self)
@@ -75,6 +89,7 @@ class Controller(QObject):
         self.reviewer.failed.connect(self.show_failure)
         self.table = TableEditor(self)
         self.follow_ups = FollowUps(self)
+        self.explorer = Explorer(self)
 
     @property
     def _opened(self) -> Project:
@@ -95,9 +110,18 @@ class Controller(QObject):
         return self.project.run if self.project else None
 
     @property
-    def shown_result(self) -> Run | Comparison | None:
+    def shown_result(self) -> Result | None:
         """What Export would write."""
-        return self.project.comparison if self.project and self.shows_comparison else self.last_run
+        return self.result_of(self.subject)
+
+    @property
+    def selected_row(self) -> int | None:
+        return int(self.selection[0]) if len(self.selection) == 1 else None
+
+    def result_of(self, subject: Subject) -> Result | None:
+        if self.project is None or subject is Subject.RUN:
+            return self.last_run
+        return self.project.comparison if subject is Subject.COMPARISON else self.project.exploration
 
     @property
     def can_run(self) -> bool:
@@ -105,7 +129,7 @@ class Controller(QObject):
 
     @property
     def is_busy(self) -> bool:
-        beside = self.reviewer, self.table.preparer, self.follow_ups
+        beside = self.reviewer, self.table.preparer, self.follow_ups, self.explorer
         return self.activity is not None or any(each.is_busy for each in beside)
 
     def may_close_table(self) -> bool:
@@ -141,14 +165,14 @@ class Controller(QObject):
         self.look_wanted.emit(Look(self.request, read, self._use_reading, "Apply"))
 
     def edit(self, **changes: Any) -> None:
-        self._ask(replace(self.request, **changes))
+        self.ask(replace(self.request, **changes))
 
     def edit_setting(self, name: str, value: object, *, is_typed: bool) -> None:
-        self._ask(replace(self.request, settings={**self.request.settings, name: value}), name * is_typed)
+        self.ask(replace(self.request, settings={**self.request.settings, name: value}), name * is_typed)
 
     def edit_validation(self, name: str, value: Any, *, is_typed: bool) -> None:
         validation = replace(self.request.validation, **{name: value})
-        self._ask(replace(self.request, validation=validation), name * is_typed)
+        self.ask(replace(self.request, validation=validation), name * is_typed)
 
     def describe_report(self, options: ReportOptions) -> None:
         self.project = replace(self._opened, report=options)
@@ -157,21 +181,27 @@ class Controller(QObject):
         project = self._opened.keeping({run.request.learner: run})
         self.project = replace(project, comparison=project.comparison and project.comparison.following(run))
 
+    def keep_exploration(self, exploration: Exploration) -> None:
+        explorations = {**self._opened.explorations, exploration.explored.method.name: exploration}
+        self.project = replace(self._opened, explorations=explorations)
+
     def finish(self, run: Run) -> None:
         self.keep(run)
         self.announced.emit("Finished.")
 
     def choose_learner(self, name: str) -> None:
-        self._ask(self.request.using(name))
+        exploring = replace(self.request.exploring, is_chosen=False)
+        self.ask(replace(self.request.using(name), exploring=exploring))
 
     def tick(self, learner: str, *, is_ticked: bool) -> None:
         others = self._opened.ticked - {learner}
         self.project = replace(self._opened, ticked=others | {learner} if is_ticked else others)
         self.show_failure(None)
 
-    def show_comparison(self, is_shown: bool) -> None:
-        if is_shown != self.shows_comparison:
-            self.shows_comparison = is_shown
+    def show_subject(self, subject: Subject) -> None:
+        if subject is not self.subject:
+            self.subject = subject
+            self.explorer.watch(is_watched=subject is Subject.EXPLORATION)
             self.changed.emit()
 
     def edit_roles(self, **changes: Any) -> None:
@@ -184,7 +214,12 @@ class Controller(QObject):
         self._go_back(self.history.redo(self.request), "Redid")
 
     def run(self) -> None:
-        if self.problem:
+        if self.request.exploring.is_chosen:
+            if problem := self.explorer.setting_problem:
+                self.announced.emit(str(problem))
+            else:
+                self.explorer.run()
+        elif self.problem:
             self._refuse(self.problem)
         else:
             self.has_run_failed = False
@@ -221,17 +256,20 @@ class Controller(QObject):
             self.changed.emit()
             self.announced.emit("Stopped. The earlier result is unchanged." if self.last_run else "Stopped.")
 
-    def select_row(self, row: int | None) -> None:
-        if row != self.selected_row:
-            self.selected_row = row
-            self.row_selected.emit()
+    def select(self, rows: ArrayLike) -> None:
+        """By their places in the table as it was read."""
+        selection = np.flatnonzero(np.bincount(np.asarray(rows, dtype=np.intp)))
+        if not np.array_equal(selection, self.selection):
+            self.selection = selection
+            self.selection_changed.emit()
 
     def show_failure(self, error: SktError | None = None) -> None:
         self.failure = error
         self.changed.emit()
 
-    def _ask(self, request: Request, typing: str = "") -> None:
-        if request != self.request:
+    def ask(self, request: Request, typing: str = "") -> None:
+        """`typing` names the setting whose box or slider made the change, if one did."""
+        if (request, request.exploring) != (self.request, self.request.exploring):
             self.history.record(self.request, typing)
             self._set_project(replace(self._opened, request=request))
 
@@ -289,7 +327,8 @@ class Controller(QObject):
         if not self.may_close_table():
             return
         self.history = History()
-        self.selected_row = None
+        self.select(NO_ROWS)
+        self.explorer.forget()
         earlier = self.project
         report = ReportOptions(authors=earlier.report.authors if earlier else "", paper=usual_paper())
         self._set_project(

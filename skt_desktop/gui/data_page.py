@@ -29,7 +29,7 @@ class DataPage(QWidget):
         column_of(self._below, self.hint, self.chart, margins=(12, 8, 12, 8))
         self._layout = column_of(self, self.table, self._below, spacing=0)
         controller.changed.connect(self._refresh)
-        controller.row_selected.connect(self._refresh)
+        controller.selection_changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

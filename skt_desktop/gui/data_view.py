@@ -1,5 +1,7 @@
-"""The open table, with the selected patient shared with the plots."""
+"""The open table, with the selected patients shared with the plots."""
 
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QTableView
 
 from skt_desktop.gui.appearance import Appearance
@@ -8,14 +10,18 @@ from skt_desktop.gui.table_view import DatasetTable
 
 
 class DataView(DatasetTable):
+    """Several patients who are selected in a plot come to the top, where they can be seen together."""
+
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__("The table", appearance)
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self._controller = controller
+        self._is_in_step = False
         self.selectionModel().selectionChanged.connect(self._report_selection)
         self.horizontalHeader().sortIndicatorChanged.connect(self._show_selection)
         controller.opened.connect(self._rewind)
         controller.dataset_changed.connect(self._load)
-        controller.row_selected.connect(self._show_selection)
+        controller.selection_changed.connect(self._show_selection)
 
     def _rewind(self) -> None:
         self.verticalScrollBar().setValue(0)
@@ -26,13 +32,34 @@ class DataView(DatasetTable):
         self._show_selection()
 
     def _report_selection(self) -> None:
-        if selected := self.selectionModel().selection():
-            self._controller.select_row(int(self.source.rows[self.source.order[selected.first().top()]]))
+        if not self._is_in_step:
+            selected = self.selectionModel().selection()
+            parts = [
+                self.source.order[selected.at(i).top() : selected.at(i).bottom() + 1]
+                for i in range(selected.size())
+            ]
+            self._is_in_step = True
+            self._controller.select(self.source.rows[np.concatenate(parts)] if parts else ())
+            self._is_in_step = False
 
     def _show_selection(self) -> None:
-        row, selected = self._controller.selected_row, self.selectionModel().selection()
-        if row is None or not (is_it := self.source.rows[self.source.order] == row).any():
-            self.clearSelection()
-        elif not selected or selected.first().top() != is_it.argmax():
-            self.selectRow(int(is_it.argmax()))
+        if self._is_in_step:
+            return
+        self._is_in_step = True
+        selection, source = self._controller.selection, self.source
+        source.bring_forward(selection if len(selection) > 1 else selection[:0])
+        places = np.flatnonzero(np.isin(source.rows[source.order], selection))
+        if len(places):
+            first, last = (
+                source.index(int(places[0]), 0),
+                source.index(int(places[-1]), source.columnCount() - 1),
+            )
+            flags = QItemSelectionModel.SelectionFlag
+            self.selectionModel().setCurrentIndex(
+                first.siblingAtColumn(max(self.columnAt(0), 0)), flags.NoUpdate
+            )
+            self.selectionModel().select(QItemSelection(first, last), flags.ClearAndSelect)
             self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+        else:
+            self.clearSelection()
+        self._is_in_step = False

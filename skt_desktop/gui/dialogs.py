@@ -1,6 +1,7 @@
 """The few things that are asked in a dialog."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -43,14 +44,14 @@ def choose_file_to_save(parent: QWidget, name: str, suffix: str, dataset: Datase
     return path if not path.exists() or _may_replace(parent, [path.name]) else None
 
 
-def choose_export_folder(parent: QWidget, dataset: Dataset) -> Path | None:
+def choose_export_folder(parent: QWidget, dataset: Dataset, names: Sequence[str]) -> Path | None:
     chosen = QFileDialog.getExistingDirectory(
         parent, "Choose a folder for the report and CSV files", str(_start_folder(dataset))
     )
     if not chosen:
         return None
     remember_export_folder(Path(chosen))
-    existing = existing_outputs(Path(chosen))
+    existing = existing_outputs(Path(chosen), names)
     return Path(chosen) if not existing or _may_replace(parent, existing) else None
 
 

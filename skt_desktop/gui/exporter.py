@@ -8,7 +8,7 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.recent import wants_semicolons
 from skt_desktop.render.pdf import pdf_steps
-from skt_desktop.workflows.export import check_folder, export_folder
+from skt_desktop.workflows.export import check_folder, export_folder, outputs_of
 from skt_desktop.workflows.jobs import SlicedJob, ThreadJob
 from skt_desktop.workflows.writing import export_table, write_files
 
@@ -22,7 +22,7 @@ def export_result(controller: Controller, target: Path, *, with_csv: bool) -> No
 
     def write(pdf: bytes, monitor: Monitor) -> str:
         if with_csv:
-            check_folder(target, inputs)
+            check_folder(target, outputs_of(result), inputs)
             export_folder(result, pdf, target, monitor, has_semicolons=has_semicolons)
             return f"Saved the report and the CSV files in {target}"
         write_files({target: pdf}, inputs, monitor)

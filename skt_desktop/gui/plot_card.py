@@ -1,15 +1,15 @@
-"""A plot on screen, with its menu, its keys and the mark on the selected patient."""
+"""A plot on screen, with its menu, its keys and the marks on the selected patients."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
-from skt_desktop.core.figures import Figure, Points
+from skt_desktop.core.figures import Figure
 from skt_desktop.gui import dialogs
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
@@ -18,11 +18,16 @@ from skt_desktop.gui.dragging import next_stop
 from skt_desktop.gui.exporter import save_file
 from skt_desktop.gui.plot_view import InteractiveView
 from skt_desktop.gui.recent import wants_semicolons
+from skt_desktop.gui.selecting import selected_places
+from skt_desktop.render.dots import DenseDots
 from skt_desktop.render.images import PICTURE_FORMATS, figure_image
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.plot_data import figure_table
 
 KEY_ZOOM = 0.8
+KEY_PAN = 0.1
+MOST_RINGS = 2_500
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 
 class PlotCard(QFrame):
@@ -33,9 +38,11 @@ class PlotCard(QFrame):
         self._controller, self._appearance = controller, appearance
         self.view = InteractiveView(controller)
         self.view.pressed.connect(self.setFocus)
-        self._ring = pg.ScatterPlotItem(size=14, brush=None)
-        self._ring.setZValue(100)
-        self.view.plot.box.addItem(self._ring, ignoreBounds=True)
+        self._ring, self._dots, self._is_marked = pg.ScatterPlotItem(brush=None), DenseDots(), False
+        self._dots.hide()
+        for item in (self._ring, self._dots):
+            item.setZValue(100)
+            self.view.plot.box.addItem(item, ignoreBounds=True)
         column_of(self, self.view, margins=(2, 2, 2, 2))
 
         self.menu = QMenu(self)
@@ -54,7 +61,7 @@ class PlotCard(QFrame):
         corner.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
 
         self.view.plot.box.sigRangeChanged.connect(self._show_zoom)
-        controller.row_selected.connect(self._show_selection)
+        controller.selection_changed.connect(self._show_selection)
         appearance.changed.connect(self._recolour)
         self._recolour()
 
@@ -78,6 +85,9 @@ class PlotCard(QFrame):
                 next_stop(handle, is_up=event.key() == Qt.Key.Key_Right)
             )
             return
+        if self.view.plot.is_zoomed and (way := ARROWS.get(Qt.Key(event.key()))):
+            self.view.pan(QPointF(-way[0] * self.width(), way[1] * self.height()) * KEY_PAN)
+            return
         match event.text():
             case "+" | "=" | "-":
                 factor = 1 / KEY_ZOOM if event.text() == "-" else KEY_ZOOM
@@ -99,15 +109,17 @@ class PlotCard(QFrame):
         self.reset.setVisible(self.view.plot.is_zoomed)
 
     def _show_selection(self) -> None:
-        places = [
-            (mark.x[i], mark.y[i])
-            for mark in self.figure.marks
-            if isinstance(mark, Points)
-            and mark.rows is not None
-            and self._controller.selected_row is not None
-            for i in np.flatnonzero(mark.rows == self._controller.selected_row)
-        ]
-        self._ring.setData(pos=places, pen=pg.mkPen(self._appearance.theme.text, width=2))
+        """With rings or, for more than rings could tell apart, with dots."""
+        x, y = selected_places(self.figure, self._controller.selection)
+        if len(x) or self._is_marked:
+            few = slice(None if len(x) <= MOST_RINGS else 0)
+            ink, is_lone = QColor(self._appearance.theme.text), len(x) == 1
+            self._ring.setData(
+                x[few], y[few], size=14 if is_lone else 9, pen=pg.mkPen(ink, width=2 if is_lone else 1.2)
+            )
+            many = slice(0 if len(x) <= MOST_RINGS else None)
+            self._dots.set_dots(x[many], y[many], [ink], np.zeros(len(x[many]), dtype=np.intp))
+        self._is_marked = bool(len(x))
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setImage(figure_image(self.figure))

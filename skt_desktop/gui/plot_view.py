@@ -1,13 +1,15 @@
-"""What the mouse does in a plot: hover, zoom, select a patient and drag the threshold."""
+"""What the mouse does in a plot: hover, zoom, pan, select patients and drag the threshold."""
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QRubberBand, QToolTip
 
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.dragging import Pair, is_on, nearest_stop
 from skt_desktop.gui.readout import Readout, read_out
+from skt_desktop.gui.selecting import has_patients, rows_within
 from skt_desktop.render.plot import PlotView
 from skt_desktop.render.rich_text import as_tooltip
 
@@ -15,7 +17,10 @@ CLICK_PIXELS = 4
 
 
 class InteractiveView(PlotView):
-    """Drag a box, or turn the wheel with Ctrl, to zoom. The bare wheel is left to scroll the page."""
+    """Drag a box, or turn the wheel with Ctrl, to zoom. The bare wheel is left to scroll the page.
+
+    A drag with Shift selects the patients in the box, and one with Ctrl or the middle button pans.
+    """
 
     pressed = Signal()
 
@@ -25,12 +30,18 @@ class InteractiveView(PlotView):
         self._pressed_at = QPoint()
         # How the screen mapped to the data when a drag began: the page may shift under the pointer.
         self._grip: tuple[QPoint, Pair, Pair] | None = None
+        self._panned_to: QPointF | None = None
+        self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
         self.plot.box.setMouseMode(pg.ViewBox.RectMode)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     def readout_at(self, position: QPoint) -> Readout | None:
         return read_out(self.plot.figure, *self._in_data(position)) if self._is_inside(position) else None
+
+    def pan(self, pixels: QPointF) -> None:
+        box = self.plot.box
+        box.translateBy(box.mapSceneToView(QPointF()) - box.mapSceneToView(pixels))
 
     def _is_inside(self, position: QPoint) -> bool:
         return bool(self.plot.box.sceneBoundingRect().contains(self.mapToScene(position)))
@@ -53,6 +64,13 @@ class InteractiveView(PlotView):
             place = x + moved.x() * pixel[0], y - moved.y() * pixel[1]
             self._controller.follow_ups.pick_threshold(nearest_stop(handle, place, pixel))
             return
+        if self._panned_to is not None:
+            self.pan(event.position() - self._panned_to)
+            self._panned_to = event.position()
+            return
+        if self._band.isVisible():
+            self._band.setGeometry(QRect(self._pressed_at, position).normalized())
+            return
         super().mouseMoveEvent(event)
         readout = None if event.buttons() else self.readout_at(position)
         is_on_handle = not event.buttons() and self._is_on_handle(position)
@@ -69,24 +87,40 @@ class InteractiveView(PlotView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position().toPoint()
         self.pressed.emit()
-        if event.button() == Qt.MouseButton.LeftButton and self._is_on_handle(self._pressed_at):
+        keys = event.modifiers() if event.button() == Qt.MouseButton.LeftButton else None
+        if event.button() == Qt.MouseButton.MiddleButton or keys == Qt.KeyboardModifier.ControlModifier:
+            self._panned_to = event.position()
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+        elif keys == Qt.KeyboardModifier.ShiftModifier and has_patients(self.plot.figure):
+            self._band.setGeometry(QRect(self._pressed_at, QSize()))
+            self._band.show()
+        elif keys is not None and self._is_on_handle(self._pressed_at):
             self._grip = event.globalPosition().toPoint(), *self._in_data(self._pressed_at)
             QToolTip.hideText()
         else:
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._grip:
-            self._grip = None
+        if self._grip or self._panned_to is not None:
+            self._grip = self._panned_to = None
+            self.viewport().unsetCursor()
             return
-        super().mouseReleaseEvent(event)
-        position = event.position().toPoint()
-        if (
-            event.button() == Qt.MouseButton.LeftButton
-            and (position - self._pressed_at).manhattanLength() < CLICK_PIXELS
-        ):
+        position, is_adding = event.position().toPoint(), self._band.isVisible()
+        is_click = (position - self._pressed_at).manhattanLength() < CLICK_PIXELS
+        if is_adding:
+            self._band.hide()
+        else:
+            super().mouseReleaseEvent(event)
+        if is_adding and not is_click:
+            across, up = zip(
+                *(self._in_data(corner)[0] for corner in (self._pressed_at, position)), strict=True
+            )
+            self._controller.select(rows_within(self.plot.figure, across, up))
+        elif is_click and event.button() == Qt.MouseButton.LeftButton:
             readout = self.readout_at(position)
-            self._controller.select_row(readout.row if readout else None)
+            self._controller.select(
+                np.r_[readout.rows if readout else (), self._controller.selection if is_adding else ()]
+            )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.plot.reset_zoom()

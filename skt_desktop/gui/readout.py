@@ -1,25 +1,43 @@
 """What lies under the pointer in a plot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Bars, Cells, Figure, Line, Points, Spans, drawn
+from skt_desktop.core.figures import (
+    MISSING_TICK,
+    Axis,
+    Bars,
+    Cells,
+    Cloud,
+    Figure,
+    Line,
+    Links,
+    Nodes,
+    Points,
+    Spans,
+    drawn,
+)
 from skt_desktop.core.text import significant
+from skt_desktop.gui.dragging import Pair
 
 REACH_PIXELS = 14
 
 
 @dataclass(frozen=True)
 class Readout:
-    """`row` is the table position, where the mark is a patient."""
+    """`rows` are the table positions of the patients that it stands for."""
 
     text: str
-    row: int | None
+    rows: Sequence[int] = ()
 
 
-def read_out(figure: Figure, place: tuple[float, float], pixel: tuple[float, float]) -> Readout | None:
+def read_out(figure: Figure, place: Pair, pixel: Pair) -> Readout | None:
     """The nearest thing within reach of `place`. `pixel` is one pixel's width and height in the data."""
+    for each in figure.marks:
+        if isinstance(each, Cloud | Links | Nodes) and (found := _of_many(figure, each, place, pixel)):
+            return found
     x, y = place
     best, nearest = None, np.inf
     for mark in figure.marks:
@@ -53,7 +71,32 @@ def read_out(figure: Figure, place: tuple[float, float], pixel: tuple[float, flo
         lines.insert(0, f"Row {point['row']}")
     elif mark.label:
         lines.insert(0, mark.label)
-    return Readout("\n".join(lines), int(point["row"]) - 1 if "row" in point else None)
+    return Readout("\n".join(lines), [int(point["row"]) - 1] if "row" in point else ())
+
+
+def _of_many(figure: Figure, mark: Cloud | Links | Nodes, place: Pair, pixel: Pair) -> Readout | None:
+    """A cloud's point, an arrow's tip or a map's node."""
+    if not len(mark.x) or (isinstance(mark, Links) and not mark.names):
+        return None
+    x, y = (mark.x[:, 1], mark.y[:, 1]) if isinstance(mark, Links) else (mark.x, mark.y)
+    squares = ((x - place[0]) / pixel[0]) ** 2 + ((y - place[1]) / pixel[1]) ** 2
+    i = int(squares.argmin())
+    if isinstance(mark, Nodes):
+        value = "none" if np.isnan(mark.values[i]) else _number(mark.values[i]) + mark.scale.unit
+        rows = () if mark.rows is None else mark.rows[mark.homes == i].tolist()
+        return Readout(f"{mark.details[i]}\n{figure.title}: {value}", rows)
+    if squares[i] > REACH_PIXELS**2:
+        return None
+    lines = [_line(figure.x, x[i]), _line(figure.y, y[i])]
+    if isinstance(mark, Cloud) and (tint := mark.tint):
+        shade = tint.values[i]
+        text = (
+            MISSING_TICK if np.isnan(shade) else _number(shade) if tint.scale else tint.groups[int(shade)][0]
+        )
+        lines += [f"{tint.label}: {text}" if tint.scale or np.isnan(shade) else text] * bool(text)
+    if isinstance(mark, Links) or mark.rows is None:
+        return Readout("\n".join([mark.names[i], *lines]))
+    return Readout("\n".join([f"Row {mark.rows[i] + 1}", *lines]), [int(mark.rows[i])])
 
 
 def _line(axis: Axis, value: float) -> str:

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from skt_desktop.core.report import Paper
 from skt_desktop.gui.appearance import Appearance
-from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controller import Controller, Subject
 from skt_desktop.gui.controls import Chooser, OneLine, ScrollingPage, label, row_of
 from skt_desktop.gui.page_preview import PagePreview
 from skt_desktop.gui.recent import remember_paper
 from skt_desktop.reporting.document import LONGEST, PARTS, ReportOptions
-from skt_desktop.workflows.project import Comparison, Run
+from skt_desktop.reporting.exploring.document import OWN_PARTS
+from skt_desktop.workflows.project import Exploration, Result
 
 SIDE_WIDTH = 224
 TYPING_MS = 300
@@ -23,9 +24,8 @@ class ReportPage(QWidget):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__()
         self._controller = controller
-        self._shown: tuple[Run | Comparison, ReportOptions] | None = None
+        self._shown: tuple[Result, ReportOptions] | None = None
         self.subject, self.paper = Chooser(), Chooser()
-        self.subject.offer(["One method’s result", "The comparison"], [False, True])
         self.paper.offer([paper.value for paper in Paper], list(Paper))
         self.title = QLineEdit(maxLength=LONGEST["title"], placeholderText="The method and outcome")
         self.authors = QLineEdit(maxLength=LONGEST["authors"])
@@ -73,9 +73,8 @@ class ReportPage(QWidget):
         return not self._timer.isActive() and self.preview.is_settled
 
     @property
-    def is_of_comparison(self) -> bool:
-        project = self._controller.project
-        return bool(project and project.comparison and self.subject.value())
+    def subjects(self) -> list[Subject]:
+        return [each for each in Subject if self._controller.result_of(each)]
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start(0)
@@ -83,7 +82,6 @@ class ReportPage(QWidget):
     def _show_options(self) -> None:
         assert self._controller.project is not None
         options = self._controller.project.report
-        self.subject.show_value(False)
         self.title.setText(options.title)
         self.authors.setText(options.authors)
         self.paper.show_value(options.paper)
@@ -100,14 +98,18 @@ class ReportPage(QWidget):
         self._timer.start(TYPING_MS)
 
     def _choose_subject(self) -> None:
-        self._controller.show_comparison(self.is_of_comparison)
+        self._controller.show_subject(self.subject.value())
 
     def _show_report(self) -> None:
         project, result = self._controller.project, self._controller.shown_result
         if project is None or result is None or not self.isVisible():
             return
+        self.subject.offer([each.value for each in self.subjects], self.subjects)
+        self.subject.show_value(self._controller.subject)
         for part in (self.subject, self._captions[self.subject]):
-            part.setVisible(project.comparison is not None)
+            part.setVisible(len(self.subjects) > 1)
+        for key, tick in self.parts.items():
+            tick.setVisible(key in OWN_PARTS or not isinstance(result, Exploration))
         if self._shown != (result, project.report):
             is_revision = self._shown is not None and self._shown[0] is result
             self._shown = result, project.report

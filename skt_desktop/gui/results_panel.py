@@ -5,10 +5,12 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.check_page import CheckPage
 from skt_desktop.gui.compare_page import ComparePage
-from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controller import Controller, Subject
 from skt_desktop.gui.controls import OneLine, column_of, label, restyle, row_of
 from skt_desktop.gui.data_page import DataPage
 from skt_desktop.gui.effects_page import EffectsPage
+from skt_desktop.gui.explore_page import ExplorePage
+from skt_desktop.gui.explorer import ACTIVITY
 from skt_desktop.gui.report_page import ReportPage
 from skt_desktop.gui.robustness_page import RobustnessPage
 from skt_desktop.gui.sections_view import SectionsView
@@ -18,6 +20,8 @@ from skt_desktop.reporting.results import Groundwork
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
+THRESHOLD_HINT = "Drag the threshold on a plot to try another."
+EXPLORING_HINT = "Drag to zoom, Shift+drag to select, Ctrl+drag to pan."
 TABS = (
     "Summary",
     "Performance",
@@ -26,6 +30,7 @@ TABS = (
     "Effects",
     "Compare",
     "Cohort",
+    "Explore",
     "Data",
     "Check",
     "Report",
@@ -40,7 +45,7 @@ class ResultsPanel(QWidget):
         self._shown: Groundwork | None = None
         self.setMinimumWidth(LEAST_WIDTH)
         self.state = OneLine("state")
-        self.hint = label("Drag the threshold on a plot to try another.", "small")
+        self.hint = label(style="small")
         self.reset_threshold = QPushButton("Reset the threshold")
         self.reset_threshold.setObjectName("quiet")
         self.summary = SummaryPage(controller, appearance)
@@ -50,6 +55,7 @@ class ResultsPanel(QWidget):
         self.effects = EffectsPage(controller, appearance)
         self.compare = ComparePage(controller, appearance)
         self.cohort = SectionsView("Cohort", controller, appearance)
+        self.explore = ExplorePage(controller, appearance)
         self.report = ReportPage(controller, appearance)
         self.data = DataPage(controller, appearance)
         self.check = CheckPage(controller)
@@ -64,7 +70,8 @@ class ResultsPanel(QWidget):
         self.reset_threshold.clicked.connect(controller.follow_ups.reset_threshold)
         controller.robustness_wanted.connect(self._show_robustness)
         controller.changed.connect(self._refresh)
-        controller.opened.connect(self._show_data)
+        controller.opened.connect(self._show_exploration)
+        controller.explorer.started.connect(self._show_exploration)
         controller.reviewed.connect(self._count_concerns)
         controller.check_wanted.connect(self._show_check)
         controller.progressed.connect(self._show_overview)
@@ -94,14 +101,14 @@ class ResultsPanel(QWidget):
             self.effects: results,
             self.robustness: results,
             self.cohort: results,
-            self.report: results,
+            self.report: self.report.subjects,
         }
         has_started, self._was_running = is_running and not self._was_running, is_running
         if has_started:
             self.tabs.setTabEnabled(0, True)
             self.tabs.setCurrentWidget(self.summary)
         elif not offered.get(self.tabs.currentWidget(), True):
-            self.tabs.setCurrentWidget(self.summary if results else self.data)
+            self.tabs.setCurrentWidget(self.summary if results else self.explore)
         for page, is_offered in offered.items():
             self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
         self._show_state()
@@ -115,12 +122,50 @@ class ResultsPanel(QWidget):
             self.summary,
             self.performance,
         )
-        self.hint.setVisible(is_draggable and has_room and not is_picked)
-        self.reset_threshold.setVisible(is_draggable and is_picked and not self._controller.shows_comparison)
+        is_exploring = (
+            self.tabs.currentWidget() is self.explore
+            and bool(self._controller.shown_result)
+            and not self.state.property("stale")
+        )
+        self.hint.setText(EXPLORING_HINT if is_exploring else THRESHOLD_HINT)
+        self.hint.setVisible(is_exploring or (is_draggable and has_room and not is_picked))
+        self.reset_threshold.setVisible(
+            is_draggable and is_picked and self._controller.subject is Subject.RUN
+        )
+
+    def _show_exploring_state(self) -> None:
+        controller, explorer = self._controller, self._controller.explorer
+        result, label = explorer.result, explorer.method.label
+        is_current = result is not None and result.answers(controller.request)
+        is_working = controller.is_doing(ACTIVITY) or not (
+            explorer.method.groups or is_current or explorer.failure
+        )
+        restyle(self.state, "stale", result is not None and not is_current and not is_working)
+        if is_working:
+            self.state.setText(
+                f"{label} is being worked out." + " The earlier result shows until then." * bool(result)
+            )
+        elif result and is_current:
+            self.state.setText(f"Current result: {result.title}")
+        elif result:
+            remedy = (
+                " Press Run to update it."
+                if controller.request.exploring.is_chosen
+                else f" Choose {label} under Method, and press Run."
+            )
+            self.state.setText(
+                f"Out of date: {result.title} was made before your last "
+                f"change.{remedy * (not explorer.failure)}"
+            )
+        else:
+            self.state.setText(f"{label} has no result yet.")
 
     def _show_state(self) -> None:
         controller = self._controller
-        result, is_comparison = controller.shown_result, controller.shows_comparison
+        if controller.subject is Subject.EXPLORATION:
+            self._show_exploring_state()
+            return
+        result, is_comparison = controller.shown_result, controller.subject is Subject.COMPARISON
         is_running = controller.is_doing("Comparing" if is_comparison else "Running")
         is_stale = result is not None and not result.answers(controller.request) and not is_running
         has_failed = controller.has_run_failed and not is_comparison
@@ -147,10 +192,19 @@ class ResultsPanel(QWidget):
             )
 
     def _note_page(self) -> None:
-        page = self.tabs.currentWidget()
-        self._controller.show_comparison(
-            page is self.compare or (page is self.report and self.report.is_of_comparison)
-        )
+        """The Report tab keeps to the result that was last on show, if there is one."""
+        page, subject = self.tabs.currentWidget(), self._controller.subject
+        if page is not self.report:
+            subject = (
+                Subject.COMPARISON
+                if page is self.compare
+                else Subject.EXPLORATION
+                if page is self.explore
+                else Subject.RUN
+            )
+        elif subject not in self.report.subjects:
+            subject = next(iter(self.report.subjects), subject)
+        self._controller.show_subject(subject)
         self._show_threshold()
 
     def _show_robustness(self) -> None:
@@ -159,8 +213,8 @@ class ResultsPanel(QWidget):
     def _show_comparison(self) -> None:
         self.tabs.setCurrentWidget(self.compare)
 
-    def _show_data(self) -> None:
-        self.tabs.setCurrentWidget(self.data)
+    def _show_exploration(self) -> None:
+        self.tabs.setCurrentWidget(self.explore)
 
     def _show_check(self) -> None:
         self.tabs.setCurrentWidget(self.check)

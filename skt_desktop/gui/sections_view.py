@@ -39,14 +39,19 @@ class TextPart(QTextBrowser):
 
 
 class SectionsView(ScrollingPage):
-    """It is laid out only when it is looked at, and reuses its parts."""
+    """It is laid out only when it is looked at, and reuses its parts. A `lead` stands above them."""
 
-    def __init__(self, name: str, controller: Controller, appearance: Appearance) -> None:
+    def __init__(
+        self, name: str, controller: Controller, appearance: Appearance, lead: QWidget | None = None
+    ) -> None:
         super().__init__("panel")
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.body.setContentsMargins(20, 20, 20, 20)
         self.body.setSpacing(16)
+        if lead:
+            self.body.addWidget(lead)
+        self._first = self.body.count()
         self.body.addStretch(1)
         self._controller, self._appearance = controller, appearance
         self._sections: Sequence[Section] = ()
@@ -79,7 +84,7 @@ class SectionsView(ScrollingPage):
         while len(self.texts) < len(parts) - galleries:
             self.texts.append(TextPart(self.accessibleName()))
         spare_texts, spare_grids = self.texts[::-1], self.grids[::-1]
-        for place, part in enumerate(parts):
+        for place, part in enumerate(parts, start=self._first):
             widget: QWidget
             if isinstance(part, Figures):
                 widget = spare_grids.pop()

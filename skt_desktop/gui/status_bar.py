@@ -43,7 +43,7 @@ class StatusBar(QStatusBar):
         controller.announced.connect(self.message.setText)
         controller.changed.connect(self._refresh)
         controller.progressed.connect(self._refresh)
-        controller.row_selected.connect(self._show_row)
+        controller.selection_changed.connect(self._show_row)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -55,7 +55,6 @@ class StatusBar(QStatusBar):
             self.remaining.setText(time_left(activity.job.seconds_left))
 
     def _show_row(self) -> None:
-        row = self._controller.selected_row
-        self.message.setText(
-            "" if row is None else f"Row {row + 1:,} is selected in the plots and the Data tab."
-        )
+        row, count = self._controller.selected_row, len(self._controller.selection)
+        which = f"{count:,} rows are" if row is None else f"Row {row + 1:,} is"
+        self.message.setText(f"{which} selected in the plots and the Data tab." if count else "")

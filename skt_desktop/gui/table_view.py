@@ -51,11 +51,15 @@ class DataModel(QAbstractTableModel):
         self.columns: list[Column] = []
         self.order: Integers = np.arange(0)
         self.rows, self.has_two_lines = self.order, shows_types
+        self._listed = self._sorted = self.order
 
-    def load(self, dataset: Dataset) -> None:
+    def load(self, dataset: Dataset, only: Integers | None) -> None:
         self.beginResetModel()
         self.columns, self.rows = list(dataset.columns.values()), dataset.rows
-        self.order = np.arange(dataset.row_count)
+        self._listed = (
+            np.arange(dataset.row_count) if only is None else np.flatnonzero(np.isin(self.rows, only))
+        )
+        self.order = self._sorted = self._listed
         self.has_two_lines = self._shows_types or any(column.label for column in self.columns)
         self.endResetModel()
 
@@ -92,11 +96,20 @@ class DataModel(QAbstractTableModel):
         """Gaps come last either way. Column -1 restores the file's order."""
         self.beginResetModel()
         if 0 <= column < len(self.columns):
-            keys = self.columns[column].sort_keys()
-            self.order = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+            keys = self.columns[column].sort_keys()[self._listed]
+            places = np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+            self.order = self._sorted = self._listed[places]
         else:
-            self.order = np.arange(len(self.order))
+            self.order = self._sorted = self._listed
         self.endResetModel()
+
+    def bring_forward(self, rows: Integers) -> None:
+        """Those of the table's rows come first, and otherwise all stay as they were sorted."""
+        if len(rows) or self.order is not self._sorted:
+            is_first = np.isin(self.rows[self._sorted], rows)
+            self.layoutAboutToBeChanged.emit()
+            self.order = np.r_[self._sorted[is_first], self._sorted[~is_first]] if len(rows) else self._sorted
+            self.layoutChanged.emit()
 
     def _text(self, index: Index) -> str:
         return self.columns[index.column()].text_at(self.order[index.row()])[:LONGEST_CELL]
@@ -134,13 +147,14 @@ class DatasetTable(PlainTable):
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
 
-    def show_dataset(self, dataset: Dataset) -> None:
+    def show_dataset(self, dataset: Dataset, only: Integers | None = None) -> None:
+        """All its rows, or `only` those at some places in the table as it was read."""
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.source.load(dataset)
+        self.source.load(dataset, only)
         # Qt would shorten two lines as one.
         mode = Qt.TextElideMode.ElideNone if self.source.has_two_lines else Qt.TextElideMode.ElideMiddle
         self.horizontalHeader().setTextElideMode(mode)
-        rows = range(min(SIZED_ROWS, dataset.row_count))
+        rows = self.source.order[:SIZED_ROWS].tolist()
         for place, column in enumerate(self.source.columns[:SIZED_COLUMNS]):
             cells = [column.text_at(row)[:LONGEST_CELL] or "missing" for row in rows]
             self.fit_column(place, [*self.source.heading(column).splitlines(), *cells])

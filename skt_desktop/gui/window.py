@@ -22,9 +22,10 @@ from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
 from skt_desktop.tables.reading import Pasted
+from skt_desktop.workflows.export import outputs_of
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 from skt_desktop.workflows.opening import Look
-from skt_desktop.workflows.project import Project, Run
+from skt_desktop.workflows.project import Exploration, Project, Run
 
 FIRST_SIZE = QSize(1366, 768)
 
@@ -107,6 +108,8 @@ class MainWindow(QMainWindow):
         self.controller.stop()
         self.controller.reviewer.stop()
         self.controller.table.preparer.stop()
+        self.controller.explorer.watch(is_watched=False)
+        self.controller.explorer.forget()
         self.workspace.results.effects.drawer.stop()
         self.manual.close()
         self.workspace.save_layout()
@@ -153,12 +156,14 @@ class MainWindow(QMainWindow):
         dataset = self.controller.request.dataset
         result = self.controller.shown_result
         kind = f"{result.findings.learner.label} report" if isinstance(result, Run) else "comparison"
-        name = f"{Path(dataset.name).stem} {kind}"
+        name = f"{Path(dataset.name).stem} {result.title if isinstance(result, Exploration) else kind}"
         if path := dialogs.choose_file_to_save(self, name, "pdf", dataset):
             export_result(self.controller, path, with_csv=False)
 
     def _export_all(self) -> None:
-        if folder := dialogs.choose_export_folder(self, self.controller.request.dataset):
+        result = self.controller.shown_result
+        assert result is not None
+        if folder := dialogs.choose_export_folder(self, self.controller.request.dataset, outputs_of(result)):
             export_result(self.controller, folder, with_csv=True)
 
     def _choose_separator(self) -> None:

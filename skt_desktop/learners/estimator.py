@@ -30,7 +30,24 @@ class Training:
     groups: Any
 
 
-class Estimator(BaseEstimator):
+class TableEstimator(BaseEstimator):
+    """Its `X` may hold numbers, text categories and gaps."""
+
+    def _checked(self, X: Any) -> pd.DataFrame:
+        check_is_fitted(self)
+        return as_frame(self, X, reset=False)
+
+    def _names(self) -> list[str]:
+        return list(getattr(self, "feature_names_in_", (f"x{p}" for p in range(self.n_features_in_))))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
+        return tags
+
+
+class Estimator(TableEstimator):
     def _learn(self, training: Training, monitor: Monitor) -> None:
         raise NotImplementedError
 
@@ -47,19 +64,6 @@ class Estimator(BaseEstimator):
         frame = as_frame(self, X, reset=True)
         check_consistent_length(frame, y, groups)
         self._learn(Training(frame, self._names(), y, kind, groups), monitor)
-
-    def _checked(self, X: Any) -> pd.DataFrame:
-        check_is_fitted(self)
-        return as_frame(self, X, reset=False)
-
-    def _names(self) -> list[str]:
-        return list(getattr(self, "feature_names_in_", (f"x{p}" for p in range(self.n_features_in_))))
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        tags.input_tags.string = True
-        return tags
 
 
 class Classifier(ClassifierMixin, Estimator):

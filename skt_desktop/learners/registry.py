@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.core.settings import joined, own_values
 from skt_desktop.learners.ffnn.estimators import FfnnClassifier, FfnnRegressor
 from skt_desktop.learners.grnn.estimators import GrnnClassifier, GrnnRegressor
 from skt_desktop.learners.inputs import FEWEST_GAPS
 from skt_desktop.learners.lda import LdaClassifier
+from skt_desktop.learners.reduction import STEPS, ComponentsClassifier, ComponentsRegressor, Reduction
 from skt_desktop.learners.regression.estimators import LinearRegressor, LogisticClassifier
+from skt_desktop.learners.som import SomClassifier, SomRegressor
 from skt_desktop.learners.supanova.estimators import SupanovaClassifier, SupanovaRegressor
 from skt_desktop.learners.supanova.scales import MOST_CATEGORIES
 from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
@@ -39,7 +43,14 @@ class Learner:
     @property
     def declaration(self) -> type:
         """The class whose fields declare the settings."""
-        return next(iter(self.estimators.values()))
+        return joined(next(iter(self.estimators.values())), Reduction)
+
+    def build(self, kind: OutcomeKind, settings: Mapping[str, Any]) -> Any:
+        estimator = self.estimators[kind](**own_values(self.estimators[kind], settings))
+        if settings.get("inputs") not in STEPS:
+            return estimator
+        wrapper = ComponentsRegressor if kind is OutcomeKind.CONTINUOUS else ComponentsClassifier
+        return wrapper(estimator, **own_values(Reduction, settings))
 
     def objection(self, kind: OutcomeKind) -> str | None:
         """Why this learner cannot model such an outcome, if it can't."""
@@ -169,6 +180,18 @@ LEARNERS = {
             colour=7,
             effort=12,
             if_unconverged="Lower C.",
+        ),
+        Learner(
+            "som",
+            "SOM",
+            "The outcome rate around a patient’s place on a self-organising map.",
+            "A self-organising map (Kohonen, 2001) was trained on the predictors alone. A patient gets the "
+            "mean outcome of the training rows, weighted by a Gaussian of their distance on the grid from "
+            "the patient’s best matching node. Unless it was set, that smoothing was tuned by leaving out "
+            "one patient at a time." + _PREPROCESSING,
+            _for(SomClassifier, SomRegressor),
+            colour=8,
+            effort=2,
         ),
     ]
 }

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from skt_desktop.core.figures import MISSING_TICK, Axis, Cells, Figure
+from skt_desktop.core.figures import MISSING_TICK, Axis, Cells, Figure, Nodes
 from skt_desktop.render.marks import cell_size
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font
@@ -29,6 +29,9 @@ def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
             centres = getattr(mark, key)
             half = cell_size(centres) / 2
             return centres[0] - half, centres[-1] + half
+        if isinstance(mark, Nodes):
+            reach = 0.7 if mark.is_hexagonal and key == "y" else 0.52
+            return getattr(mark, key).min() - reach, getattr(mark, key).max() + reach
         parts += [values for name, values in mark.columns().items() if figure.axis_of(mark, name) is axis]
     values = np.concatenate(parts)
     low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))
@@ -58,19 +61,19 @@ class PlainAxis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
         self._categories: Sequence[str] = ()
         self._missing: tuple[float, float] | None = None
-        self._is_log = False
+        self._is_log = self._is_whole = False
         super().__init__(orientation)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=font(11), tickLength=0, tickAlpha=255, hideOverlappingLabels=False)
         self.setStyle(tickTextOffset=5, autoExpandTextSpace=False)
         self.setZValue(-1000)
 
-    def show_axis(self, axis: Axis, theme: Theme) -> None:
+    def show_axis(self, axis: Axis, theme: Theme, *, has_grid: bool) -> None:
         self._categories, self._missing = axis.ticks or axis.categories, axis.missing
-        self._is_log = axis.is_log
+        self._is_log, self._is_whole = axis.is_log, axis.is_whole
         # The ticks are cached, and may change while the range does not.
         self.picture = None
-        self.setGrid(False if axis.categories else 255)
+        self.setGrid(False if axis.categories or not has_grid else 255)
         self.setPen(pg.mkPen(None))
         self.setTickPen(theme.pen(theme.grid))
         self.setTextPen(theme.text if axis.categories else theme.muted)
@@ -104,6 +107,7 @@ class PlainAxis(pg.AxisItem):
             # A scale needs two ticks, even if they must stand a little close.
             widest = max(each for each in rounds if each <= (high - low) / 2 or each == rounds[0])
             spacing = min(next(each for each in rounds if each >= least), widest)
+            spacing = max(spacing, self._is_whole)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         ticks = [step * spacing for step in steps]
         if self._missing:

@@ -2,23 +2,29 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from skt_desktop.core.figures import (
+    MISSING_TICK,
     MOST_DRAWN,
     Band,
     Bars,
     Cells,
+    Cloud,
     Colour,
     Figure,
     Line,
+    Links,
     Mark,
+    Nodes,
     Points,
     Rule,
+    Scale,
     Spans,
 )
-from skt_desktop.core.text import significant
+from skt_desktop.core.text import plain, significant
 from skt_desktop.render.marks import (
     BAND_OPACITY,
     bar_colour,
@@ -26,12 +32,14 @@ from skt_desktop.render.marks import (
     line_pen,
     whisker_colour,
 )
+from skt_desktop.render.scales import scale_colours
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font
 
 LINE_HEIGHT = 16
 GAP = 12
 SCALE_STEPS = 16
+MOST_GROUPS = 12
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,39 @@ class Entry:
     corner: QPointF
 
 
+def _scale_of(mark: Mark) -> Scale | None:
+    return (
+        mark.scale
+        if isinstance(mark, Nodes)
+        else mark.tint.scale
+        if isinstance(mark, Cloud) and mark.tint
+        else None
+    )
+
+
 def _swatch_width(mark: Mark) -> int:
-    return 48 if isinstance(mark, Cells) else 6 if isinstance(mark, Points | Spans) else 14
+    if isinstance(mark, Cells) or _scale_of(mark):
+        return 48
+    return 6 if isinstance(mark, Points | Spans | Cloud) else 14
+
+
+def _entries_of(mark: Mark) -> list[Mark]:
+    """A cloud has one for each of its groups, or for its scale, and one for its gaps."""
+    if not isinstance(mark, Cloud) or mark.tint is None:
+        return [mark]
+    tint = mark.tint
+    groups = [*tint.groups, *[(MISSING_TICK, Colour.BLANK)] * bool(np.isnan(tint.values).any())]
+    own = [replace(mark, label=label, colour=colour, tint=None) for label, colour in groups]
+    return [*[replace(mark, label=tint.label)] * bool(tint.scale), *own[:MOST_GROUPS]]
 
 
 def _text(mark: Mark) -> str:
+    if scale := _scale_of(mark):
+        ends = (scale.low, scale.high)
+        low, high = (
+            f"{end:.0f}".replace("-", "−") if end % 1 == 0 and abs(end) < 1e4 else plain(end) for end in ends
+        )
+        return f"{low} to {high}{scale.unit}: {mark.label}"
     if isinstance(mark, Cells):
         reach = significant(mark.reach, 2)
         return f"{f'−{reach}' if mark.signed else 0} to +{reach}: {mark.label}"
@@ -57,7 +93,7 @@ def _text(mark: Mark) -> str:
 def _listed(figure: Figure) -> list[Mark]:
     """A mark for each label. It is grey if it stands for several."""
     marks: dict[str, Mark] = {}
-    for mark in figure.marks:
+    for mark in (entry for own in figure.marks for entry in _entries_of(own)):
         if mark.label:
             marks[mark.label] = replace(mark, colour=Colour.GUIDE) if mark.label in marks else mark
     return list(marks.values())
@@ -97,7 +133,12 @@ def paint_legend(painter: QPainter, entries: list[Entry], origin: QPointF, theme
 def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour(mark.colour, BAND_OPACITY if isinstance(mark, Band) else 1))
+    if scale := _scale_of(mark):
+        _paint_steps(painter, scale_colours(scale, mark.colour, theme), box)
+        return
     match mark:
+        case Links():
+            painter.drawRect(box.adjusted(0, 3.5, 0, -3.5))
         case Line() | Rule():
             painter.setPen(line_pen(mark, theme))
             painter.drawLine(QPointF(box.left(), box.center().y()), QPointF(box.right(), box.center().y()))
@@ -106,7 +147,7 @@ def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> N
         case Points(shape="whisker"):
             painter.drawRect(box.adjusted(2.25, -3, -2.25, 3))
             painter.drawEllipse(box.center(), 2.5, 2.5)
-        case Points() | Spans():
+        case Points() | Spans() | Cloud():
             painter.drawEllipse(box.center(), 3.5, 3.5)
         case Band():
             painter.drawRect(box)
@@ -115,7 +156,10 @@ def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> N
             if mark.margins is not None:
                 painter.fillRect(box.adjusted(0, 3.25, 0, -3.25), whisker_colour(mark, theme))
         case Cells():
-            for step in range(SCALE_STEPS):
-                share = step / (SCALE_STEPS - 1)
-                colour = cell_colour(mark, 2 * share - 1 if mark.signed else share, theme)
-                painter.fillRect(box.adjusted(box.width() * step / SCALE_STEPS, 0, 0, 0), colour)
+            shares = np.linspace(-1 if mark.signed else 0, 1, SCALE_STEPS)
+            _paint_steps(painter, [cell_colour(mark, share, theme) for share in shares], box)
+
+
+def _paint_steps(painter: QPainter, colours: list[QColor], box: QRectF) -> None:
+    for step, colour in enumerate(colours):
+        painter.fillRect(box.adjusted(box.width() * step / len(colours), 0, 0, 0), colour)

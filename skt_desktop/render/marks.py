@@ -1,6 +1,5 @@
 """Each kind of mark as pyqtgraph items, which are updated in place from one live figure to the next."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,21 @@ from skt_desktop.core.figures import (
     Bars,
     Cells,
     ClassColour,
+    Cloud,
     Colour,
     Line,
+    Links,
     Mark,
+    Nodes,
     Paint,
     Points,
     Rule,
     Spans,
     drawn,
 )
+from skt_desktop.render.dots import create_dots, update_dots
+from skt_desktop.render.node_tiles import NodeTiles
+from skt_desktop.render.scales import cloud_colours
 from skt_desktop.render.theme import Theme
 
 BAND_OPACITY = 0.2
@@ -36,17 +41,6 @@ _SHAPES = {
     "tick": (_TICK, 10, 0.75),
     "whisker": ("o", 5, 1.0),
 }
-
-
-@dataclass(frozen=True)
-class Label:
-    """Text at a place in the data: centred on it, or starting just right of it."""
-
-    x: float
-    y: float
-    text: str
-    colour: QColor
-    centred: bool
 
 
 def line_pen(mark: Line | Rule, theme: Theme) -> QPen:
@@ -83,8 +77,14 @@ def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
 
 def create_items(mark: Mark) -> list[Any]:
     match mark:
-        case Line():
+        case Points(shape="centre"):
+            return []
+        case Line() | Links():
             return [pg.PlotCurveItem(antialias=True)]
+        case Cloud():
+            return create_dots()
+        case Nodes():
+            return [NodeTiles()]
         case Points() | Spans():
             return [pg.ScatterPlotItem(antialias=True), pg.PlotCurveItem(antialias=True)]
         case Band():
@@ -102,8 +102,17 @@ def _no_rectangles() -> Any:
 
 
 def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
+    if not items:
+        return
     item = items[0]
     match mark:
+        case Cloud():
+            update_dots(items, mark.x, mark.y, *cloud_colours(mark, theme))
+        case Nodes():
+            item.show_nodes(mark, theme)
+        case Links():
+            pen = theme.pen(theme.colour(mark.colour, 1 if mark.names else 0.45))
+            item.setData(mark.x.ravel(), mark.y.ravel(), pen=pen, connect="pairs", antialias=True)
         case Line():
             at = drawn(len(mark.x))
             item.setData(mark.x[at], mark.y[at], pen=line_pen(mark, theme), connect="finite", antialias=True)
@@ -175,14 +184,3 @@ def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
         brushes=[brushes[step] for step in steps],
         pens=[pens[step] for step in steps],
     )
-
-
-def labels_of(mark: Mark, theme: Theme) -> list[Label]:
-    if not isinstance(mark, Bars | Cells) or not mark.texts:
-        return []
-    columns, centred = mark.columns(), isinstance(mark, Cells)
-    colour = QColor(theme.text if centred else theme.muted)
-    return [
-        Label(x if centred else max(x, 0), y, text, colour, centred)
-        for x, y, text in zip(columns["x"], columns["y"], mark.texts, strict=True)
-    ]

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Axis, Band, Bars, Figure, Spans
+from skt_desktop.core.figures import Axis, Band, Bars, Figure, Nodes, Spans
 from skt_desktop.render import legend
 from skt_desktop.render.axes import PlainAxis, full_range
-from skt_desktop.render.marks import Label, create_items, labels_of, update_items
+from skt_desktop.render.labels import Labels
+from skt_desktop.render.marks import create_items, update_items
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import LIGHT, Theme, font
 
@@ -25,6 +26,7 @@ LINE_HEIGHT = 16
 TICK_HEIGHT = 20
 CORNER = 36
 MOST_NOTE_LINES = 4
+PROPORTIONED_HEIGHT = 420
 LIST_FRAME, LIST_LINE = 116, 20
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -34,6 +36,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 def height_alone(figure: Figure, usual: int) -> int:
     """For a figure that has a row to itself: a list of bars or spans takes the height that its lines need."""
+    if figure.aspect:
+        return PROPORTIONED_HEIGHT
     if not any(isinstance(mark, Bars | Spans) for mark in figure.marks):
         return usual
     return (
@@ -41,34 +45,6 @@ def height_alone(figure: Figure, usual: int) -> int:
         + LINE_HEIGHT * (bool(figure.note) + bool(figure.caption))
         + LIST_LINE * len(figure.y.categories)
     )
-
-
-class Labels(pg.GraphicsWidget):
-    """The text on bars and cells, kept upright and at one size under any zoom."""
-
-    def __init__(self, box: Any) -> None:
-        super().__init__(box)
-        self.labels: list[Label] = []
-        self.on_bar = QColor()
-        self.setZValue(1000)
-
-    def paint(self, painter: QPainter, *unused: object) -> None:
-        for label in self.labels:
-            place = self.parentItem().mapFromView(QPointF(label.x, label.y))
-            painter.setPen(label.colour)
-            if not label.centred:
-                painter.setFont(font(11))
-                width = painter.fontMetrics().horizontalAdvance(label.text)
-                if place.x() + 5 + width > self.width():
-                    painter.setPen(self.on_bar)
-                    place -= QPointF(width + 10, 0)
-                painter.drawText(place + QPointF(5, 4), label.text)
-                continue
-            first, _, second = label.text.partition("\n")
-            pair = [(first, font(20, strong=True), -7), (second, font(11), 12)]
-            for text, text_font, offset in pair if second else [(first, font(11, strong=True), 0)]:
-                painter.setFont(text_font)
-                painter.drawText(QRectF(place.x() - 100, place.y() + offset - 20, 200, 40), _CENTRE, text)
 
 
 class Plot(pg.GraphicsWidget):
@@ -93,21 +69,22 @@ class Plot(pg.GraphicsWidget):
     def show_figure(self, figure: Figure, theme: Theme) -> None:
         is_new = figure is not self.figure
         is_dragged = bool(figure.handle and self.figure.handle) and figure.marks[0] is self.figure.marks[0]
+        unchanged = self.figure.marks if theme == self.theme else ()
         self.figure, self.theme = figure, theme
         earlier, self._items = self._items, {}
         for depth, mark in enumerate(figure.marks):
             key = mark.key, type(mark)
             items = self._items[key] = earlier.pop(key, []) or self._added(create_items(mark))
-            update_items(items, mark, theme)
+            if mark not in unchanged:
+                update_items(items, mark, theme)
             for item in items:
                 item.setZValue(-1 if isinstance(mark, Band) else depth)
         for items in earlier.values():
             for item in items:
                 self.box.removeItem(item)
-        self._labels.labels = [label for mark in figure.marks for label in labels_of(mark, theme)]
-        self._labels.on_bar = QColor(theme.on_model)
+        self._labels.marks, self._labels.theme = figure.marks, theme
         for item, axis in [(self._left, figure.y), (self._bottom, figure.x)]:
-            item.show_axis(axis, theme)
+            item.show_axis(axis, theme, has_grid=not any(isinstance(mark, Nodes) for mark in figure.marks))
             item.setVisible(bool(figure.marks))
         if is_new and not is_dragged:
             self._whole = full_range(figure, "x"), full_range(figure, "y")
@@ -153,7 +130,7 @@ class Plot(pg.GraphicsWidget):
         # A long label may run down beside the ticks.
         is_long = QFontMetricsF(font(11)).horizontalAdvance(figure.y.label) > area.height()
         below_area = TICK_HEIGHT + 4 if is_long else 0
-        painter.translate(MARGIN - 2, area.bottom() + below_area)
+        painter.translate(self._left.geometry().left() - LINE_HEIGHT - 2, area.bottom() + below_area)
         painter.rotate(-90)
         beside = QRectF(0, 0, area.height() + below_area + (6 if is_long else 0), LINE_HEIGHT)
         write_line(painter, figure.y.label, font(11), theme.muted, beside, _CENTRE)
@@ -196,6 +173,13 @@ class Plot(pg.GraphicsWidget):
             box.setHeight(min(needed, MOST_NOTE_LINES * metrics.lineSpacing()) + 2)
         return box
 
+    def _in_proportion(self, room: QRectF, aspect: float) -> QRectF:
+        across, up = np.ptp(self._whole, axis=1)
+        size = QSizeF(across, up * aspect).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        area = QRectF(QPointF(), size)
+        area.moveCenter(room.center())
+        return area
+
     def _arrange(self, *_: object) -> None:
         self._legend = legend.lay_out(self.figure, self.width() - 2 * MARGIN)
         top = self._note_box().bottom() + legend.height_of(self._legend) + 5
@@ -205,6 +189,9 @@ class Plot(pg.GraphicsWidget):
         ticks = min(self._left.widest_text() + 8, share * self.width())
         left = MARGIN + (LINE_HEIGHT if self.figure.y.label else 0) + ticks
         area = QRectF(left, top, max(self.width() - left - self._side_width() - MARGIN - 4, 1), height)
+        if self.figure.aspect:
+            area = self._in_proportion(area, self.figure.aspect)
+            left, top, height = area.left(), area.top(), area.height()
         self.box.setGeometry(area)
         self._labels.setGeometry(QRectF(QPointF(), area.size()))
         self._left.setWidth(ticks)

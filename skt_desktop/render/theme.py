@@ -1,7 +1,7 @@
 """SKT's colours and type.
 
 The data colours are Okabe and Ito's, which colour-blind readers tell apart. Classes past the sixth draw on
-Paul Tol's muted set.
+Paul Tol's muted set, and the ramp on viridis.
 """
 
 from dataclasses import dataclass
@@ -32,6 +32,7 @@ class Theme:
     non_event: str
     series: tuple[str, ...]
     classes: tuple[str, ...]
+    ramp: tuple[str, ...]
     warning: str
     warning_fill: str
     pixel_ratio: float = 1.0
@@ -76,7 +77,17 @@ LIGHT = Theme(
     selection="#d7eeea",
     event="#d55e00",
     non_event="#0072b2",
-    series=("#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1b2530", "#8693a0", "#882255", "#5b3fc4"),
+    series=(
+        "#009e73",
+        "#cc79a7",
+        "#e69f00",
+        "#56b4e9",
+        "#1b2530",
+        "#8693a0",
+        "#882255",
+        "#5b3fc4",
+        "#8c6239",
+    ),
     classes=(
         "#0072b2",
         "#e69f00",
@@ -89,6 +100,7 @@ LIGHT = Theme(
         "#882255",
         "#8c6239",
     ),
+    ramp=("#440154", "#3b528b", "#21918c", "#5ec962", "#e6c800"),
     warning="#7c4700",
     warning_fill="#fdf1d8",
 )
@@ -107,7 +119,17 @@ DARK = Theme(
     selection="#1d4641",
     event="#f0853c",
     non_event="#56b4e9",
-    series=("#38bfa7", "#e094be", "#f0b429", "#56b4e9", "#e6ebf0", "#75828f", "#d1527f", "#9d8cf0"),
+    series=(
+        "#38bfa7",
+        "#e094be",
+        "#f0b429",
+        "#56b4e9",
+        "#e6ebf0",
+        "#75828f",
+        "#d1527f",
+        "#9d8cf0",
+        "#bd9a75",
+    ),
     classes=(
         "#4a9be0",
         "#f0b429",
@@ -120,6 +142,7 @@ DARK = Theme(
         "#d1527f",
         "#bd9a75",
     ),
+    ramp=("#8a56c4", "#4f74c4", "#21a59f", "#5ec962", "#fde725"),
     warning="#f5cd7c",
     warning_fill="#3b3018",
 )

@@ -34,7 +34,7 @@ def csv_bytes(
     # pandas gives its decimal mark to NumPy's floats only.
     table = table.astype({name: float for name, dtype in table.dtypes.items() if dtype == "Float64"})
     marks: dict[str, Any] = {"sep": ";", "decimal": ","} if has_semicolons else {}
-    step, pieces = max(CELLS_AT_ONCE // len(table.columns), FEWEST_ROWS_AT_ONCE), []
+    step, pieces = max(CELLS_AT_ONCE // (len(table.columns) or 1), FEWEST_ROWS_AT_ONCE), []
     for start in range(0, len(table) or 1, step):
         monitor.report(start / (len(table) or 1), "writing")
         text = table.iloc[start : start + step].to_csv(

@@ -19,6 +19,8 @@ PARTS = {
     "warnings": "Warnings",
     "repeat": "How to repeat it",
 }
+RESULTS = "results"
+"""A part that follows page one, and cannot be left out."""
 LONGEST = {"title": 200, "authors": 400, "notes": 20_000}
 MOST_ON_COVER = 6
 
@@ -58,7 +60,9 @@ def make_report(
         closing = f"Left out of this report by choice: {listed(omitted, most=len(PARTS))}. {closing}"
     notes = tuple(Paragraph(line.strip()) for line in options.notes.splitlines() if line.strip())
     sections = [Section("Authors’ notes", notes)] * bool(notes)
-    sections += [section for key in PARTS if key not in options.omitted for section in parts.get(key, ())]
+    sections += [
+        section for key in (RESULTS, *PARTS) if key not in options.omitted for section in parts.get(key, ())
+    ]
     return Report(
         own_title or title,
         subtitle,

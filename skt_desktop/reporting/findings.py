@@ -9,6 +9,7 @@ import pandas as pd
 
 from skt_desktop.core.settings import settings_in_force
 from skt_desktop.learners.explanation import Effect, HasEffects, HasTerms, Response
+from skt_desktop.learners.reduction import OnComponents
 from skt_desktop.learners.registry import Learner
 from skt_desktop.tables.checks.concerns import Concern
 from skt_desktop.tables.checks.sites import look_differently_coded
@@ -118,6 +119,9 @@ class Findings:
     def settings_of(self, owner: object, *, only_changed: bool = False) -> list[tuple[str, str]]:
         in_force = settings_in_force(type(owner), vars(owner), self.cohort.target.kind)
         shown = [(each, each.rule.show(getattr(owner, each.name))) for each in in_force]
-        return [
+        lines = [
             (s.rule.label, text) for s, text in shown if not only_changed or text != s.rule.show(s.default)
         ]
+        if isinstance(owner, OnComponents):
+            return [*self.settings_of(owner.learner, only_changed=only_changed), *lines]
+        return lines

@@ -3,6 +3,7 @@
 from skt_desktop import __version__
 from skt_desktop.core.report import Paragraph, Section
 from skt_desktop.core.text import counted, listed
+from skt_desktop.learners import reduction
 from skt_desktop.learners.records import HasAccount
 from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.scheme_words import intervals_text, scheme_text, summary_rule, threshold_rule
@@ -56,7 +57,8 @@ def learner_text(findings: Findings) -> str:
     settings = "; ".join(f"{label}: {value}" for label, value in findings.settings_of(findings.model))
     variant = findings.model.account_.variant if isinstance(findings.model, HasAccount) else ""
     used = f" The final model used {variant}." * bool(variant)
-    return f"{findings.learner.method} The settings were as follows. {settings}.{used}"
+    step = f" {reduction.METHOD}" * isinstance(findings.model, reduction.OnComponents)
+    return f"{findings.learner.method}{step} The settings were as follows. {settings}.{used}"
 
 
 def validation_text(held_out: HeldOut) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from skt_desktop.core.figures import Cells, Columns, Figure, Mark, drawn
+from skt_desktop.core.figures import Cells, Columns, Figure, Links, Mark, Nodes, drawn
 
 
 def figure_table(figure: Figure) -> pd.DataFrame:
@@ -35,7 +35,9 @@ def _lines(figure: Figure, *, as_drawn: bool) -> pd.DataFrame:
         part = pd.DataFrame(
             {"series": mark.label if labels[mark.label] == 1 else mark.key, **_values(figure, mark)}
         )
-        parts.append(part.iloc[drawn(len(part))] if as_drawn and not isinstance(mark, Cells) else part)
+        parts.append(
+            part.iloc[drawn(len(part))] if as_drawn and not isinstance(mark, Cells | Links | Nodes) else part
+        )
     table = pd.concat(parts) if parts else pd.DataFrame(columns=["series", "x", "y"])
     for key, axis in [("x", figure.x), ("y", figure.y)]:
         if axis.categories or axis.missing:

@@ -41,13 +41,15 @@ def preparation_sections(study: Study, used: Sequence[str]) -> list[Section]:
     )
     changes = Bullets(notes) if notes else Paragraph("No row or column was left out.")
     sections = [Section("Notes on the data", (Paragraph(size), changes))]
-    if dataset.recipe:
-        texts = reported_recipe(dataset, study.roles.patient)
-        steps = tuple((str(place), text) for place, text in enumerate(texts, start=1))
-        sections.append(Section("Recipe", (Table(("Step", "What was done to the table"), steps),)))
+    sections += recipe_sections(dataset, study.roles.patient)
     if labels := labels_of(dataset, {*used, cohort.target.column}):
         sections.append(Section("Labels", (Table(("Column", "Label"), labels),)))
     return sections
+
+
+def recipe_sections(dataset: Dataset, patient: str | None) -> list[Section]:
+    steps = tuple((str(place), text) for place, text in enumerate(reported_recipe(dataset, patient), start=1))
+    return [Section("Recipe", (Table(("Step", "What was done to the table"), steps),))] if steps else []
 
 
 def labels_of(dataset: Dataset, names: Collection[str]) -> tuple[tuple[str, str], ...]:

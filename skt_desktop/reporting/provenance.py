@@ -14,15 +14,10 @@ LIBRARIES = {"NumPy": "numpy", "SciPy": "scipy", "pandas": "pandas", "scikit-lea
 
 def settings_lines(findings: Findings, *, with_method: bool = True) -> list[tuple[str, str]]:
     dataset, target, held_out = findings.dataset, findings.cohort.target, findings.held_out
-    others = [vars(step)["other"] for step in dataset.steps if step.scope is Scope.OTHER_TABLE]
     test = findings.plan.external.dataset if findings.plan.external else None
     validation = [line for line in findings.settings_of(findings.plan.validation) if line[0] != "Threshold"]
     lines = [
-        ("Table", dataset.name),
-        ("Source", dataset.credit),
-        ("SHA-256", _digest(dataset)),
-        *(dataset.reading.settings() if dataset.reading else ()),
-        *((f"SHA-256 of table {place}", _digest(other)) for place, other in enumerate(others, start=2)),
+        *table_lines(dataset),
         *([("Test file", test.name), ("SHA-256 of the test file", _digest(test))] if test else ()),
         ("Outcome", f"{target.column} ({target.kind.value})"),
         ("Event", target.event),
@@ -32,10 +27,24 @@ def settings_lines(findings: Findings, *, with_method: bool = True) -> list[tupl
         *([("Method", findings.learner.label), *findings.settings_of(findings.model)] if with_method else ()),
         *validation,
         ("Threshold", f"{shown_threshold(held_out)}, {held_out.source.value}" if target.event else ""),
-        ("SKT version", __version__),
-        ("Libraries", _versions()),
+        *version_lines(),
     ]
     return [(label, text) for label, text in lines if text]
+
+
+def table_lines(dataset: Dataset) -> list[tuple[str, str]]:
+    others = [vars(step)["other"] for step in dataset.steps if step.scope is Scope.OTHER_TABLE]
+    return [
+        ("Table", dataset.name),
+        ("Source", dataset.credit),
+        ("SHA-256", _digest(dataset)),
+        *(dataset.reading.settings() if dataset.reading else ()),
+        *((f"SHA-256 of table {place}", _digest(other)) for place, other in enumerate(others, start=2)),
+    ]
+
+
+def version_lines() -> list[tuple[str, str]]:
+    return [("SKT version", __version__), ("Libraries", _versions())]
 
 
 def _digest(dataset: Dataset) -> str:

@@ -1,6 +1,7 @@
 """The rows and columns that a model learns from, with a count and a reason for all that is left out."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,11 +60,17 @@ class Cohort:
         )
 
     def frame(self) -> pd.DataFrame:
-        columns = {
+        return frame_of(self.predictors).iloc[self.positions]
+
+
+def frame_of(columns: Sequence[Column]) -> pd.DataFrame:
+    """As an estimator takes them, with a date as its year."""
+    return pd.DataFrame(
+        {
             c.name: as_years(c.values) if c.kind is ColumnKind.DATE and not c.is_numeric else c.values
-            for c in self.predictors
+            for c in columns
         }
-        return pd.DataFrame(columns).iloc[self.positions]
+    )
 
 
 def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
@@ -94,20 +101,14 @@ def row_patients(dataset: Dataset, roles: Roles) -> Integers:
 def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
     """What was skipped, changed or left out. A note holds names and counts, never a cell's value."""
     roles = assignment.roles
-    notes = [*dataset.notes, *_repeat_notes(dataset, roles)]
-    if filtered := (dataset.unedited or dataset).row_count - dataset.row_count:
-        notes.append(f"Left out {counted(filtered, 'row')} by the recipe's filters.")
+    notes = [*dataset.notes, *_repeat_notes(dataset, roles), *filter_notes(dataset)]
     outcome = dataset.columns.get(roles.outcome or "")
     if outcome and outcome.gaps:
         cause = " Most were followed for too short a time." if _lacks_follow_up(dataset, outcome) else ""
         notes.append(
             f"Left out {counted(outcome.gaps, 'row')} with no value for the outcome '{outcome.name}'.{cause}"
         )
-    left_out = defaultdict(list)
-    for column in dataset.columns.values():
-        if assignment.of(column) is Role.LEFT_OUT:
-            left_out[assignment.why_left_out(column)].append(column.name)
-    notes += [f"Left out {counted(len(v), 'column')} ({why}): {listed(v)}." for why, v in left_out.items()]
+    notes += left_out_notes(dataset, assignment)
 
     predictors = assignment.predictors(dataset)
     kept = np.flatnonzero(outcome.cells.filled()) if outcome and outcome.gaps else None
@@ -125,6 +126,19 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
             "While that row is held out, it is scored with the column's average effect."
         )
     return notes
+
+
+def filter_notes(dataset: Dataset) -> list[str]:
+    filtered = (dataset.unedited or dataset).row_count - dataset.row_count
+    return [f"Left out {counted(filtered, 'row')} by the recipe's filters."] if filtered else []
+
+
+def left_out_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
+    left_out = defaultdict(list)
+    for column in dataset.columns.values():
+        if assignment.of(column) is Role.LEFT_OUT:
+            left_out[assignment.why_left_out(column)].append(column.name)
+    return [f"Left out {counted(len(v), 'column')} ({why}): {listed(v)}." for why, v in left_out.items()]
 
 
 def _lacks_follow_up(dataset: Dataset, outcome: Column) -> bool:

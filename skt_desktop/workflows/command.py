@@ -1,14 +1,15 @@
-"""The `skt fit` command that repeats a result. It holds nothing that a report may not."""
+"""The command that repeats a result. It holds nothing that a report may not."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from skt_desktop.core.settings import Predictors, settings_in_force
+from skt_desktop.core.settings import Predictors, Setting, settings_in_force
 from skt_desktop.core.text import category_key, join_values
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.document import Command
+from skt_desktop.reporting.exploring.explored import Explored, Viewing
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.dataset import Dataset
@@ -16,6 +17,7 @@ from skt_desktop.tables.examples import EXAMPLES, PREFIX
 from skt_desktop.tables.numbers import MISSING_CODES
 from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, rows_text
 from skt_desktop.tables.roles import Roles, default_roles
+from skt_desktop.tables.target import Target
 from skt_desktop.validation.held_out import Source
 from skt_desktop.validation.schemes import FLAGS, REPEATED, Validation
 from skt_desktop.workflows.recipe_options import WITHHELD, Option, recipe_options
@@ -27,12 +29,56 @@ if TYPE_CHECKING:
 def command_for(request: "Request", learners: Sequence[str], every: Sequence[Findings]) -> Command:
     """`every` learner's findings say what was asked of the finished runs."""
     findings, checks = every[0], [dict.fromkeys(_checks(each)) for each in every]
-    dataset, test = request.dataset, request.test if findings.plan.external else None
+    test = request.test if findings.plan.external else None
+    options = [
+        *(each for name in learners for each in _learner(request, name, is_alone=len(learners) == 1)),
+        *_validation(request.validation, findings, test),
+        *{option: None for own in checks for option in own},
+    ]
+    usual = Options(missing=_missing_codes(request.dataset))
+    is_exact = not (test and test.reading) or replace(test.reading.given, sheet=None) == usual
+    caveats = []
+    if findings.held_out.source is Source.PICKED:
+        caveats.append(
+            "It takes the threshold as given, though that was picked on the results and is optimistic."
+        )
+    if any(own.keys() != checks[0].keys() for own in checks):
+        caveats.append(
+            "It runs the further checks for every method, and not only for those that have them here."
+        )
+    return _command("fit", request, findings.cohort.target, options, caveats, is_exact=is_exact)
+
+
+def exploring_command(request: "Request", explored: Explored, viewing: Viewing) -> Command:
+    method, outcome = explored.method, explored.scene.outcome
+    options: list[Option] = [("method", method.name)]
+    options += _changed(settings_in_force(method.declaration, explored.settings), explored.settings)
+    if (viewing.across, viewing.up) != (0, 1):
+        options.append(("axes", f"{viewing.across + 1},{viewing.up + 1}"))
+    options += [("colour", viewing.colour)] * (viewing.colour is not None)
+    # The column that splits the patients is left out for a reason that this command does not have.
+    split = [request.roles.split] if request.roles.split else []
+    roles = request.roles.leaving_out(split)
+    plain = replace(request, roles=roles, validation=Validation())
+    return _command("explore", plain, outcome.target if outcome else None, options, [])
+
+
+def _command(
+    verb: str,
+    request: "Request",
+    target: Target | None,
+    own: list[Option],
+    remarks: list[str],
+    *,
+    is_exact: bool = True,
+) -> Command:
+    """The options that make the table and its roles, and then the command's `own`."""
+    dataset = request.dataset
     example = next(
         (name for name, each in EXAMPLES.items() if not dataset.reading and each.title == dataset.name), None
     )
     table = PREFIX + example if example else dataset.path.name if dataset.path else WITHHELD
-    steps, is_exact = recipe_options(dataset, request.roles, findings.cohort.target)
+    steps, are_steps_exact = recipe_options(dataset, request.roles, target)
     patients = (
         request.roles.patient,
         *(default_roles(each).patient for each in (dataset, dataset.origin or dataset)),
@@ -42,32 +88,20 @@ def command_for(request: "Request", learners: Sequence[str], every: Sequence[Fin
         *[("patient", request.roles.patient or "")] * any(patients),
         *steps,
         *_predictors(request, EXAMPLES[example].other_outcomes if example else ()),
-        *(each for name in learners for each in _learner(request, name, is_alone=len(learners) == 1)),
-        *_validation(request.validation, findings, test),
-        *{option: None for own in checks for option in own},
+        *own,
     ]
-    if test and test.reading:
-        is_exact &= replace(test.reading.given, sheet=None) == Options(missing=_missing_codes(dataset))
     caveats = []
     if WITHHELD in table or any(WITHHELD in (value or "") for _, value in options):
         caveats.append(
             f"Fill in each {WITHHELD}: a report gives no filter, joined or pasted table, or private value."
         )
-    if not is_exact:
+    if not (is_exact and are_steps_exact):
         caveats.append(
             "Some changes were made in the window in a way that the command cannot spell out. Check it "
             "against the recipe, or run it on the prepared table that the File menu exports."
         )
-    if findings.held_out.source is Source.PICKED:
-        caveats.append(
-            "It takes the threshold as given, though that was picked on the results and is optimistic."
-        )
-    if any(own.keys() != checks[0].keys() for own in checks):
-        caveats.append(
-            "It runs the further checks for every method, and not only for those that have them here."
-        )
-    words = (f"skt fit {shlex.quote(table)}", *map(_spelled, options), "--out results")
-    return Command(words, tuple(caveats))
+    words = (f"skt {verb} {shlex.quote(table)}", *map(_spelled, options), "--out results")
+    return Command(words, (*caveats, *remarks))
 
 
 def _spelled(option: Option) -> str:
@@ -115,8 +149,13 @@ def _predictors(request: "Request", left_out: Sequence[str]) -> list[Option]:
 
 def _learner(request: "Request", name: str, *, is_alone: bool) -> Iterator[Option]:
     yield "learner", name
-    values: Mapping[str, Any] = request.using(name).settings
-    for setting in settings_in_force(LEARNERS[name].declaration, values, request.outcome_kind):
+    values = request.using(name).settings
+    in_force = settings_in_force(LEARNERS[name].declaration, values, request.outcome_kind)
+    yield from _changed(in_force, values, "" if is_alone else f"{name}.")
+
+
+def _changed(settings: Sequence[Setting], values: Mapping[str, Any], prefix: str = "") -> Iterator[Option]:
+    for setting in settings:
         if (value := values[setting.name]) != setting.default:
             text = (
                 join_values(value)
@@ -125,7 +164,7 @@ def _learner(request: "Request", name: str, *, is_alone: bool) -> Iterator[Optio
                 if value is None
                 else value
             )
-            yield "set", f"{'' if is_alone else name + '.'}{setting.name}={text}"
+            yield "set", f"{prefix}{setting.name}={text}"
 
 
 def _validation(validation: Validation, findings: Findings, test: Dataset | None) -> Iterator[Option]:

@@ -11,16 +11,20 @@ from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES, STUDY_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
+from skt_desktop.reporting.exploring.csv_files import EXPLORING_FILES
+from skt_desktop.reporting.exploring.document import settings_lines
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.pairs import pairs_table
 from skt_desktop.reporting.plot_data import plots_table
-from skt_desktop.workflows.project import Comparison, Run
+from skt_desktop.workflows.project import Comparison, Exploration, Result, Run
 from skt_desktop.workflows.writing import check_targets, write_files
 
 REPORT_NAME = "report.pdf"
 COMPARISON_NAME = "comparison.csv"
 PLOTS_NAME = "plots.csv"
-OUTPUT_NAMES = (REPORT_NAME, *CSV_FILES, *METHOD_FILES, *STUDY_FILES, COMPARISON_NAME, PLOTS_NAME)
+SETTINGS_NAME = "exploration.csv"
+MODEL_OUTPUTS = (REPORT_NAME, *CSV_FILES, *METHOD_FILES, *STUDY_FILES, COMPARISON_NAME, PLOTS_NAME)
+EXPLORING_OUTPUTS = (REPORT_NAME, *EXPLORING_FILES, SETTINGS_NAME, PLOTS_NAME)
 
 
 def with_suffix(path: Path, suffix: str) -> Path:
@@ -28,20 +32,24 @@ def with_suffix(path: Path, suffix: str) -> Path:
     return path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
 
 
-def existing_outputs(folder: Path) -> list[str]:
-    return [name for name in OUTPUT_NAMES if os.path.lexists(folder / name)]
+def outputs_of(result: Result) -> tuple[str, ...]:
+    return EXPLORING_OUTPUTS if isinstance(result, Exploration) else MODEL_OUTPUTS
 
 
-def check_folder(folder: Path, inputs: Sequence[Path]) -> None:
+def existing_outputs(folder: Path, names: Sequence[str]) -> list[str]:
+    return [name for name in names if os.path.lexists(folder / name)]
+
+
+def check_folder(folder: Path, names: Sequence[str], inputs: Sequence[Path]) -> None:
     """Refuse an unusable folder before the work is done, rather than after it."""
-    check_targets([folder / name for name in OUTPUT_NAMES], inputs)
+    check_targets([folder / name for name in names], inputs)
     nearest = next(each for each in [folder, *folder.absolute().parents] if os.path.lexists(each))
     if not os.access(nearest, os.W_OK | os.X_OK) or not nearest.is_dir():
         raise FileError(f"Cannot write to '{folder}': '{nearest}' is not a writable folder. Choose another.")
 
 
 def export_folder(
-    result: Run | Comparison,
+    result: Result,
     pdf: bytes,
     folder: Path,
     monitor: Monitor = UNWATCHED,
@@ -49,7 +57,9 @@ def export_folder(
     has_semicolons: bool = False,
 ) -> list[str]:
     """The names written. Another result's earlier file is emptied, lest it pass for this one's."""
-    tables, contents = _tables(result), {folder / REPORT_NAME: pdf}
+    tables = _exploring_tables(result) if isinstance(result, Exploration) else _tables(result)
+    tables[PLOTS_NAME] = lambda: plots_table(result.report().figures())
+    contents = {folder / REPORT_NAME: pdf}
     for done, (name, make_table) in enumerate(tables.items()):
         part = monitor.part(done / len(tables), (done + 1) / len(tables), name)
         part.report(0, "preparing")
@@ -60,6 +70,20 @@ def export_folder(
     return [path.name for path in contents]
 
 
+def _exploring_tables(result: Exploration) -> dict[str, Callable[[], pd.DataFrame]]:
+    explored = result.explored
+    lines = [
+        *settings_lines(explored),
+        ("Summary", result.view.text),
+        *(("Note", note) for note in explored.scene.notes),
+        ("Command", " ".join(result.command().options)),
+    ]
+    tables: dict[str, Callable[[], pd.DataFrame]] = {
+        name: partial(make, explored) for name, make in EXPLORING_FILES.items()
+    }
+    return tables | {SETTINGS_NAME: partial(pd.DataFrame, lines, columns=["item", "value"])}
+
+
 def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
     makers, standings = CSV_FILES | METHOD_FILES, result.standings if isinstance(result, Comparison) else None
     every = [run.findings for run in ([result] if isinstance(result, Run) else result.runs.values())]
@@ -67,7 +91,6 @@ def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
         **{name: partial(_stacked, make, every) for name, make in makers.items()},
         **{name: partial(make, every[0]) for name, make in STUDY_FILES.items()},
         COMPARISON_NAME: partial(pairs_table, standings),
-        PLOTS_NAME: lambda: plots_table(result.report().figures()),
     }
     return tables | {"run.csv": partial(_runs, result, every)}
 

@@ -1,11 +1,7 @@
 """The main job: fit a learner, and validate it."""
 
-import os
 from dataclasses import replace
-from functools import cache
 from typing import Any
-
-from threadpoolctl import threadpool_limits
 
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.learners.opaque import Opaque
@@ -27,8 +23,8 @@ from skt_desktop.validation.subgroups import by_site
 from skt_desktop.workflows.pace import Pace
 from skt_desktop.workflows.planning import check_learner, checked_settings, plan_of, study_of
 from skt_desktop.workflows.project import Request, Run
+from skt_desktop.workflows.threads import leave_a_core_free
 
-MOST_THREADS = 4
 FITTING_SHARE = 0.85
 """Of the run's time, where each predictor must then be shuffled."""
 FEW_FOLDS = 20
@@ -60,11 +56,11 @@ class _Live:
 def run_fit(request: Request, monitor: Monitor = UNWATCHED, study: Study | None = None) -> Run:
     """Publishes an `Overview` as it goes. `study` is the request's, where it has been made already."""
     monitor.report(0, "Preparing")
-    _leave_a_core_free()
+    leave_a_core_free()
     plan = study.plan if study else plan_of(request)
     check_learner(request, plan.cohort)
     learner, target = LEARNERS[request.learner], plan.cohort.target
-    estimator = learner.estimators[target.kind](**checked_settings(request))
+    estimator = learner.build(target.kind, checked_settings(request))
     is_opaque = isinstance(estimator, Opaque)
     end = FITTING_SHARE if is_opaque else 1
     middle = end / INTERNAL_FOLDS if plan.tests_another_cohort else end
@@ -87,7 +83,7 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED, study: Study | None 
     last = monitor.part(1, 1)
     if plan.validation.scheme == SITES:
         findings = replace(findings, sites=by_site(held_out, last))
-    if plan.validation.scheme == BOOTSTRAP and learner.has_little_optimism:
+    if plan.validation.scheme == BOOTSTRAP and learner.has_little_optimism and not is_opaque:
         findings = replace(findings, optimism=optimism(model, held_out, last))
     if not findings.has_effects:
         findings = replace(findings, responses=first_responses(findings, last))
@@ -106,12 +102,3 @@ def _fit_and_score(estimator: Any, plan: Plan, monitor: Monitor) -> tuple[Any, H
     for held_out in cross_validate(estimator, plan, live.monitor.part(share, 1)):
         live.show_folds(held_out)
     return model, held_out
-
-
-@cache
-def _leave_a_core_free() -> None:
-    """BLAS threads spin while they wait, and would starve the window.
-
-    The command line has the same limit, since results differ in their last bits with the number of threads.
-    """
-    threadpool_limits(min(max((os.cpu_count() or 1) - 1, 1), MOST_THREADS), user_api="blas")

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from skt_desktop.core.errors import NotAPredictorError, UnsuitedError
+from skt_desktop.core.errors import NotAPredictorError, SettingError, UnsuitedError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import checked_in_force, named_predictors
+from skt_desktop.learners.reduction import STEPS
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.findings import Study
 from skt_desktop.tables.assignment import Role, assign, can_predict
@@ -54,6 +55,11 @@ def checked_settings(request: Request) -> dict[str, Any]:
 def _check_named_predictors(request: Request) -> None:
     """A predictor that a setting names is never dropped from it unasked: the user settles the conflict."""
     for setting, name in named_predictors(LEARNERS[request.learner].declaration, request.settings):
+        if request.settings["inputs"] in STEPS:
+            raise SettingError(
+                f"'{name}' is named under '{setting.rule.label}', but the method is to learn from "
+                "components. Remove it there, or learn from the predictors."
+            )
         column = request.dataset.column(name)
         if (role := assign(request.dataset, request.roles).of(column)) is Role.PREDICTOR:
             continue

@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from skt_desktop.core.outcomes import OutcomeKind
-from skt_desktop.core.report import Report
-from skt_desktop.core.settings import Setting, default_values, predictor_settings, settings_in_force
+from skt_desktop.core.report import Report, Section
+from skt_desktop.core.settings import default_values, predictor_settings
 from skt_desktop.core.text import counted
+from skt_desktop.learners.exploring.registry import FIRST_METHOD, METHODS
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.reporting.comparison import ComparisonView
 from skt_desktop.reporting.comparison_report import comparison_report
 from skt_desktop.reporting.document import AS_USUAL, Command, ReportOptions
+from skt_desktop.reporting.exploring.document import exploration_report, methods_section, notes_section
+from skt_desktop.reporting.exploring.explored import Explored, View, Viewing
+from skt_desktop.reporting.exploring.plane import Frame
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.results import Results
 from skt_desktop.reporting.standings import Standings
@@ -21,14 +26,31 @@ from skt_desktop.tables.prepared import carry_roles
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import outcome_kind
 from skt_desktop.validation.schemes import COLUMN, FILE, K_FOLD, SITES, Validation
-from skt_desktop.workflows.command import command_for
+from skt_desktop.workflows.command import command_for, exploring_command
+
+
+@dataclass(frozen=True)
+class Exploring:
+    """The way to explore, and the `changes` to each way's defaults. While it `is_chosen`, Run explores."""
+
+    method: str = FIRST_METHOD
+    is_chosen: bool = False
+    changes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return default_values(METHODS[self.method].declaration) | dict(self.changes.get(self.method, {}))
+
+    def having(self, values: Mapping[str, Any]) -> "Exploring":
+        return replace(self, changes={**self.changes, self.method: values})
 
 
 @dataclass(frozen=True)
 class Request:
     """Equal requests give equal results. `shelved` keeps the settings that other learners last had.
 
-    `test` is the separate test file, which matters only under that scheme.
+    `test` is the separate test file, which matters only under that scheme. `exploring` has no bearing
+    on a model.
     """
 
     dataset: Dataset
@@ -40,6 +62,7 @@ class Request:
     validation: Validation = field(default_factory=Validation)
     shelved: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, compare=False)
     test: Dataset | None = None
+    exploring: Exploring = field(default_factory=Exploring, compare=False)
 
     def __post_init__(self) -> None:
         # However a request is made, the column that splits the patients is no predictor.
@@ -63,9 +86,6 @@ class Request:
     def objection_to(self, learner: str) -> str | None:
         return LEARNERS[learner].objection(self.outcome_kind) if self.outcome_kind else None
 
-    def settings_in_force(self) -> list[Setting]:
-        return settings_in_force(LEARNERS[self.learner].declaration, self.settings, self.outcome_kind)
-
     def with_method_of(self, earlier: "Request") -> "Request":
         """With another table's validation and, if it suits, its method, but nothing about that table."""
         scheme = K_FOLD if earlier.validation.scheme in (COLUMN, SITES, FILE) else earlier.validation.scheme
@@ -77,6 +97,11 @@ class Request:
         }
         settings = {**earlier.settings, **named}
         return replace(self, learner=earlier.learner, settings=settings, validation=validation)
+
+    @property
+    def question(self) -> tuple[object, ...]:
+        """What decides the result of exploring."""
+        return self.dataset, self.roles, self.exploring.method, self.exploring.values
 
     def with_dataset(self, dataset: Dataset) -> "Request":
         return replace(self, dataset=dataset, roles=carry_roles(self.roles, self.dataset, dataset))
@@ -141,15 +166,59 @@ class Comparison:
         return replace(self, runs={**self.runs, name: run})
 
 
+@dataclass(frozen=True, eq=False)
+class Exploration:
+    """`frames` are the steps by which its centres or grid came to rest, if they were watched."""
+
+    request: Request
+    explored: Explored
+    viewing: Viewing
+    view: View
+    frames: tuple[Frame, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.explored.title
+
+    @property
+    def is_on_usual_plane(self) -> bool:
+        """The one on which its frames were taken."""
+        return (self.viewing.across, self.viewing.up) == (0, 1)
+
+    @cached_property
+    def sections(self) -> tuple[Section, ...]:
+        return (*self.view.sections, notes_section(self.explored), methods_section(self.explored))
+
+    def answers(self, request: Request) -> bool:
+        return self.request.question == request.question
+
+    def command(self) -> Command:
+        return exploring_command(self.request, self.explored, self.viewing)
+
+    def report(self, options: ReportOptions = AS_USUAL) -> Report:
+        return exploration_report(self.explored, self.view, self.command(), options)
+
+
+Result = Run | Comparison | Exploration
+
+
 @dataclass(frozen=True)
 class Project:
-    """`runs` has each learner's last, in the order made. `ticked` are the learners to compare."""
+    """`runs` has each learner's last, in the order made, and `explorations` each way's.
+
+    `ticked` are the learners to compare.
+    """
 
     request: Request
     runs: Mapping[str, Run] = field(default_factory=dict)
     comparison: Comparison | None = None
     ticked: frozenset[str] = frozenset(name for name, each in LEARNERS.items() if each.usually_compared)
     report: ReportOptions = AS_USUAL
+    explorations: Mapping[str, Exploration] = field(default_factory=dict)
+
+    @property
+    def exploration(self) -> Exploration | None:
+        return self.explorations.get(self.request.exploring.method)
 
     @property
     def run(self) -> Run | None:
@@ -163,7 +232,11 @@ class Project:
     @property
     def paths(self) -> list[Path]:
         """Every file that it or one of its results draws on."""
-        results: list[Run | Comparison] = [*self.runs.values(), *filter(None, [self.comparison])]
+        results: list[Result] = [
+            *self.runs.values(),
+            *self.explorations.values(),
+            *filter(None, [self.comparison]),
+        ]
         return [
             path for request in (self.request, *(each.request for each in results)) for path in request.paths
         ]

@@ -1,4 +1,4 @@
-"""A recipe and its outcome, spelled as the options of `skt fit`."""
+"""A recipe and its outcome, spelled as the options of a command."""
 
 from dataclasses import replace
 
@@ -29,14 +29,15 @@ _SIGNS = {
 }
 
 
-def recipe_options(dataset: Dataset, roles: Roles, target: Target) -> tuple[list[Option], bool]:
+def recipe_options(dataset: Dataset, roles: Roles, target: Target | None) -> tuple[list[Option], bool]:
     """And whether they are sure to make the same table."""
     options: list[Option] = []
     for change, shown in zip(dataset.recipe, reported_recipe(dataset, roles.patient), strict=True):
         options += _options(change.step, is_private=shown != change.text)
     made = [step for step in dataset.steps if isinstance(step, MakeBinary | EventBy)]
     if not made:
-        options += [("outcome", target.column), *[("event", target.event)] * bool(target.event)]
+        options += [("outcome", roles.outcome or "")] * bool(roles.outcome or not dataset.reading)
+        options += [("event", target.event)] if target and target.event else []
         if roles.continuous is not None:
             options.append(("outcome-type", "continuous" if roles.continuous else "classes"))
     elif isinstance(made[0], EventBy):
@@ -59,7 +60,7 @@ def _is_brought_in_plainly(step: Step, dataset: Dataset) -> bool:
     return is_usual and replace(step.other.reading.given, missing=AS_FOUND.missing) == AS_FOUND
 
 
-def _is_one_outcome(made: list[MakeBinary | EventBy], target: Target) -> bool:
+def _is_one_outcome(made: list[MakeBinary | EventBy], target: Target | None) -> bool:
     """The command makes a yes or no, an event by a time, or the second from the first, as its outcome."""
     match made:
         case []:
@@ -68,7 +69,7 @@ def _is_one_outcome(made: list[MakeBinary | EventBy], target: Target) -> bool:
             is_chained = len(made) == 1 or (
                 isinstance(last, EventBy) and (last.column, last.event) == (made[0].name, "yes")
             )
-            return is_chained and (last.name, "yes") == (target.column, target.event)
+            return is_chained and target is not None and (last.name, "yes") == (target.column, target.event)
     return False
 
 

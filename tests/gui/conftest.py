@@ -1,6 +1,7 @@
 import gc
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -51,6 +52,7 @@ class User:
             return (
                 not is_busy
                 and self.results.report.is_settled
+                and self.results.explore.player.frame is None
                 and all(g.is_settled for g in grids if g.isVisible())
             )
 
@@ -168,12 +170,13 @@ def fitted(ready):
 
 @pytest.fixture
 def gate(monkeypatch):
-    """Once closed, each fit waits for `gate.release()`, deaf to Stop as a long library call would be."""
+    """Once closed, each fit of a run waits for `gate.release()`, deaf to Stop as a long library call is."""
     fit, semaphore = Estimator._fit, threading.Semaphore(0)
 
-    def held(*arguments, **options):
-        assert semaphore.acquire(timeout=20)
-        return fit(*arguments, **options)
+    def held(estimator, X, *arguments):
+        # The Explore tab's discriminants are fitted to a bare matrix.
+        assert isinstance(X, np.ndarray) or semaphore.acquire(timeout=20)
+        return fit(estimator, X, *arguments)
 
     semaphore.close = lambda: monkeypatch.setattr(Estimator, "_fit", held)
     yield semaphore

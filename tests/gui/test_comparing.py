@@ -14,7 +14,7 @@ def test_one_click_compares_and_each_method_can_then_be_read(ready):
     ready.click("compare")
     ready.wait()
     assert ready.results.tabs.currentWidget() is ready.results.compare
-    assert "flattered by being picked as the best of 6" in ready.text_of(ready.results.compare.sections)
+    assert "flattered by being picked as the best of 7" in ready.text_of(ready.results.compare.sections)
     assert not ready.results.compare.ticks["linear"].isEnabled()
     ready.choose(ready.model.method, "logistic")
     assert ready.results.state.text().startswith("Current result: Comparison")
@@ -66,14 +66,14 @@ def test_a_setting_shows_while_it_matters_and_a_bad_number_stops_the_run(ready):
     ready.choose(ready.model.method, "svm")
     ready.model.fold.button.click()
     controls = ready.model.advanced.controls
-    assert [name for name, each in controls.items() if each.isVisible()] == ["cost", "width"]
+    assert [name for name, each in controls.items() if each.isVisible()] == ["cost", "width", "inputs"]
     ready.type(controls["width"], "wide")
     assert "'width' must be a number" in ready.model.problem.text()
     ready.click("run")
     assert ready.controller.activity is None
     ready.choose(ready.model.basic.controls["kernel"], "linear")
     ready.type(controls["cost"], "0.25")
-    assert [name for name, each in controls.items() if each.isVisible()] == ["cost"]
+    assert [name for name, each in controls.items() if each.isVisible()] == ["cost", "inputs"]
     ready.run()
     assert ready.controller.last_run.findings.model.cost_ == 0.25
 

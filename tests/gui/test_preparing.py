@@ -226,7 +226,7 @@ def test_a_step_is_removed_from_the_middle_and_the_prepared_table_is_exported(re
 
 def test_a_selected_patient_stays_the_same_one_after_a_filter(fitted, clinic):
     row = int(clinic.index[clinic["age"] >= 60][5])
-    fitted.controller.select_row(row)
+    fitted.controller.select([row])
     select(fitted, "age")
     fitted.type(command(fitted, "filter").rows.value, "60")
     fitted.confirm()

@@ -44,7 +44,7 @@ def test_no_late_result_appears_after_opening_other_data(ready, gate, clinic, sa
     gate.release(10)
     ready.wait_for_workers()
     assert ready.controller.last_run is None
-    assert ready.results.tabs.currentWidget() is ready.results.data
+    assert ready.results.tabs.currentWidget() is ready.results.explore
     assert ready.dataset.counts.text().startswith("50 patients")
 
 

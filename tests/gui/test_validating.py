@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from skt_desktop.cli import main
 from skt_desktop.core.report import Paper
+from skt_desktop.gui.controller import Subject
 
 
 def drag(user, card, start, end):
@@ -144,7 +145,7 @@ def test_checks_reach_the_report_and_the_comparison(ready, tmp_path, pdf_text):
     ready.export(tmp_path / "one.pdf")
     assert all(text in pdf_text(tmp_path / "one.pdf") for text in ("rebuilt on 200 bootstraps", "AUC by sex"))
     ready.look_at(ready.results.report)
-    ready.choose(ready.results.report.subject, True)
+    ready.choose(ready.results.report.subject, Subject.COMPARISON)
     ready.export(tmp_path / "all.pdf")
     assert "LDA · Stability" in pdf_text(tmp_path / "all.pdf")
 

@@ -34,6 +34,7 @@ TOO_SIMPLE = {
     "decay": [1e3, 1],
     "sigma": [50, 1],
     "width": [0.02, 3],
+    "smoothing": [1e3, 1],
 }
 """A value of one setting that does badly, and then one that does well."""
 every_estimator = pytest.mark.parametrize("estimator", ESTIMATORS)

@@ -18,7 +18,7 @@ from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.editing import with_step
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.workflows.compare import run_comparison
-from skt_desktop.workflows.export import check_folder
+from skt_desktop.workflows.export import MODEL_OUTPUTS, check_folder
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
 
@@ -145,7 +145,7 @@ def test_methods_are_compared_on_the_rows_that_none_refuses(against, there):
 
 def test_the_test_file_is_never_replaced(against, there, tmp_path):
     with pytest.raises(FileError, match="in use"):
-        check_folder(tmp_path, against(there, name="cohort.csv").paths)
+        check_folder(tmp_path, MODEL_OUTPUTS, against(there, name="cohort.csv").paths)
 
 
 def test_the_hypothyroidism_cohorts_differ_in_how_chemotherapy_is_coded(reference, tmp_path, pdf_text):

@@ -5,16 +5,24 @@ from typing import Annotated
 
 import numpy as np
 
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import Amount, Choice, WholeNumber
 from skt_desktop.learners.estimator import Classifier, Regressor
+from skt_desktop.learners.kernels import CAPTIONS, WIDTHS, Kernel
 from skt_desktop.learners.opaque import Opaque
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import Account
 from skt_desktop.learners.svm.fitting import check_rows, fit_model, tune
-from skt_desktop.learners.svm.kernels import WIDTHS, Kernel
 from skt_desktop.learners.svm.machines import Model
+
+COSTS = (0.1, 0.3, 1, 3, 10, 30, 100, 300)
+
+
+def _costs(kernel: Kernel) -> Floats:
+    """The linear kernel grows with the columns, so it needs a lower C for the same fit."""
+    return np.array(COSTS) / (10 ** np.ceil(np.log10(len(kernel.low))) if kernel.name == "linear" else 1)
 
 
 @dataclass(eq=False, repr=False)
@@ -26,7 +34,7 @@ class _Svm(Opaque):
             "The shapes that the model can take. RBF can follow any smooth one. Linear is a flat boundary, "
             "polynomial a gently curved one, and spline ANOVA a sum of curves and of their products.",
             options=tuple(WIDTHS),
-            captions={"rbf": "RBF", "spline": "spline ANOVA"},
+            captions=CAPTIONS,
         ),
     ] = "rbf"
     degree: Annotated[
@@ -75,7 +83,7 @@ class _Svm(Opaque):
         check_rows(len(problem.X), self.kernel)
         kernel = Kernel(self.kernel, self.degree, problem.X.min(axis=0), problem.X.max(axis=0))
         widths = kernel.widths() if self.width is None else np.array([self.width])
-        costs = kernel.costs() if self.cost is None else np.array([self.cost])
+        costs = _costs(kernel) if self.cost is None else np.array([self.cost])
         self.cost_, self.width_, tuning = float(costs[0]), float(widths[0]), None
         if len(widths) * len(costs) > 1 and len(problem.held_out(2)):
             tuning = tune(problem, kernel, widths, costs, self.epsilon, monitor.part(0, 0.8))

@@ -11,9 +11,9 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.risks import surprise
 from skt_desktop.learners.calibration import calibrate, spread
 from skt_desktop.learners.estimator import class_risks
+from skt_desktop.learners.kernels import Kernel
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import Tuning, inner_scheme
-from skt_desktop.learners.svm.kernels import Kernel
 from skt_desktop.learners.svm.machines import Machine, Model, solve
 
 FOLDS = 5

@@ -12,8 +12,8 @@ from sklearn.svm import SVC, SVR
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.learners.distances import row_blocks
+from skt_desktop.learners.kernels import Kernel
 from skt_desktop.learners.problem import Problem
-from skt_desktop.learners.svm.kernels import Kernel
 
 STEPS_PER_ROW = 500
 

@@ -1,4 +1,4 @@
-"""An SVM's kernels. Each but the linear one has a width w, and is smoother the wider that is.
+"""The kernels of the SVM and kernel PCA. All but the linear one are smoother the wider their width w is.
 
 linear       x'z
 polynomial   (1 + x'z / w²)^degree
@@ -23,7 +23,7 @@ WIDTHS = {
     "spline": (1, 0.5, 0.25),
 }
 """To try, widest first, in roots of the number of columns."""
-COSTS = (0.1, 0.3, 1, 3, 10, 30, 100, 300)
+CAPTIONS = {"rbf": "RBF", "spline": "spline ANOVA"}
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,6 @@ class Kernel:
 
     def widths(self) -> Floats:
         return np.array([float(f"{each * np.sqrt(len(self.low)):.2g}") for each in WIDTHS[self.name]])
-
-    def costs(self) -> Floats:
-        """The linear kernel grows with the columns, so it needs a lower C for the same fit."""
-        return np.array(COSTS) / (10 ** np.ceil(np.log10(len(self.low))) if self.name == "linear" else 1)
 
     def matrix(self, X: Floats, others: Floats, monitor: Monitor = UNWATCHED) -> Floats:
         monitor.check()

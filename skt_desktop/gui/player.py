@@ -1,0 +1,64 @@
+"""Moves a method's centres or grid smoothly from one frame to the next."""
+
+import time
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from skt_desktop.reporting.exploring.plane import Frame
+
+TICK_MS = 16
+SECONDS_A_FRAME = 0.25
+MOST_SECONDS = 1.5
+EASING = 0.3
+"""Of the way to the latest frame, at each tick."""
+SETTLING_SECONDS = 0.15
+
+
+class Player(QObject):
+    """`frame` is what to show now, or None at rest."""
+
+    moved = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frame: Frame | None = None
+        self._frames: Sequence[Frame] = ()
+        self._started: float | None = None
+        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+
+    @property
+    def is_live(self) -> bool:
+        return self._timer.isActive() and self._started is None
+
+    def follow(self, latest: Frame) -> None:
+        """Head for this one, until told of another."""
+        self._frames, self._started = (latest,), None
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def play(self, frames: Sequence[Frame]) -> None:
+        self._frames, self._started, self.frame = frames, time.monotonic(), None
+        self._timer.start()
+        self._tick()
+
+    def stop(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self._frames, self.frame = (), None
+            self.moved.emit()
+
+    def _tick(self) -> None:
+        place = 0
+        if self._started is not None:
+            seconds, length = (
+                time.monotonic() - self._started,
+                min(SECONDS_A_FRAME * len(self._frames), MOST_SECONDS),
+            )
+            if seconds > length + SETTLING_SECONDS:
+                self.stop()
+                return
+            place = min(int(len(self._frames) * seconds / length), len(self._frames) - 1)
+        self.frame = self.frame.nearer(self._frames[place], EASING) if self.frame else self._frames[place]
+        self.moved.emit()

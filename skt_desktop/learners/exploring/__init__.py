@@ -1,0 +1,1 @@
+"""The methods that need no outcome: PCA, kernel PCA, k-means and the self-organising map."""

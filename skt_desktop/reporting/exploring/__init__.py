@@ -1,0 +1,1 @@
+"""What exploring found, as figures, tables and sentences."""

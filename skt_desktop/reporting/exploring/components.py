@@ -1,0 +1,55 @@
+"""The views of PCA and kernel PCA."""
+
+import numpy as np
+
+from skt_desktop.core.figures import Axis, Bars, Figure
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.text import percent
+from skt_desktop.learners.exploring.kernel_pca import MOST_EXACT_ROWS, KernelPca
+from skt_desktop.reporting.exploring.contours import contour_sections
+from skt_desktop.reporting.exploring.explored import Explored, View, Viewing
+from skt_desktop.reporting.exploring.loadings import loadings_section
+from skt_desktop.reporting.exploring.parting import discriminant_sections, parting_text
+from skt_desktop.reporting.exploring.plane import plane_figure
+from skt_desktop.reporting.exploring.tints import column_tint
+
+MOST_BARS = 12
+
+
+def components_view(explored: Explored, viewing: Viewing, monitor: Monitor) -> View:
+    scene, components, model = explored.scene, explored.components, explored.model
+    pair, tint = (viewing.across, viewing.up), column_tint(scene, viewing.colour)
+    projection = plane_figure(f"{explored.method.label} projection", scene, components, pair, tint)
+    shown = list(dict.fromkeys(pair))
+    holds = f"{' and '.join(components.names[k] for k in shown)} hold{'s' * (len(shown) == 1)}"
+    share = percent(min(components.shares[shown].sum(), 1))
+    if isinstance(model, KernelPca):
+        sentences = [
+            f"{holds} {share} of the variance in the kernel’s space, at a width of {model.width_:g}."
+        ]
+        sentences += [
+            f"Past {MOST_EXACT_ROWS:,} rows this is Nyström’s approximation, through "
+            f"{len(model.landmarks_)} of them."
+        ] * (not model.is_exact_)
+        own = contour_sections(explored, shown, tint, monitor)
+    else:
+        sentences = [f"{holds} {share} of the variance of {scene.size}."]
+        sentences += ["A randomised SVD was used, so the later components are approximate."] * (
+            not model.is_exact_
+        )
+        own = [loadings_section(explored, pair)]
+    text = " ".join(filter(None, [*sentences, parting_text(explored, shown, monitor)]))
+    return View(text, (projection, _variance_figure(explored)), (*own, *discriminant_sections(explored)))
+
+
+def _variance_figure(explored: Explored) -> Figure:
+    shares = explored.model.explained_variance_ratio_[:MOST_BARS]
+    totals = np.minimum(shares.cumsum(), 1)
+    texts = tuple(f"{share:.1%} ({percent(total)})" for share, total in zip(shares, totals, strict=True))
+    return Figure(
+        "Variance explained",
+        explored.scene.subtitle("Running total in brackets"),
+        Axis("Share of the variance (%)", covers=(0, 125 * shares[0])),
+        Axis("", categories=explored.components.names[: len(shares)]),
+        (Bars(key="share", values=100 * shares, texts=texts),),
+    )

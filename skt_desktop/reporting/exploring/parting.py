@@ -1,0 +1,84 @@
+"""How far the outcome's classes separate on the components, with LDA's projection for comparison."""
+
+import numpy as np
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.report import Figures, Paragraph, Section
+from skt_desktop.core.text import percent
+from skt_desktop.reporting.exploring.explored import Explored
+from skt_desktop.reporting.exploring.plane import cloud_of
+from skt_desktop.reporting.exploring.tints import column_tint
+from skt_desktop.reporting.projection import in_strips
+from skt_desktop.validation.separation import FOLDS, separation
+
+MOST_DISCRIMINATED = 1000
+"""With more columns, LDA is given the leading principal components instead."""
+VERDICTS = {0.9: "separate well", 0.75: "separate in part", 0.0: "overlap widely"}
+CLEARLY_MORE = 0.1
+CHANCE_RATIO = 6
+
+
+def parting_text(explored: Explored, shown: list[int], monitor: Monitor) -> str:
+    scene, scores, lda = explored.scene, explored.components.scores, explored.discriminants
+    if scene.outcome is None:
+        return "" if scene.roles.outcome else "Choose an outcome to see how far its classes separate."
+    target, y = scene.outcome.target, scene.outcome.y
+    if not target.levels:
+        known = ~np.isnan(y)
+        share = percent(_share_explained(scores[:, shown][known], y[known]))
+        return f"A plane through the points shown accounts for {share} of the variance of {target.label}."
+    if lda is None or not (here := separation(scores[:, shown], y, scene.patients, lda.rows, monitor)):
+        return f"A class of {target.column} has too few patients to judge how far the classes separate."
+    verdict = next(words for least, words in VERDICTS.items() if here.auc >= least)
+    verdict = verdict if here.is_beyond_chance else "separate no more than chance could"
+    text = (
+        f"Here the classes of {target.column} {verdict}: "
+        f"AUC {here.auc:.2f}, against {lda.auc:.2f} for LDA on {_lda_inputs(explored)} (both "
+        "cross-validated)."
+    )
+    indicators = np.eye(len(target.levels))[y[lda.rows].astype(np.intp)]
+    telling = np.array([_share_explained(indicators, each) for each in scores[lda.rows].T])
+    # Of many components, one will always seem to tell a few patients apart.
+    chance = CHANCE_RATIO * len(target.levels) / len(np.unique(scene.patients[lda.rows]))
+    if telling.max() > telling[shown].max() + max(CLEARLY_MORE, chance):
+        text += f" They differ more along {explored.components.names[telling.argmax()]}."
+    return text
+
+
+def _share_explained(X: Floats, y: Floats) -> float:
+    X, y = X - X.mean(axis=0), y - y.mean()
+    fitted = X @ np.linalg.lstsq(X.T @ X, X.T @ y, rcond=1e-10)[0]
+    return float(np.clip(fitted @ y / (y @ y or 1), 0, 1))
+
+
+def _lda_inputs(explored: Explored) -> str:
+    return (
+        "the leading principal components"
+        if explored.scene.X.shape[1] > MOST_DISCRIMINATED
+        else "all predictors"
+    )
+
+
+def discriminant_sections(explored: Explored) -> list[Section]:
+    scene, lda = explored.scene, explored.discriminants
+    if lda is None or scene.outcome is None:
+        return []
+    target, tint = scene.outcome.target, column_tint(scene, None)
+    if lda.places.shape[1] > 1:
+        places, across, up = lda.places, Axis("Discriminant 1"), Axis("Discriminant 2")
+    else:
+        places = np.column_stack([lda.places, in_strips(scene.outcome.y[lda.rows])])
+        across, up = Axis("Discriminant"), Axis(target.column, categories=target.levels)
+    marks = (cloud_of(scene, places, lda.rows, tint),)
+    figure = Figure("LDA projection", f"Held out · {target.label}", across, up, marks)
+    text = (
+        f"The components know nothing of the outcome. LDA, given {_lda_inputs(explored)}, looks for the "
+        "directions that best part its classes. Each patient is placed by a model that had not seen them, "
+        f"in {FOLDS} folds. An AUC of 0.5 is guessing and 1 is "
+        f"perfect{'; it is the mean of each class against the rest' * (len(target.levels) > 2)}."
+    )
+    if len(lda.rows) < np.count_nonzero(~np.isnan(scene.outcome.y)):
+        text += f" It is judged on {len(lda.rows):,} rows, drawn evenly from the classes."
+    return [Section("LDA, for comparison", (Paragraph(text), Figures((figure,))))]
