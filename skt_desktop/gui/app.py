@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from skt_desktop.core.errors import explain
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.render.application import start_qt
+from skt_desktop.workflows.threads import leave_a_core_free
 
 SWITCH_SECONDS = 0.001
 
@@ -39,6 +40,7 @@ def prepare_process() -> GarbageCollector:
     """Make the process fit for a window beside a worker thread. Keep the result while the window lives."""
     QApplication.setStyle("Fusion")
     sys.setswitchinterval(SWITCH_SECONDS)
+    leave_a_core_free()
     # The libraries' objects are here to stay; leaving them out keeps each collection short.
     gc.freeze()
     # Left to itself, the collector can run on the worker thread and destroy widgets there.

@@ -14,7 +14,7 @@ from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.tables.assignment import Role
 from skt_desktop.tables.columns import HISTOGRAM_BARS, Column
 
-HEADINGS = {"Column": 0, "Type": 66, "Role": 76, "Gaps": 46, "Values": 58}
+HEADINGS = {"Column": 0, "Type": 66, "Role": 76, "Gaps": 52, "Values": 58}
 NAME, TYPE, ROLE, GAPS, VALUES = range(len(HEADINGS))
 TICK = int(Qt.ItemDataRole.CheckStateRole)
 

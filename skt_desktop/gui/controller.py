@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import SettingError, SktError
+from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.gui.explorer import Explorer
 from skt_desktop.gui.follow_ups import FollowUps
@@ -47,6 +48,14 @@ class Activity:
     name: str
     job: Job
     on_done: Callable[[Any], None]
+
+
+def _read_ahead(read: Read, monitor: Monitor) -> Request | UnsettledReading:
+    """A small table is reviewed on the window's thread, so the slowest part of that is done here first."""
+    outcome = take_a_look(read, monitor)
+    if isinstance(outcome, Request) and is_quick(outcome.dataset):
+        _ = outcome.dataset.repeats
+    return outcome
 
 
 class Controller(QObject):
@@ -287,7 +296,7 @@ class Controller(QObject):
             else:
                 self.look_wanted.emit(look)
 
-        self.start("Opening", ThreadJob(partial(take_a_look, read)), look_at)
+        self.start("Opening", ThreadJob(partial(_read_ahead, read)), look_at)
 
     def _go_back(self, request: Request, verb: str) -> None:
         left = self.request

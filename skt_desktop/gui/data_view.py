@@ -15,6 +15,9 @@ class DataView(DatasetTable):
     def __init__(self, controller: Controller, appearance: Appearance) -> None:
         super().__init__("The table", appearance)
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # To paint a section, a header would ask the model about each of its selected cells.
+            header.setSelectionModel(QItemSelectionModel(self.source, header))
         self._controller = controller
         self._is_in_step = False
         self.selectionModel().selectionChanged.connect(self._report_selection)
@@ -47,6 +50,8 @@ class DataView(DatasetTable):
             return
         self._is_in_step = True
         selection, source = self._controller.selection, self.source
+        # Qt would track each selected cell through the change of order.
+        self.selectionModel().clear()
         source.bring_forward(selection if len(selection) > 1 else selection[:0])
         places = np.flatnonzero(np.isin(source.rows[source.order], selection))
         if len(places):
@@ -60,6 +65,4 @@ class DataView(DatasetTable):
             )
             self.selectionModel().select(QItemSelection(first, last), flags.ClearAndSelect)
             self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
-        else:
-            self.clearSelection()
         self._is_in_step = False

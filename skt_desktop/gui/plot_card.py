@@ -26,7 +26,7 @@ from skt_desktop.reporting.plot_data import figure_table
 
 KEY_ZOOM = 0.8
 KEY_PAN = 0.1
-MOST_RINGS = 2_500
+MOST_RINGS = 500
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
 

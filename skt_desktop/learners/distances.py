@@ -10,7 +10,12 @@ BLOCK_CELLS = 1_000_000
 
 
 def squared_distances(rows: Floats, others: Floats) -> Floats:
-    distances = (-2 * rows) @ others.T
+    if rows is others:
+        # NumPy then works out only half of the product.
+        distances = rows @ rows.T
+        distances *= -2
+    else:
+        distances = (-2 * rows) @ others.T
     distances += np.einsum("ij,ij->i", rows, rows)[:, None]
     distances += np.einsum("ij,ij->i", others, others)
     return np.maximum(distances, 0, out=distances)

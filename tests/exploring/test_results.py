@@ -251,3 +251,13 @@ def test_a_degenerate_table_still_gets_its_report(method, table, run_command):
     scores = run_command(table, f"--method {method} --outcome y --only {table[0]}")("scores.csv")
     assert len(scores) == table.count("\n") - 1
     assert scores.iloc[:, 1].notna().all()
+
+
+def test_a_profile_is_of_the_values_that_are_known(run_command):
+    X, truth = make_blobs([50, 40], 4, random_state=1)
+    table = pd.DataFrame(X).add_prefix("x").assign(lab=10.0 + 5 * truth, sex=np.where(truth, "f", "m"))
+    table.loc[::3, "lab"], table.loc[:2, "sex"] = np.nan, None
+    means = run_command(table, "--method kmeans --set n_clusters=2")("profiles.csv").groupby("column")["mean"]
+    np.testing.assert_allclose(
+        [means.get_group("lab"), means.get_group("sex = m")], [[10, 15], [1, 0]], atol=1e-9
+    )

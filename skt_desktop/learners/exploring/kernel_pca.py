@@ -80,7 +80,7 @@ class KernelPca(Explorer):
         self.width_ = self.width or self.usual_width_
         self.kernel_ = replace(kernel, width=self.width_)
         self.is_exact_ = len(X) <= MOST_EXACT_ROWS
-        self.landmarks_ = X[some_rows(len(X), len(X) if self.is_exact_ else LANDMARKS)]
+        self.landmarks_ = X if self.is_exact_ else X[some_rows(len(X), LANDMARKS)]
         with np.errstate(over="ignore", invalid="ignore"):
             among = self.kernel_.matrix(self.landmarks_, self.landmarks_, monitor)
         if not among.diagonal().max() < 1e100:

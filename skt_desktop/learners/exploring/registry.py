@@ -68,9 +68,9 @@ METHODS = {
             "kmeans",
             "k-means",
             "Clusters of similar patients, or of similar columns.",
-            "k-means assigned each to its nearest centre and moved each centre to the middle of its own, in "
-            "turn, and the best of the starts was kept. Unless it was set, K was chosen by reading each "
-            "partition as Gaussian clouds of one shape, in the leading principal components.",
+            "k-means assigned each point to its nearest centre and moved each centre to the middle of its "
+            "points, in turn, and the best of the starts was kept. Unless it was set, K was chosen by "
+            "reading each partition as Gaussian clouds of one shape, in the leading principal components.",
             KMeans,
             groups=True,
             colours_by_group=True,

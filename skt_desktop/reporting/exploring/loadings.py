@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.figures import Axis, Colour, Figure, Line, Links
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.reporting.exploring.explored import Explored
@@ -9,6 +10,18 @@ from skt_desktop.reporting.exploring.explored import Explored
 MOST_ARROWS = 10
 MOST_ROWS = 30
 FIRST_COMPONENTS = 5
+LEAST_APART = 0.15
+
+
+def _spread_out(x: Floats, y: Floats, order: Integers) -> Integers:
+    """Of many columns, those whose arrows can be told apart, as neighbouring dose metrics’ cannot."""
+    if len(order) <= MOST_ARROWS:
+        return order
+    chosen: list[int] = []
+    while len(order) and len(chosen) < MOST_ARROWS:
+        chosen.append(first := order[0])
+        order = order[np.hypot(x[order] - x[first], y[order] - y[first]) > LEAST_APART]
+    return np.array(chosen)
 
 
 def loadings_section(explored: Explored, pair: tuple[int, int]) -> Section:
@@ -17,7 +30,7 @@ def loadings_section(explored: Explored, pair: tuple[int, int]) -> Section:
     loadings[: len(explored.model.loadings_)] = explored.model.loadings_
     x, y = loadings[list(pair)]
     order = np.argsort(-np.hypot(x, y).round(12), kind="stable")
-    longest, turn = order[:MOST_ARROWS], np.linspace(0, 2 * np.pi, 121)
+    longest, turn = _spread_out(x, y, order), np.linspace(0, 2 * np.pi, 121)
     arrows = Links(
         key="loadings",
         x=np.outer(x[longest], [0, 1]),
@@ -27,7 +40,9 @@ def loadings_section(explored: Explored, pair: tuple[int, int]) -> Section:
     figure = Figure(
         "Loadings",
         explored.scene.subtitle(
-            f"The {len(longest)} longest of {len(names):,}" if len(names) > len(longest) else "All columns"
+            f"{len(longest)} of {len(names):,}: the longest, less near copies"
+            if len(names) > len(longest)
+            else "All columns"
         ),
         Axis(f"Correlation with {components.names[pair[0]]}", covers=(-1.7, 1.7)),
         Axis(f"Correlation with {components.names[pair[1]]}"),

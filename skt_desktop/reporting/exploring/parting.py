@@ -6,7 +6,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Figures, Paragraph, Section
-from skt_desktop.core.text import percent
+from skt_desktop.core.text import counted, percent
 from skt_desktop.reporting.exploring.explored import Explored
 from skt_desktop.reporting.exploring.plane import cloud_of
 from skt_desktop.reporting.exploring.tints import column_tint
@@ -66,13 +66,17 @@ def discriminant_sections(explored: Explored) -> list[Section]:
     if lda is None or scene.outcome is None:
         return []
     target, tint = scene.outcome.target, column_tint(scene, None)
-    if lda.places.shape[1] > 1:
-        places, across, up = lda.places, Axis("Discriminant 1"), Axis("Discriminant 2")
+    low, high = np.quantile(lda.places, [0.05, 0.95], axis=0)
+    places = lda.places.clip(2 * low - high, 2 * high - low)
+    strays = int((places != lda.places)[:, :2].any(axis=1).sum())
+    note = f"Drawn at the edge: {counted(strays, 'point')} from far outside." * bool(strays)
+    if places.shape[1] > 1:
+        across, up = Axis("Discriminant 1"), Axis("Discriminant 2")
     else:
-        places = np.column_stack([lda.places, in_strips(scene.outcome.y[lda.rows])])
+        places = np.column_stack([places, in_strips(scene.outcome.y[lda.rows])])
         across, up = Axis("Discriminant"), Axis(target.column, categories=target.levels)
     marks = (cloud_of(scene, places, lda.rows, tint),)
-    figure = Figure("LDA projection", f"Held out · {target.label}", across, up, marks)
+    figure = Figure("LDA projection", f"Held out · {target.label}", across, up, marks, note=note)
     text = (
         f"The components know nothing of the outcome. LDA, given {_lda_inputs(explored)}, looks for the "
         "directions that best part its classes. Each patient is placed by a model that had not seen them, "

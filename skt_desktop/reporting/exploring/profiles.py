@@ -13,14 +13,24 @@ from skt_desktop.validation.group_means import GroupMeans, group_means
 
 MOST_DRAWN = 12
 MOST_LISTED = 30
+ROUNDING = 1e-12
 MOST_MARKS = 3
 LEAST_MARK = 0.5
 """In standard deviations, for a column to be said to mark a cluster out."""
 
 
 def mean_places(scene: Scene, labels: Integers, count: int) -> Floats:
-    """Each group's mean in the space, as (groups, columns)."""
-    return centres_of(scene.X, labels, count, 2)
+    """Each group's mean in the space, as (groups, columns), over the rows that have a value of their own."""
+    sizes = np.bincount(labels, minlength=count)
+    places = centres_of(scene.X, labels, count, 2)
+    for j, (p, level) in enumerate(zip(scene.space.owners, scene.space.levels, strict=True)):
+        column = scene.predictors[p]
+        if column.gaps or level:
+            # The others stand at 0, and so have added nothing to the sum.
+            has_own = np.abs(scene.X[:, j]) > ROUNDING if level else column.values.notna().to_numpy()
+            seen = np.bincount(labels, has_own, count)
+            places[:, j] *= sizes / np.where(seen > 0, seen, np.nan)
+    return places
 
 
 def outcome_means(scene: Scene, labels: Integers, count: int) -> dict[str, GroupMeans]:
@@ -38,7 +48,7 @@ def _outcomes(explored: Explored) -> dict[str, GroupMeans]:
 
 
 def _shown(value: float, *, is_share: bool) -> str:
-    return percent(value) if is_share and not np.isnan(value) else plain(value)
+    return percent(abs(round(value, 9))) if is_share and not np.isnan(value) else plain(value)
 
 
 def _with_intervals(means: GroupMeans, *, is_share: bool) -> list[str]:
@@ -100,7 +110,7 @@ def profile_sections(explored: Explored) -> list[Section]:
         return []
     places, sizes, space = mean_places(scene, labels, count), np.bincount(labels), scene.space
     scores = places * space.scales / space.spreads
-    order = np.argsort(-(sizes @ scores**2).round(9), kind="stable")
+    order = np.argsort(-(sizes @ np.nan_to_num(scores) ** 2).round(9), kind="stable")
     numbers, drawn = tuple(str(k + 1) for k in range(count)), order[:MOST_DRAWN]
     cells = Cells(
         key="profile",
@@ -109,6 +119,7 @@ def profile_sections(explored: Explored) -> list[Section]:
         y=np.arange(float(len(drawn))),
         values=scores[:, drawn],
         signed=True,
+        blank="no values",
     )
     figure = Figure(
         "Cluster profiles",
@@ -121,17 +132,17 @@ def profile_sections(explored: Explored) -> list[Section]:
     rows = tuple(
         (
             scene.captions[j],
-            *(
-                _shown(round(v, 12) if space.levels[j] else v, is_share=bool(space.levels[j]))
-                for v in means[:, j]
-            ),
+            *(_shown(v, is_share=bool(space.levels[j])) for v in means[:, j]),
         )
         for j in order[:MOST_LISTED]
     )
     table = Table(
         ("Mean or share", *(f"Cluster {k}" for k in numbers), "All"), rows, tuple(range(1, count + 2))
     )
-    text = "Each column’s mean in each cluster, with those that differ most at the top."
+    text = (
+        "Each column’s mean in each cluster, over the values that are known, with those that differ most "
+        "at the top."
+    )
     text += f" The table has {MOST_LISTED}, and profiles.csv has them all." * (len(order) > MOST_LISTED)
     return [
         Section("The clusters", (_summary(explored, scores),)),
