@@ -64,8 +64,8 @@ def explore(
     patients = np.arange(len(scene.points)) if scene.by_columns else scene.patients
     model.learn(scene.points, patients, camera.monitor.part(0.1, 0.9))
     monitor.report(0.9, "Measuring")
-    silhouettes = _silhouettes(scene.points, model, monitor) if isinstance(model, KMeans) else None
-    explored = Explored(scene, method, values, model, plane, silhouettes=silhouettes)
+    explored = Explored(scene, method, values, model, plane)
+    explored = _with_silhouettes(explored, monitor) if isinstance(model, KMeans) else explored
     return replace(_seen(request, explored, viewing, monitor), frames=tuple(camera.frames))
 
 
@@ -112,7 +112,8 @@ def _discriminants(scene: Scene, monitor: Monitor) -> Separation | None:
     return separation(X, scene.outcome.y, scene.patients, judged_rows(scene.outcome.y, X.shape[1]), monitor)
 
 
-def _silhouettes(X: Floats, model: KMeans, monitor: Monitor) -> Silhouettes | None:
+def _with_silhouettes(explored: Explored, monitor: Monitor) -> Explored:
+    X, model = explored.scene.points, explored.model
     affordable = int(np.sqrt(SILHOUETTE_CELLS.get(model.p, OTHER_SILHOUETTE_CELLS) / X.shape[1]))
     points = some_rows(len(X), min(MOST_SILHOUETTES, affordable))
     some = X[points]
@@ -130,4 +131,5 @@ def _silhouettes(X: Floats, model: KMeans, monitor: Monitor) -> Silhouettes | No
         (values if len(each) == model.n_clusters_ else values_for(nearest(some, each, model.p))).mean()
         for each in tried
     ]
-    return None if np.isnan(values).any() else Silhouettes(points, values, np.array(by_count))
+    own = None if np.isnan(values).any() else Silhouettes(points, values)
+    return replace(explored, silhouettes=own, mean_silhouettes=tuple(by_count))

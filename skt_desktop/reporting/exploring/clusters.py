@@ -31,7 +31,9 @@ def clusters_view(explored: Explored, viewing: Viewing, monitor: Monitor) -> Vie
         plane_figure(TITLE, scene, components, pair, shown), components.place(model.centres_)[:, pair]
     )
     figures = [plane.figure()]
-    figures += [outcome_figure(explored)] if scene.outcome and not scene.by_columns else []
+    figures += (
+        [outcome_figure(explored)] if scene.outcome and not scene.by_columns and model.n_clusters_ > 1 else []
+    )
     figures += [_search_figure(explored, model.search_)] if model.search_ else []
     figures += [_silhouette_figure(explored, explored.silhouettes)] if explored.silhouettes else []
     sections = [column_groups_section(explored)] if scene.by_columns else profile_sections(explored)
@@ -124,10 +126,11 @@ def _number_sections(explored: Explored, figures: tuple[Figure, ...]) -> list[Se
     )
     blocks: list[Block] = [Paragraph(text), *[Figures(figures)] * bool(figures)]
     if found:
-        means = silhouettes.by_count if silhouettes else np.full(len(found.scores), np.nan)
         rows = tuple(
             (f"{k}{' (chosen)' * (k == found.chosen)}", plain(score), "" if np.isnan(mean) else f"{mean:.2f}")
-            for k, (score, mean) in enumerate(zip(found.scores, means, strict=True), start=1)
+            for k, (score, mean) in enumerate(
+                zip(found.scores, explored.mean_silhouettes, strict=True), start=1
+            )
         )
         blocks.append(
             Table(("K", f"{SCORES[found.criterion]}, against K = 1", "Mean silhouette"), rows, numeric=(1, 2))

@@ -127,7 +127,7 @@ def _choice(explored: Explored) -> pd.DataFrame:
             "criterion": found.criterion,
             "score": found.scores,
             "standard_error": found.errors,
-            "mean_silhouette": explored.silhouettes and explored.silhouettes.by_count,
+            "mean_silhouette": explored.mean_silhouettes,
             "chosen": np.where(counts == found.chosen, "yes", "no"),
         }
     )

@@ -17,18 +17,16 @@ NO_COLOUR = ""
 
 @dataclass(frozen=True, eq=False)
 class Silhouettes:
-    """Those of the `points`. `by_count[k]` is their mean at k + 1 clusters, where K was searched for."""
-
     points: Integers
     values: Floats
-    by_count: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Explored:
     """`components` are the method's own or, for one that groups, those of the PCA on which it is drawn.
 
-    `discriminants` is LDA's attempt to part the classes, for comparison.
+    `discriminants` is LDA's attempt to part the classes, for comparison. `mean_silhouettes` are at each K
+    that was tried.
     """
 
     scene: Scene
@@ -38,6 +36,7 @@ class Explored:
     components: Components
     discriminants: Separation | None = None
     silhouettes: Silhouettes | None = None
+    mean_silhouettes: tuple[float, ...] = ()
 
     @property
     def title(self) -> str:
