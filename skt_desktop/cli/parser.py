@@ -91,8 +91,10 @@ def _add_exploring(explore: _Options) -> None:
     _add_repeatable(
         explore, "--set", "NAME=VALUE", "a setting, as in n_clusters=3, kernel=spline or group=columns"
     )
+    add("--seed", metavar="N", help="decides the random starts of kmeans and som; default: 0")
     add("--axes", metavar="A,B", default="1,2", help="the two components to draw; default: 1,2")
     add("--colour", "--color", metavar="COL", help="the column that colours the points, or '' for none")
+    add("--map", metavar="VIEW", help="the map on page one, as in 'Hit counts' or 'Plane of age'")
 
 
 def _add_roles(command: _Options, outcome: str) -> None:

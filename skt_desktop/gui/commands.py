@@ -51,7 +51,9 @@ COMMANDS = {
     "compare": Command("&Analysis", "&Compare methods", ("Ctrl+Shift+R",), "compare", lambda c: c.can_run),
     "stability": Command("&Analysis", "Check sta&bility", is_enabled=lambda c: c.follow_ups.can_ask),
     "chance": Command("&Analysis", "&Test against chance", is_enabled=lambda c: c.follow_ups.can_ask),
-    "stop": Command("&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity),
+    "stop": Command(
+        "&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity or c.explorer.follower.is_busy
+    ),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
     "manual": Command("&Help", "&Manual", ("F1",), "help"),
     "about": Command("&Help", "&About SKT"),

@@ -15,7 +15,7 @@ from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import SettingError, SktError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
-from skt_desktop.gui.explorer import Explorer
+from skt_desktop.gui.explorer import EXPLORING, Explorer
 from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
 from skt_desktop.gui.recent import usual_paper
@@ -259,6 +259,8 @@ class Controller(QObject):
 
     def stop(self) -> None:
         """The window is free at once; the abandoned work ends at its next check, unheard."""
+        if self.activity is None or self.is_doing(EXPLORING):
+            self.explorer.stop()
         if self.activity:
             self.activity.job.stop()
             self._end_activity()
@@ -266,8 +268,9 @@ class Controller(QObject):
             self.announced.emit("Stopped. The earlier result is unchanged." if self.last_run else "Stopped.")
 
     def select(self, rows: ArrayLike) -> None:
-        """By their places in the table as it was read."""
-        selection = np.flatnonzero(np.bincount(np.asarray(rows, dtype=np.intp)))
+        """By their places in the table as it was read. Any that a filter has since left out are not taken."""
+        present = self.request.dataset.rows if self.project else NO_ROWS
+        selection = present[np.isin(present, np.asarray(rows, dtype=np.intp))]
         if not np.array_equal(selection, self.selection):
             self.selection = selection
             self.selection_changed.emit()
@@ -364,6 +367,7 @@ class Controller(QObject):
             self.table.preparer.stop()
             self.review = None
             self.dataset_changed.emit()
+            self.select(self.selection)
         self.announced.emit("")
         work = partial(review, project.request, self.review)
         if all(map(is_quick, filter(None, [project.request.dataset, project.request.test]))):

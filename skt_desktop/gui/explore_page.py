@@ -5,13 +5,12 @@ import time
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from skt_desktop.core.figures import Figure
 from skt_desktop.core.text import counted
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import OneLine, ProblemLabel, column_of, frame, label, row_of
 from skt_desktop.gui.explore_bar import ExploreBar
-from skt_desktop.gui.explorer import ACTIVITY
+from skt_desktop.gui.explorer import EXPLORING
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.gui.player import Player
 from skt_desktop.gui.sections_view import SectionsView
@@ -32,7 +31,6 @@ class ExplorePage(QWidget):
         super().__init__()
         self._controller, self._explorer = controller, controller.explorer
         self._shown: tuple[Exploration | None, bool] | None = None
-        self._figures: tuple[Figure, ...] = ()
         self._live_since = 0.0
         self.bar, self.player = ExploreBar(self._explorer), Player(self)
         self.text, self.problem = label(wrap=True), ProblemLabel()
@@ -81,7 +79,7 @@ class ExplorePage(QWidget):
             self.player.stop()
             return
         result = explorer.result
-        if isinstance(controller.live, Frame) and controller.is_doing(ACTIVITY):
+        if isinstance(controller.live, Frame) and controller.is_doing(EXPLORING):
             self._live_since = self._live_since if self.player.is_live else time.monotonic()
             self.player.follow(controller.live)
         elif self.player.is_live or (self._shown and result is not self._shown[0]):
@@ -89,7 +87,7 @@ class ExplorePage(QWidget):
         self.problem.show_problem(explorer.failure)
         is_current = result is not None and result.answers(controller.request)
         if result is None:
-            is_waiting = explorer.method.groups and not controller.is_doing(ACTIVITY)
+            is_waiting = explorer.method.groups and not controller.is_doing(EXPLORING)
             self.text.setText(explorer.method.summary + " Press Run." * is_waiting)
         if (result, is_current) != self._shown:
             self._show(result, is_current=is_current)

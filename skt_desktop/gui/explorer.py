@@ -17,7 +17,7 @@ from skt_desktop.workflows.project import Exploration
 if TYPE_CHECKING:
     from skt_desktop.gui.controller import Controller
 
-ACTIVITY = "Exploring"
+EXPLORING = "Exploring"
 
 
 class Explorer(QObject):
@@ -36,6 +36,7 @@ class Explorer(QObject):
         self.is_watched = self.is_dragged = False
         self._asked: tuple[object, ...] | None = None
         self._failure: SktError | None = None
+        self._running: Method | None = None
         self.follower = Background(self)
         self.follower.done.connect(self._keep)
         self.follower.failed.connect(self._fail)
@@ -84,7 +85,9 @@ class Explorer(QObject):
         )
 
     def view(self, **changes: Any) -> None:
-        self.viewing = replace(self.result.viewing if self.result else self.viewing, **changes)
+        self.viewing = replace(
+            settled_viewing(self.viewing, self.result.explored) if self.result else self.viewing, **changes
+        )
         self._catch_up()
 
     def watch(self, *, is_watched: bool) -> None:
@@ -95,19 +98,29 @@ class Explorer(QObject):
         self.follower.stop()
         self.viewing, self._asked, self._failure = Viewing(), None, None
 
+    def stop(self) -> None:
+        """A projection that is stopped does not start again by itself until something changes."""
+        is_running = self._controller.is_doing(EXPLORING) and self._running is self.method
+        if self.follower.is_busy or (is_running and not self.method.groups):
+            self.follower.stop()
+            self._asked = self._wanted
+            self._fail(SktError(f"Stopped. To go on, choose {self.method.label} under Method and press Run."))
+
     def run(self) -> None:
         self.follower.stop()
-        self._asked = self._failure = None
+        self._asked, self._failure, self._running = None, None, self.method
         self.started.emit()
         work = partial(explore, self._controller.request, self.viewing, self.result)
-        self._controller.start(ACTIVITY, ThreadJob(work), self._finish)
+        self._controller.start(EXPLORING, ThreadJob(work), self._finish)
 
     def _edit(self, **changes: Any) -> None:
         self._controller.edit(exploring=replace(self._controller.request.exploring, **changes))
 
     def _catch_up(self) -> None:
         controller = self._controller
-        if controller.project is None or not self.is_watched or controller.is_doing(ACTIVITY):
+        if controller.is_doing(EXPLORING) and self._running is not self.method:
+            controller.stop()
+        if controller.project is None or not self.is_watched or controller.is_doing(EXPLORING):
             return
         if self._asked == self._wanted or (self.is_dragged and self.follower.is_busy):
             return
@@ -117,7 +130,7 @@ class Explorer(QObject):
             self.follower.start(partial(explore, controller.request, self.viewing, result))
         elif result and result.viewing != settled_viewing(self.viewing, result.explored):
             self.follower.start(partial(look_again, result, self.viewing))
-        controller.progressed.emit()
+        controller.changed.emit()
 
     def _keep(self, exploration: Exploration) -> None:
         self._controller.keep_exploration(exploration)

@@ -118,6 +118,9 @@ class InteractiveView(PlotView):
             self._controller.select(rows_within(self.plot.figure, across, up))
         elif is_click and event.button() == Qt.MouseButton.LeftButton:
             readout = self.readout_at(position)
+            if readout and readout.is_of_columns:
+                self._controller.announced.emit(readout.text.replace("\n", ". "))
+                return
             self._controller.select(
                 np.r_[readout.rows if readout else (), self._controller.selection if is_adding else ()]
             )

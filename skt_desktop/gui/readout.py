@@ -31,6 +31,7 @@ class Readout:
 
     text: str
     rows: Sequence[int] = ()
+    is_of_columns: bool = False
 
 
 def read_out(figure: Figure, place: Pair, pixel: Pair) -> Readout | None:
@@ -84,7 +85,7 @@ def _of_many(figure: Figure, mark: Cloud | Links | Nodes, place: Pair, pixel: Pa
     if isinstance(mark, Nodes):
         value = "none" if np.isnan(mark.values[i]) else _number(mark.values[i]) + mark.scale.unit
         rows = () if mark.rows is None else mark.rows[mark.homes == i].tolist()
-        return Readout(f"{mark.details[i]}\n{figure.title}: {value}", rows)
+        return Readout(f"{mark.details[i]}\n{figure.title}: {value}", rows, mark.rows is None)
     if squares[i] > REACH_PIXELS**2:
         return None
     lines = [_line(figure.x, x[i]), _line(figure.y, y[i])]
@@ -95,7 +96,7 @@ def _of_many(figure: Figure, mark: Cloud | Links | Nodes, place: Pair, pixel: Pa
         )
         lines += [f"{tint.label}: {text}" if tint.scale or np.isnan(shade) else text] * bool(text)
     if isinstance(mark, Links) or mark.rows is None:
-        return Readout("\n".join([mark.names[i], *lines]))
+        return Readout("\n".join([mark.names[i], *lines]), is_of_columns=True)
     return Readout("\n".join([f"Row {mark.rows[i] + 1}", *lines]), [int(mark.rows[i])])
 
 

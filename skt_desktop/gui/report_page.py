@@ -77,6 +77,7 @@ class ReportPage(QWidget):
         return [each for each in Subject if self._controller.result_of(each)]
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._show_subjects()
         self._timer.start(0)
 
     def _show_options(self) -> None:
@@ -100,16 +101,19 @@ class ReportPage(QWidget):
     def _choose_subject(self) -> None:
         self._controller.show_subject(self.subject.value())
 
-    def _show_report(self) -> None:
-        project, result = self._controller.project, self._controller.shown_result
-        if project is None or result is None or not self.isVisible():
-            return
+    def _show_subjects(self) -> None:
         self.subject.offer([each.value for each in self.subjects], self.subjects)
         self.subject.show_value(self._controller.subject)
         for part in (self.subject, self._captions[self.subject]):
             part.setVisible(len(self.subjects) > 1)
         for key, tick in self.parts.items():
-            tick.setVisible(key in OWN_PARTS or not isinstance(result, Exploration))
+            tick.setVisible(key in OWN_PARTS or not isinstance(self._controller.shown_result, Exploration))
+
+    def _show_report(self) -> None:
+        project, result = self._controller.project, self._controller.shown_result
+        if project is None or result is None or not self.isVisible():
+            return
+        self._show_subjects()
         if self._shown != (result, project.report):
             is_revision = self._shown is not None and self._shown[0] is result
             self._shown = result, project.report

@@ -10,7 +10,7 @@ from skt_desktop.gui.controls import OneLine, column_of, label, restyle, row_of
 from skt_desktop.gui.data_page import DataPage
 from skt_desktop.gui.effects_page import EffectsPage
 from skt_desktop.gui.explore_page import ExplorePage
-from skt_desktop.gui.explorer import ACTIVITY
+from skt_desktop.gui.explorer import EXPLORING
 from skt_desktop.gui.report_page import ReportPage
 from skt_desktop.gui.robustness_page import RobustnessPage
 from skt_desktop.gui.sections_view import SectionsView
@@ -137,7 +137,7 @@ class ResultsPanel(QWidget):
         controller, explorer = self._controller, self._controller.explorer
         result, label = explorer.result, explorer.method.label
         is_current = result is not None and result.answers(controller.request)
-        is_working = controller.is_doing(ACTIVITY) or not (
+        is_working = controller.is_doing(EXPLORING) or not (
             explorer.method.groups or is_current or explorer.failure
         )
         restyle(self.state, "stale", result is not None and not is_current and not is_working)
@@ -172,6 +172,8 @@ class ResultsPanel(QWidget):
         restyle(self.state, "stale", is_stale)
         is_stopped = controller.comparison_problem if is_comparison else controller.problem
         step = "Settle what is highlighted, then press" if is_stopped else "Press"
+        if controller.request.exploring.is_chosen and not is_comparison:
+            step = "Choose a method that predicts, then press"
         step += " Compare" if is_comparison else " Run"
         if is_running and is_comparison:
             self.state.setText("Comparing.")

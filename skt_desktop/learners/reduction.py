@@ -72,8 +72,16 @@ class Model:
 
 
 class OnComponents(Opaque, Reduction):
+    model_: Model
+
     def __init__(self, learner: Any, inputs: str = "pca", n_components: int = 5) -> None:
         self.learner, self.inputs, self.n_components = learner, inputs, n_components
+
+    @property
+    def phrase(self) -> str:
+        """What it learns from, as in '5 PCA components'."""
+        count = len(self.model_.step.outputs_) if self.model_.step else 0
+        return counted(count, f"{'kernel ' * (self.inputs != 'pca')}PCA component")
 
     def _fit_matrix(self, problem: Problem, monitor: Monitor) -> Model:
         centre, step, notes = problem.X.mean(axis=0), None, []
@@ -83,7 +91,8 @@ class OnComponents(Opaque, Reduction):
             where = " in the kernel’s space" * isinstance(step, KernelPca)
             notes = [
                 f"The method was given {counted(len(step.outputs_), 'component')}, with "
-                f"{percent(min(step.explained_variance_ratio_.sum(), 1))} of the predictors’ variance{where}."
+                f"{percent(step.explained_variance_ratio_.sum().round(9))} of the predictors’ "
+                f"variance{where}."
             ]
         model = Model(centre, step, clone(self.learner), problem.origin, problem.unit)
         y = problem.origin + problem.unit * problem.outcome

@@ -72,7 +72,11 @@ def _entries_of(mark: Mark) -> list[Mark]:
     tint = mark.tint
     groups = [*tint.groups, *[(MISSING_TICK, Colour.BLANK)] * bool(np.isnan(tint.values).any())]
     own = [replace(mark, label=label, colour=colour, tint=None) for label, colour in groups]
-    return [*[replace(mark, label=tint.label)] * bool(tint.scale), *own[:MOST_GROUPS]]
+    if len(own) > MOST_GROUPS:
+        own[MOST_GROUPS - 2 :] = [
+            replace(own[-1], label=f"and {len(own) - MOST_GROUPS + 2} more", colour=Colour.BLANK)
+        ]
+    return [*[replace(mark, label=tint.label)] * bool(tint.scale), *own]
 
 
 def _text(mark: Mark) -> str:

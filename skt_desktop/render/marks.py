@@ -111,7 +111,7 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
         case Nodes():
             item.show_nodes(mark, theme)
         case Links():
-            pen = theme.pen(theme.colour(mark.colour, 1 if mark.names else 0.45))
+            pen = theme.pen(theme.colour(mark.colour, 1 if mark.names else 0.85))
             item.setData(mark.x.ravel(), mark.y.ravel(), pen=pen, connect="pairs", antialias=True)
         case Line():
             at = drawn(len(mark.x))
@@ -171,7 +171,7 @@ def _update_cells(rectangles: Any, cells: Cells, theme: Theme) -> None:
     if not at.any():
         return
     shares = (columns["value"][at] - cells.pale_at) / (cells.reach - cells.pale_at or np.inf)
-    steps = np.round((shares if cells.signed else shares.clip(0, 1)) * 32) / 32
+    steps = np.round(shares.clip(-1 if cells.signed else 0, 1) * 32) / 32
     colours = {step: cell_colour(cells, step, theme) for step in np.unique(steps)}
     brushes = {step: pg.mkBrush(colour) for step, colour in colours.items()}
     # An outline in the cell's own colour hides the seams that PDF viewers show between rectangles.

@@ -27,6 +27,7 @@ TICK_HEIGHT = 20
 CORNER = 36
 MOST_NOTE_LINES = 4
 PROPORTIONED_HEIGHT = 420
+LEAST_AREA = QSizeF(80, 50)
 LIST_FRAME, LIST_LINE = 116, 20
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -176,7 +177,7 @@ class Plot(pg.GraphicsWidget):
     def _in_proportion(self, room: QRectF, aspect: float) -> QRectF:
         across, up = np.ptp(self._whole, axis=1)
         size = QSizeF(across, up * aspect).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        area = QRectF(QPointF(), size)
+        area = QRectF(QPointF(), size.expandedTo(LEAST_AREA.boundedTo(room.size())))
         area.moveCenter(room.center())
         return area
 

@@ -9,6 +9,7 @@ from skt_desktop.core.report import Tile
 from skt_desktop.core.text import counted, percent
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.learners.records import History
+from skt_desktop.learners.reduction import OnComponents
 from skt_desktop.reporting.cautions import cautions
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.plots import LAYOUTS, OWN, Plots, arranged, at_threshold, draw
@@ -83,7 +84,8 @@ def final_overview(findings: Findings, plots: Plots) -> Overview:
         inputs = (
             (len(model.terms_), "term") if findings.is_readable else (len(cohort.predictors), "predictor")
         )
-        start = f"Predicts {cohort.target.label} from {counted(*inputs)}, in {population(cohort)}."
+        step = f"{model.phrase} of " if isinstance(model, OnComponents) else ""
+        start = f"Predicts {cohort.target.label} from {step}{counted(*inputs)}, in {population(cohort)}."
         sentences = [start, scored_on(held_out), *_how_well(findings)]
     figures = arranged(plots, LAYOUTS[cohort.target.kind].summary)
     return Overview(tiles(findings.estimates, held_out), " ".join(sentences), figures, cautions(findings))

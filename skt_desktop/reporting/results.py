@@ -6,6 +6,7 @@ from functools import cached_property
 from skt_desktop.core.figures import Figure
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.report import Block, Figures, Paragraph, Report, Section, Tiles
+from skt_desktop.learners.reduction import OnComponents
 from skt_desktop.reporting.cautions import limitations
 from skt_desktop.reporting.cohort_tables import cohort_sections
 from skt_desktop.reporting.document import (
@@ -54,7 +55,9 @@ class Results:
 
     @property
     def title(self) -> str:
-        return f"{self.findings.learner.label} model of {self.findings.cohort.target.label}"
+        model = self.findings.model
+        step = f", on {model.phrase}" if isinstance(model, OnComponents) else ""
+        return f"{self.findings.learner.label} model of {self.findings.cohort.target.label}{step}"
 
     @cached_property
     def plots(self) -> Plots:

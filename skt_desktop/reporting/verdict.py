@@ -6,7 +6,7 @@ from skt_desktop.core.text import listed
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.shown import shown_value
 from skt_desktop.reporting.standings import Standings
-from skt_desktop.validation.differences import differences, ranked
+from skt_desktop.validation.differences import LEVEL, differences, ranked
 from skt_desktop.validation.estimates import is_guessing
 
 
@@ -27,7 +27,13 @@ def verdict(standings: Standings) -> str:
     if is_guessing(scored[best].estimates, is_crossed=not scored[best].held_out.plan.is_separate):
         sentences.append("Even that is not shown to be better than guessing, so the ranking means little.")
     else:
-        if alike := [each.second for each in own if not each.is_clear]:
+        unclear = [each for each in own if not each.is_clear]
+        if ahead := [each.second for each in unclear if each.p < LEVEL]:
+            sentences.append(
+                f"It is ahead of {_labels(ahead)} here, but that could be chance, given how the folds vary "
+                "and how many methods were compared."
+            )
+        if alike := [each.second for each in unclear if each.second not in ahead]:
             sentences.append(
                 f"The data cannot tell it apart from {_labels(alike, 'or')}, which is not proof that they "
                 "are as good."

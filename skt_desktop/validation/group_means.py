@@ -21,18 +21,29 @@ class GroupMeans:
 def group_means(
     values: Floats, groups: Integers, count: int, patients: Integers, *, is_share: bool
 ) -> GroupMeans:
-    """A share's interval is Wilson's and a mean's Student's, on the variance between patients' totals."""
+    """The patients count as fewer where their rows are uneven, by Kish's rule.
+
+    A share's interval is Wilson's for that many, as if each patient's rows all agreed. A mean's is Student's,
+    on the jackknife over patients.
+    """
     known = ~np.isnan(values)
     values, groups = values[known], groups[known]
-    cells, cell = np.unique(patients[known] * count + groups, return_inverse=True)
-    rows, people = np.bincount(groups, minlength=count), np.bincount(cells % count, minlength=count)
+    cells, cell, own_rows = np.unique(
+        patients[known] * count + groups, return_inverse=True, return_counts=True
+    )
+    homes, rows = cells % count, np.bincount(groups, minlength=count)
     with np.errstate(divide="ignore", invalid="ignore"):
-        means = np.bincount(groups, values, count) / rows
-        variances = (
-            np.bincount(cells % count, np.bincount(cell, values - means[groups]) ** 2, count) / rows**2
+        means, in_effect = (
+            np.bincount(groups, values, count) / rows,
+            rows**2 / np.bincount(homes, own_rows**2, count),
         )
         if is_share:
-            in_effect = np.where(variances > 1e-20, np.minimum(means * (1 - means) / variances, rows), people)
             return GroupMeans(means, *wilson(means, in_effect))
-        margins = stdtrit(people - 1, 0.975) * np.sqrt(variances * people / (people - 1))
+        people, shifts = (
+            np.bincount(homes, minlength=count),
+            np.bincount(cell, values - means[groups]) / (rows[homes] - own_rows),
+        )
+        margins = stdtrit(in_effect - 1, 0.975) * np.sqrt(
+            np.bincount(homes, shifts**2, count) * (people - 1) / people
+        )
     return GroupMeans(means, means - margins, means + margins)

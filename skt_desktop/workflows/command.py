@@ -56,6 +56,7 @@ def exploring_command(request: "Request", explored: Explored, viewing: Viewing) 
     if (viewing.across, viewing.up) != (0, 1):
         options.append(("axes", f"{viewing.across + 1},{viewing.up + 1}"))
     options += [("colour", viewing.colour)] * (viewing.colour is not None)
+    options += [("map", viewing.map)] * (viewing.map is not None)
     # The column that splits the patients is left out for a reason that this command does not have.
     split = [request.roles.split] if request.roles.split else []
     roles = request.roles.leaving_out(split)

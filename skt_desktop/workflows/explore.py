@@ -16,7 +16,7 @@ from skt_desktop.learners.exploring.kmeans import KMeans
 from skt_desktop.learners.exploring.minkowski import distances, nearest
 from skt_desktop.learners.exploring.pca import Pca
 from skt_desktop.learners.exploring.registry import METHODS
-from skt_desktop.reporting.exploring.document import VIEWS
+from skt_desktop.reporting.exploring.document import view_of
 from skt_desktop.reporting.exploring.explored import NO_COLOUR, Explored, Silhouettes, Viewing
 from skt_desktop.reporting.exploring.parting import MOST_DISCRIMINATED
 from skt_desktop.reporting.exploring.scene import Components, Scene
@@ -77,7 +77,7 @@ def look_again(exploration: Exploration, viewing: Viewing, monitor: Monitor = UN
 
 def _seen(request: Request, explored: Explored, viewing: Viewing, monitor: Monitor) -> Exploration:
     viewing = settled_viewing(viewing, explored)
-    return Exploration(request, explored, viewing, VIEWS[explored.method.name](explored, viewing, monitor))
+    return Exploration(request, explored, viewing, view_of(explored, viewing, monitor))
 
 
 def settled_viewing(viewing: Viewing, explored: Explored) -> Viewing:
@@ -109,7 +109,8 @@ def _discriminants(scene: Scene, monitor: Monitor) -> Separation | None:
         return None
     X = scene.X if scene.X.shape[1] <= MOST_DISCRIMINATED else _components(Pca(), scene, monitor).scores
     monitor.report(0.7, "Comparing with LDA")
-    return separation(X, scene.outcome.y, scene.patients, judged_rows(scene.outcome.y, X.shape[1]), monitor)
+    y, classes = scene.outcome.y, len(scene.outcome.target.levels)
+    return separation(X, y, classes, judged_rows(y, scene.patients, X.shape[1]), monitor)
 
 
 def _with_silhouettes(explored: Explored, monitor: Monitor) -> Explored:

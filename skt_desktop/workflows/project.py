@@ -193,7 +193,8 @@ class Exploration:
         return self.request.question == request.question
 
     def command(self) -> Command:
-        return exploring_command(self.request, self.explored, self.viewing)
+        viewing = self.viewing if self.viewing.map in self.view.maps else replace(self.viewing, map=None)
+        return exploring_command(self.request, self.explored, viewing)
 
     def report(self, options: ReportOptions = AS_USUAL) -> Report:
         return exploration_report(self.explored, self.view, self.command(), options)

@@ -90,7 +90,7 @@ def _outcome(dataset: Dataset, roles: Roles) -> tuple[Outcome | None, list[str]]
         target = Target(column.name, OutcomeKind.CLASSES, is_simulated=dataset.is_simulated, classes=classes)
     except DataError:
         return None, [f"'{column.name}' could not be modelled as it stands, so it only colours the points."]
-    notes = [f"{counted(column.gaps, 'row')} with no value for the outcome, drawn in grey."] * bool(
-        column.gaps
-    )
+    notes = [
+        f"{counted(column.gaps, 'row')} with no value for the outcome, which are explored like the others."
+    ] * bool(column.gaps)
     return Outcome(target, outcome_values(column, target)), notes

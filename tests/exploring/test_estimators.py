@@ -74,12 +74,12 @@ def test_what_cannot_be_explored_is_refused(estimator, column, message):
         estimator().fit(pd.DataFrame({"a": column}, index=range(3)))
 
 
-def test_two_categories_weigh_as_a_number_and_more_as_one_fewer_numbers():
+def test_any_number_of_categories_weighs_as_one_number():
     random = np.random.default_rng(0)
     flag, stage = random.random(500) < 0.2, random.choice(list("abcd"), 500, p=[0.6, 0.2, 0.15, 0.05])
     as_text = Pca().fit_transform(pd.DataFrame({"flag": np.where(flag, "yes", "no")}))
     np.testing.assert_allclose(as_text[:, 0], (flag - flag.mean()) / flag.std(ddof=1))
-    np.testing.assert_allclose(Pca().fit(pd.DataFrame({"stage": stage})).explained_variance_, [500 / 499] * 3)
+    assert Pca().fit(pd.DataFrame({"stage": stage})).explained_variance_.sum() == pytest.approx(1)
 
 
 def test_a_gap_stands_at_the_mean():

@@ -76,9 +76,12 @@ def test_one_cloud_is_not_split_though_it_is_long_or_its_patients_repeat(criteri
     assert KMeans(criterion=criterion, max_clusters=5).fit(repeated, groups=patients).n_clusters_ == 1
 
 
-def test_a_yes_or_no_column_is_not_by_itself_two_clusters():
+@pytest.mark.parametrize("gaps", [0, 1, 30])
+def test_a_yes_or_no_column_is_not_by_itself_two_clusters(gaps):
     random = np.random.default_rng(0)
-    assert KMeans().fit(np.c_[random.normal(size=(400, 3)), random.random(400) < 0.4]).n_clusters_ == 1
+    X = np.c_[random.normal(size=(400, 3)), random.random(400) < 0.4]
+    X[:gaps, 3] = np.nan
+    assert KMeans().fit(X).n_clusters_ == 1
 
 
 def test_a_large_table_ends_as_low_as_scikit_learns():

@@ -10,7 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, ttest_1samp, zscore
 from sklearn.datasets import make_blobs, make_circles
-from sklearn.metrics import silhouette_samples
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score, silhouette_samples
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import skt_desktop
 from skt_desktop.cli import main
@@ -62,7 +64,8 @@ def test_the_command_gives_pythons_result_with_a_line_for_each_row(
         np.testing.assert_allclose(scores[model.outputs_], model.transform(X), atol=1e-8)
     text = pdf_text(tmp_path / "out/report.pdf")
     assert all(
-        each in text for each in ("not a certified medical device", "8 missing values", "drawn in grey")
+        each in text
+        for each in ("not a certified medical device", "8 missing values", "no value for the outcome")
     )
 
 
@@ -71,6 +74,7 @@ def test_the_command_gives_pythons_result_with_a_line_for_each_row(
     [
         "--method kernel-pca --set kernel=spline --axes 3,1 --colour age --outcome status --event Well",
         "--method kmeans --set n_clusters=3 --set p=1 --ignore score --event-if 'dose>40'",
+        "--method som --map 'Plane of age'",
     ],
 )
 def test_the_printed_command_repeats_it(options, clinic, run_command, tmp_path, monkeypatch):
@@ -91,6 +95,7 @@ def test_the_printed_command_repeats_it(options, clinic, run_command, tmp_path, 
         ("--method som --set rate=0.1", "sequential"),
         ("--method som --set group=columns --only dose --only age", "3 or more"),
         ("--axes 1,40", "from 1 to 5"),
+        ("--method som --map age", "Plane of age"),
         ("--axes 0,1", "as in 1,3"),
         ("--colour height", "no column 'height'"),
         ("--outcome status --event Dead", "no value 'Dead'"),
@@ -261,3 +266,59 @@ def test_a_profile_is_of_the_values_that_are_known(run_command):
     np.testing.assert_allclose(
         [means.get_group("lab"), means.get_group("sex = m")], [[10, 15], [1, 0]], atol=1e-9
     )
+
+
+def test_colouring_by_a_date_gives_only_its_year(clinic, run_command):
+    born = pd.Timestamp("1950-03-14") + pd.to_timedelta(np.arange(160) * 53, "D")
+    drawn = run_command(clinic.assign(born=born), "--colour born")("plots.csv").dropna(subset="row")
+    np.testing.assert_array_equal(drawn["value"], born.year)
+
+
+@pytest.mark.parametrize("is_share", [True, False])
+def test_intervals_hold_where_a_few_patients_have_most_of_the_rows(is_share):
+    random, sizes = np.random.default_rng(0), [1] * 20 + [40] * 2
+    own = (random.random((500, 22)) < 0.3).astype(float) if is_share else random.normal(0.3, size=(500, 22))
+    patients = np.arange(own.size).reshape(own.shape).repeat(sizes, axis=1).ravel()
+    found = group_means(own.ravel()[patients], patients // 22, 500, patients, is_share=is_share)
+    assert np.mean((found.low < 0.3) & (found.high > 0.3)) > 0.9
+
+
+def test_a_few_patients_with_many_rows_do_not_make_noise_separate(explored):
+    patients, claims = np.arange(60).repeat([1] * 54 + [30] * 6), 0
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        X = random.normal(size=(60, 4))[patients] + random.normal(size=(len(patients), 4)) / 10
+        table = (
+            pd.DataFrame(X).add_prefix("x").assign(patient=patients, y=random.permutation(60)[patients] % 2)
+        )
+        claims += "no more than chance" not in explored(table, roles={"outcome": "y"}).view.text
+    assert claims <= 1
+
+
+def test_a_continuous_outcomes_share_is_cross_validated(explored, clinic):
+    result = explored(clinic.drop(columns="status"), roles={"outcome": "score"})
+    plane, y = result.explored.components.scores[:, :2], clinic["score"]
+    share = r2_score(y, cross_val_predict(LinearRegression(), plane, y, cv=LeaveOneOut()))
+    assert f"predicts {share:.0%} of the variance of score" in result.view.text
+    assert "Too few patients" in explored(clinic.assign(score=y[:7]), roles={"outcome": "score"}).view.text
+
+
+def test_a_site_of_many_values_does_not_drown_the_numbers(explored):
+    X, truth = make_blobs([100, 80], 3, random_state=1)
+    table = (
+        pd.DataFrame(X)
+        .add_prefix("x")
+        .assign(site=np.random.default_rng(0).choice(list("abcdefghijkl"), 180))
+    )
+    result = explored(table, "kmeans")
+    np.testing.assert_array_equal(result.explored.model.labels_, truth)
+    assert result.explored.silhouettes.values.mean() > 0.4
+
+
+def test_the_headline_names_a_giveaway_and_quotes_no_tiny_cluster(explored, clinic):
+    table = clinic.assign(copy=clinic["status"], dose=[1e4, *clinic["dose"][1:]])
+    text = explored(table, "kmeans", roles={"outcome": "status", "event": "Sick"}, n_clusters=3).view.text
+    assert all(
+        each in text for each in ("and 1 patients", "In clusters of 10 or more", "outcome away: 'copy'")
+    )
+    assert "in cluster 3" not in text

@@ -45,7 +45,7 @@ def test_pca_appears_by_itself_and_follows_the_roles(user, clinic, save):
     assert (figure.y.label[:3], figure.subtitle) == ("PC3", "Coloured by dose")
     user.leave_out("age")
     user.leave_out("sex")
-    assert main_card(user).figure.y.label.startswith("No second component")
+    assert main_card(user).figure.y.label == "There is no second component"
     user.leave_out("dose")
     user.wait()
     assert "No column is left" in page.problem.text()
@@ -168,3 +168,32 @@ def test_a_cloud_of_any_size_is_drawn_in_its_place_and_colours(user, count):
         found = image.pixelColor(int(across * image.width()), int(down * image.height()))
         assert abs(found.hue() - QColor(colour).hue()) < 6
     assert image.pixelColor(image.width() // 2, image.height() // 2).saturation() < 20
+
+
+def test_choosing_another_way_ends_the_one_that_is_running(ready):
+    ready.choose(ready.model.method, METHODS["som"])
+    for name, value in [("rule", "sequential"), ("epochs", 10_000)]:
+        ready.controller.explorer.edit_setting(name, value, is_typed=False)
+    ready.click("run")
+    ready.choose(ready.model.method, METHODS["kernel-pca"])
+    assert main_card(ready).figure.title == "Kernel PCA projection"
+    assert "som" not in ready.controller.project.explorations
+
+
+def test_quick_changes_of_view_add_up_and_a_stopped_projection_waits_for_run(ready):
+    ready.wait()
+    explorer, page = ready.controller.explorer, ready.results.explore
+    explorer.view(across=2)
+    explorer.view(colour="age")
+    assert (main_card(ready).figure.x.label[:3], main_card(ready).figure.subtitle) == (
+        "PC3",
+        "Coloured by age",
+    )
+    explorer.view(up=0)
+    ready.click("stop")
+    assert main_card(ready).figure.y.label[:3] == "PC2"
+    assert page.problem.text().startswith("Stopped")
+    ready.choose(ready.model.method, METHODS["pca"])
+    ready.run()
+    assert main_card(ready).figure.y.label[:3] == "PC1"
+    assert not page.problem.isVisible()

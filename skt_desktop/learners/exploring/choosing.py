@@ -22,6 +22,7 @@ FOLDS = 5
 MOST_DIMENSIONS = 30
 PATIENTS_FOR_EACH_DIMENSION = 10
 PATIENTS_FOR_EACH_CLUSTER = 3
+ROUNDING = 1e-12
 RANGE = 4 / np.sqrt(12)
 """In steps whose rounding error is one standard deviation."""
 
@@ -76,7 +77,9 @@ def _judged(X: Floats, people: int, random: np.random.Generator) -> Floats:
 
     Without the blur, a column of 0 and 1 would by itself be two perfect clusters.
     """
-    gaps = np.diff(np.sort(X, axis=0), axis=0)
+    # A missing value stands at 0, between a column's true steps.
+    is_filled_in = np.abs(X) <= ROUNDING * np.abs(X).max(axis=0)
+    gaps = np.diff(np.sort(np.where(is_filled_in, X.min(axis=0), X), axis=0), axis=0)
     steps = gaps.min(axis=0, where=gaps > 0, initial=np.inf)
     blurred = X + random.normal(size=X.shape) * np.where(np.isfinite(steps), steps / 2, 0)
     blurred -= blurred.mean(axis=0)

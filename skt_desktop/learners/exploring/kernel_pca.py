@@ -30,7 +30,6 @@ FEW_ROWS = 100
 MOST_RESTARTS = 40
 LEAST_LANDMARK_EIGENVALUE = 1e-9
 DIAGONAL_ROWS = 64
-LEAST_WIDTH, MOST_WIDTH = 1e-6, 1e12
 
 
 @dataclass(eq=False, repr=False)
@@ -56,9 +55,10 @@ class KernelPca(Explorer):
         float | None,
         Amount(
             "Kernel width",
-            "The wider, the nearer the result is to plain PCA. For RBF it is in standard deviations.",
-            low=LEAST_WIDTH,
-            high=MOST_WIDTH,
+            "The wider, the nearer the result is to plain PCA. For RBF it is in standard deviations, "
+            "unless the units are kept.",
+            low=1e-6,
+            high=1e12,
             automatic="Automatic",
         ),
     ] = None

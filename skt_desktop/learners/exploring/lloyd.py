@@ -18,8 +18,11 @@ from skt_desktop.learners.exploring.minkowski import (
     lengths,
     nearest,
 )
+from skt_desktop.learners.records import TIE
 
 MOST_ROUNDS = 300
+MOST_CELLS = 2_000_000
+"""In the centres of the starts that run together."""
 ROWS_FOR_EACH_STRAY = 500
 """A rough search ends once no more than one row in so many changes its cluster."""
 
@@ -41,16 +44,22 @@ def rough_power(p: float) -> float:
 def best_of_starts(
     X: Floats, count: int, p: float, start: str, restarts: int, seed: int, monitor: Monitor
 ) -> Partition:
-    random = np.random.default_rng(seed)
-    if start == "random":
-        starts = X[[random.choice(len(X), count, replace=False) for _ in range(restarts)],]
-    else:
-        starts = _spread_out(X, count, restarts, rough_power(p), random, monitor)
+    random, at_once = np.random.default_rng(seed), max(MOST_CELLS // (count * X.shape[1]), 1)
     strays, caption = len(X) // ROWS_FOR_EACH_STRAY, f"Trying starts for K = {count}"
-    centres, labels, _ = settle(X, starts, rough_power(p), strays, monitor, caption)
-    costs = np.array([lengths(distances_to_own(X, centres[r], labels[:, r], p), p) for r in range(restarts)])
-    best = np.argmax(costs <= costs.min() * (1 + 1e-9))
-    return Partition(centres[best], labels[:, best], starts[best])
+    best, least = None, np.inf
+    for done in range(0, restarts, at_once):
+        several = min(at_once, restarts - done)
+        if start == "random":
+            starts = X[[random.choice(len(X), count, replace=False) for _ in range(several)],]
+        else:
+            starts = _spread_out(X, count, several, rough_power(p), random, monitor)
+        centres, labels, _ = settle(X, starts, rough_power(p), strays, monitor, caption)
+        for each in map(Partition, centres, labels.T, starts):
+            cost = float(lengths(distances_to_own(X, each.centres, each.labels, p), p))
+            if cost < least * (1 - TIE):
+                best, least = each, cost
+    assert best is not None
+    return best
 
 
 def _spread_out(

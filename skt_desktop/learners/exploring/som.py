@@ -9,6 +9,7 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import Amount, Choice, WholeNumber
+from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.encoding import MOST_CELLS
 from skt_desktop.learners.exploring.base import POWER, SEED, Explorer, Step
 from skt_desktop.learners.exploring.lattice import Lattice
@@ -157,7 +158,10 @@ class Som(Explorer, MapSettings):
         self.topographic_error_ = float(
             np.mean((lattice.neighbours[self.labels_] != second[:, None]).all(axis=1))
         )
-        ends, gaps = lattice.sides.ravel(), lengths(np.subtract(*nodes[lattice.sides.T]), self.p)
+        ends, blocks = lattice.sides.ravel(), row_blocks(len(lattice.sides), X.shape[1])
+        gaps = np.concatenate(
+            [lengths(np.subtract(*nodes[lattice.sides[some].T]), self.p) for some in blocks]
+        )
         self.u_matrix_ = np.bincount(ends, gaps.repeat(2)) / np.bincount(ends)
         self.outputs_ = ["Map x", "Map y"]
 

@@ -1,8 +1,8 @@
 """Any table as centred numbers, in which distances and variances can be measured.
 
-A number is z-scored by its sample standard deviation, and a gap in it stands at the mean. A column of two
-categories is z-scored as 0 and 1. Of more, each is an indicator over the root of its share, as in factor
-analysis of mixed data, so that k categories weigh as much as k - 1 numbers.
+A number is z-scored by its sample standard deviation, and a gap in it stands at the mean. A predictor's
+categories are indicators, scaled together to a summed variance of 1. Each predictor so weighs the same, and a
+site with many values cannot drown the others.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.arrays import Booleans, Floats, Integers
+from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.encoding import MOST_CELLS, Categories
@@ -19,6 +19,8 @@ from skt_desktop.learners.inputs import number_columns, number_rows
 
 ROUNDING = 1e-13
 """A spread below this share of the mean is a constant column's rounding error."""
+ZERO = 1e-9
+"""In standard deviations: what is left of a true 0 once it has been centred and put back."""
 LARGEST_SPREAD = 1e100
 
 
@@ -47,7 +49,8 @@ class Space:
 
     def in_units(self, places: Floats) -> Floats:
         """With a category as its share."""
-        return places * self.scales + self.means
+        values = places * self.scales + self.means
+        return np.where(np.abs(values) < ZERO * self.spreads, 0, values)
 
     def names(self, predictors: Sequence[str]) -> list[str]:
         return [
@@ -68,7 +71,6 @@ def learn_space(frame: pd.DataFrame, *, is_scaled: bool, monitor: Monitor) -> tu
     _check_size(len(frame), len(numbers) + len(indicated))
     owners = np.array([*numbers, *(p for p, _, _ in indicated)], dtype=np.intp)
     levels = [""] * len(numbers) + [each.labels[k] for _, each, k in indicated]
-    is_one_of_many = np.array([False] * len(numbers) + [not each.reference for _, each, _ in indicated])
 
     means, spreads, values = _centred(_columns(frame, numbers, categories))
     order = np.argsort(owners, kind="stable")
@@ -78,7 +80,7 @@ def learn_space(frame: pd.DataFrame, *, is_scaled: bool, monitor: Monitor) -> tu
     if not (spreads < LARGEST_SPREAD).all():
         name = frame.columns[owners[np.argmin(spreads < LARGEST_SPREAD)]]
         raise DataError(f"Column '{name}' holds numbers too large to work with. Rescale it, or leave it out.")
-    scales = _scales(means, spreads, is_one_of_many)[order] if is_scaled else np.ones(len(order))
+    scales = np.sqrt(np.bincount(owners, spreads**2))[owners[order]] if is_scaled else np.ones(len(order))
     if not np.array_equal(order, np.arange(len(values))):
         values = values[order]
     values /= scales[:, None]
@@ -107,10 +109,6 @@ def _centred(values: Floats) -> tuple[Floats, Floats, Floats]:
             means[j] = values[j, is_seen].sum() / max(seen[j], 1)
             centred[j] = np.where(is_seen, values[j] - means[j], 0)
         return means, np.sqrt(np.einsum("ij,ij->i", centred, centred) / np.maximum(seen - 1, 1)), centred
-
-
-def _scales(means: Floats, spreads: Floats, is_one_of_many: Booleans) -> Floats:
-    return np.where(is_one_of_many, np.sqrt(np.abs(means)), spreads)
 
 
 def _check_size(rows: int, columns: int) -> None:

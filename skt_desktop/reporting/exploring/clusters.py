@@ -18,8 +18,9 @@ from skt_desktop.reporting.exploring.profiles import (
 from skt_desktop.reporting.exploring.tints import cluster_tint, column_tint, group_colour
 
 TITLE = "Clusters on the PCA plane"
-VERDICTS = {0.5: "they are distinct", 0.25: "they touch or overlap", -1: "they are slices of one cloud"}
+VERDICTS = {0.5: "distinct", 0.25: "partly distinct", -1: "hardly distinct"}
 """By the mean silhouette, after Kaufman and Rousseeuw's bands."""
+MOST_SIZES = 6
 SCORES = {"bic": "BIC", "mdl": "Description length (bits)", "cv": "Held-out loss per patient"}
 
 
@@ -50,8 +51,10 @@ def _text(explored: Explored) -> str:
             f"By {CRITERIA[found.criterion]}, no grouping describes the {noun}s better than a single cloud. "
             "To split them all the same, set K."
         )
-    sizes = [f"{size:,}" for size in np.bincount(model.labels_)]
-    clusters = f"{counted(len(sizes), 'cluster')}, of {listed(sizes, most=10, quote='')} {noun}s"
+    sizes = np.bincount(model.labels_).tolist()
+    is_short = len(sizes) <= (MOST_SIZES if sizes[0] < 1000 else 2)
+    each = listed([f"{size:,}" for size in sizes], quote="") if is_short else f"{sizes[-1]:,} to {sizes[0]:,}"
+    clusters = f"{counted(len(sizes), 'cluster')}, of {each} {noun}s"
     sentences = [
         f"By {CRITERIA[found.criterion]} there are {clusters}."
         if found
@@ -64,7 +67,7 @@ def _text(explored: Explored) -> str:
     if explored.silhouettes:
         mean = explored.silhouettes.values.mean()
         verdict = next(words for least, words in VERDICTS.items() if mean >= least)
-        sentences.append(f"The mean silhouette is {mean:.2f}: {verdict}.")
+        sentences.append(f"The mean silhouette is {mean:.2f}, so on the whole they are {verdict}.")
     sentences += ["The centres were still moving at the last round."] * (not model.has_converged_)
     return " ".join(filter(None, [*sentences, outcome_text(explored)]))
 

@@ -1,7 +1,5 @@
 """The views of PCA and kernel PCA."""
 
-import numpy as np
-
 from skt_desktop.core.figures import Axis, Bars, Figure
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import percent
@@ -20,9 +18,9 @@ def components_view(explored: Explored, viewing: Viewing, monitor: Monitor) -> V
     scene, components, model = explored.scene, explored.components, explored.model
     pair, tint = (viewing.across, viewing.up), column_tint(scene, viewing.colour)
     projection = plane_figure(f"{explored.method.label} projection", scene, components, pair, tint)
-    shown = list(dict.fromkeys(pair))
+    shown = [k for k in dict.fromkeys(pair) if k < len(model.outputs_)] or [0]
     holds = f"{' and '.join(components.names[k] for k in shown)} hold{'s' * (len(shown) == 1)}"
-    share = percent(min(components.shares[shown].sum(), 1))
+    share = percent(components.shares[shown].sum().round(9))
     if isinstance(model, KernelPca):
         sentences = [
             f"{holds} {share} of the variance in the kernel’s space, at a width of {model.width_:g}."
@@ -44,7 +42,7 @@ def components_view(explored: Explored, viewing: Viewing, monitor: Monitor) -> V
 
 def _variance_figure(explored: Explored) -> Figure:
     shares = explored.model.explained_variance_ratio_[:MOST_BARS]
-    totals = np.minimum(shares.cumsum(), 1)
+    totals = shares.cumsum().round(9)
     texts = tuple(f"{share:.1%} ({percent(total)})" for share, total in zip(shares, totals, strict=True))
     return Figure(
         "Variance explained",

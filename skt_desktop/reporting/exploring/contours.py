@@ -50,4 +50,4 @@ def _lines(sides: Floats, heights: Floats) -> Links:
         np.stack([line[:-1], line[1:]], axis=1) for own in generator.multi_lines(levels) for line in own
     ]
     ends = np.concatenate([np.empty((0, 2, 2)), *pieces])
-    return Links(key="contours", x=ends[..., 0], y=ends[..., 1], colour=Colour.INK)
+    return Links(key="contours", x=ends[..., 0], y=ends[..., 1], colour=Colour.GUIDE)

@@ -1,9 +1,11 @@
 """An exploration's view, by its method, and its report."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Block, Bullets, Figures, Paragraph, Report, Section
+from skt_desktop.core.text import listed
 from skt_desktop.reporting.document import RESULTS, Command, ReportOptions, make_report, repeat_section
 from skt_desktop.reporting.exploring.clusters import clusters_view
 from skt_desktop.reporting.exploring.components import components_view
@@ -22,15 +24,25 @@ OWN_PARTS = ("flow", "methods", "repeat")
 """Those of a report's parts that an exploration has."""
 
 
+def view_of(explored: Explored, viewing: Viewing, monitor: Monitor) -> View:
+    view, giveaways = VIEWS[explored.method.name](explored, viewing, monitor), explored.scene.giveaways
+    if not giveaways:
+        return view
+    return replace(
+        view, text=f"{view.text} Left out, as giving the outcome away: {listed(giveaways, most=3)}."
+    )
+
+
 def methods_section(explored: Explored) -> Section:
     scene = explored.scene
     data = f"The data were {scene.size}. " + (
         "Columns were centred, and kept their units."
         if explored.settings["scaling"] == "none"
-        else "Numbers and two-valued categories were z-scored. With more values, each category was an "
-        "indicator over the root of its share."
+        else "Numbers were z-scored, and a predictor’s categories together weigh as one number."
     )
-    data += " The outcome had no part in the method." * bool(scene.roles.outcome)
+    if scene.roles.outcome:
+        but = ", but for leaving out the columns that give it away" * bool(scene.giveaways)
+        data += f" The outcome had no part in the method{but}."
     data += " The columns were the points, so that correlated ones lie close together." * scene.by_columns
     settings = "; ".join(f"{label}: {value}" for label, value in explored.settings_lines())
     caution = (

@@ -6,6 +6,7 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.figures import Axis, Colour, Figure, Line, Links
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.reporting.exploring.explored import Explored
+from skt_desktop.reporting.exploring.scene import GAPS_WEAKEN
 
 MOST_ARROWS = 10
 MOST_ROWS = 30
@@ -60,6 +61,7 @@ def loadings_section(explored: Explored, pair: tuple[int, int]) -> Section:
         "A loading is a column’s correlation with a component. Patients who lie in an arrow’s direction have "
         "high values of that column, and long arrows that point the same way are correlated columns."
     )
+    text += GAPS_WEAKEN * explored.scene.has_gaps
     if len(names) > MOST_ROWS:
         text += f" The table has the {MOST_ROWS} longest, and loadings.csv has them all."
     return Section("Loadings", (Paragraph(text), Figures((figure,)), table))

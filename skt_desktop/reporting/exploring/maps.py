@@ -1,7 +1,7 @@
 """The views of a self-organising map."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -49,6 +49,10 @@ class Atlas:
             self.members.setdefault(node, []).append(name)
         for node, names in self.members.items():
             self._details[node] += f"\n{listed(names, 12, '')}"
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return self._scene.space.in_units(self._model.nodes_)
 
     def outcome_views(self) -> dict[str, Callable[[], Figure]]:
         outcome = None if self._scene.by_columns else self._scene.outcome
@@ -99,11 +103,11 @@ class Atlas:
             )
         rate = float(np.nanmean(values))
         scale = Scale(0, 100, middle=100 * rate, unit="%")
-        return self._figure(title, name, f"smoothed; pale is the overall {percent(rate)}", 100 * means, scale)
+        return self._figure(title, name, f"smoothed; grey is the overall {percent(rate)}", 100 * means, scale)
 
     def _plane(self, column: int) -> Figure:
         scene, space = self._scene, self._scene.space
-        values = self._model.nodes_[:, column] * space.scales[column] + space.means[column]
+        values = self._weights[:, column]
         if space.levels[column]:
             values, scale = 100 * values.clip(0, 1), Scale(0, 100, is_vivid=True, unit="%")
         else:
@@ -168,6 +172,9 @@ def map_view(explored: Explored, viewing: Viewing, monitor: Monitor) -> View:
         f"Its quantisation error is {significant(model.quantisation_error_)}, the mean distance to a node. "
         f"Its topographic error is {percent(model.topographic_error_)}, the share whose two best nodes do "
         "not touch."
+    )
+    text += f" With more nodes than {scene.noun}s, those errors mean little." * (
+        len(lattice) > len(scene.points)
     )
     return View(text, (grid, views[chosen]()), tuple(sections), tuple(views))
 

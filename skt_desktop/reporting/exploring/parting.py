@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from skt_desktop.core.arrays import Floats
+from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import counted, percent
+from skt_desktop.learners.exploring.minkowski import centres_of
 from skt_desktop.reporting.exploring.explored import Explored
 from skt_desktop.reporting.exploring.plane import cloud_of
 from skt_desktop.reporting.exploring.tints import column_tint
 from skt_desktop.reporting.projection import in_strips
-from skt_desktop.validation.separation import FOLDS, separation
+from skt_desktop.validation.separation import FOLDS, one_row_each, predicted_share, separation
 
 MOST_DISCRIMINATED = 1000
 """With more columns, LDA is given the leading principal components instead."""
 VERDICTS = {0.9: "separate well", 0.75: "separate in part", 0.0: "overlap widely"}
 CLEARLY_MORE = 0.1
 CHANCE_RATIO = 6
+FEWEST_PATIENTS = 10
 
 
 def parting_text(explored: Explored, shown: list[int], monitor: Monitor) -> str:
@@ -26,10 +28,14 @@ def parting_text(explored: Explored, shown: list[int], monitor: Monitor) -> str:
         return "" if scene.roles.outcome else "Choose an outcome to see how far its classes separate."
     target, y = scene.outcome.target, scene.outcome.y
     if not target.levels:
-        known = ~np.isnan(y)
-        share = percent(_share_explained(scores[:, shown][known], y[known]))
-        return f"A plane through the points shown accounts for {share} of the variance of {target.label}."
-    if lda is None or not (here := separation(scores[:, shown], y, scene.patients, lda.rows, monitor)):
+        if len(rows := one_row_each(y, scene.patients)) < FEWEST_PATIENTS:
+            return f"Too few patients have a value of {target.column} to judge how the components follow it."
+        share = percent(predicted_share(scores[:, shown][rows], y[rows]))
+        return (
+            f"A plane through these components predicts {share} of the variance of {target.label} "
+            "(cross-validated)."
+        )
+    if lda is None or not (here := separation(scores[:, shown], y, len(target.levels), lda.rows, monitor)):
         return f"A class of {target.column} has too few patients to judge how far the classes separate."
     verdict = next(words for least, words in VERDICTS.items() if here.auc >= least)
     verdict = verdict if here.is_beyond_chance else "separate no more than chance could"
@@ -38,19 +44,18 @@ def parting_text(explored: Explored, shown: list[int], monitor: Monitor) -> str:
         f"AUC {here.auc:.2f}, against {lda.auc:.2f} for LDA on {_lda_inputs(explored)} (both "
         "cross-validated)."
     )
-    indicators = np.eye(len(target.levels))[y[lda.rows].astype(np.intp)]
-    telling = np.array([_share_explained(indicators, each) for each in scores[lda.rows].T])
+    telling = _shares_between(scores[lda.rows], y[lda.rows].astype(np.intp))
     # Of many components, one will always seem to tell a few patients apart.
-    chance = CHANCE_RATIO * len(target.levels) / len(np.unique(scene.patients[lda.rows]))
+    chance = CHANCE_RATIO * len(target.levels) / len(lda.rows)
     if telling.max() > telling[shown].max() + max(CLEARLY_MORE, chance):
         text += f" They differ more along {explored.components.names[telling.argmax()]}."
     return text
 
 
-def _share_explained(X: Floats, y: Floats) -> float:
-    X, y = X - X.mean(axis=0), y - y.mean()
-    fitted = X @ np.linalg.lstsq(X.T @ X, X.T @ y, rcond=1e-10)[0]
-    return float(np.clip(fitted @ y / (y @ y or 1), 0, 1))
+def _shares_between(scores: Floats, classes: Integers) -> Floats:
+    """For each component, the share of its variance that lies between the classes."""
+    means = centres_of(scores, classes, classes.max() + 1, 2)[classes]
+    return means.var(axis=0) / scores.var(axis=0).clip(1e-300)
 
 
 def _lda_inputs(explored: Explored) -> str:
@@ -84,5 +89,8 @@ def discriminant_sections(explored: Explored) -> list[Section]:
         f"perfect{'; it is the mean of each class against the rest' * (len(target.levels) > 2)}."
     )
     if len(lda.rows) < np.count_nonzero(~np.isnan(scene.outcome.y)):
-        text += f" It is judged on {len(lda.rows):,} rows, drawn evenly from the classes."
+        text += (
+            f" It is judged on {len(lda.rows):,} of the rows, drawn at random and each from a different "
+            "patient."
+        )
     return [Section("LDA, for comparison", (Paragraph(text), Figures((figure,))))]

@@ -13,6 +13,8 @@ MOST_POINTS_LIVE = 1_500
 
 
 def component_axis(components: Components, k: int) -> Axis:
+    if k >= len(components.model.outputs_):
+        return Axis("There is no second component")
     return Axis(f"{components.names[k]} ({percent(components.shares[k])} of the variance)")
 
 
@@ -60,7 +62,7 @@ class Frame:
         x, y = self.places.T
         mark: Mark = Points(key="centres", x=x, y=y, shape="centre")
         if self.linked is not None:
-            mark = Links(key="grid", x=x[self.linked], y=y[self.linked], colour=Colour.INK)
+            mark = Links(key="grid", x=x[self.linked], y=y[self.linked], colour=Colour.GUIDE)
         subtitle = self.caption or self.backdrop.subtitle
         return replace(self.backdrop, marks=(*self.backdrop.marks, mark), subtitle=subtitle)
 

@@ -8,12 +8,17 @@ from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import listed, percent, plain
 from skt_desktop.learners.exploring.minkowski import centres_of
 from skt_desktop.reporting.exploring.explored import Explored
-from skt_desktop.reporting.exploring.scene import Scene
+from skt_desktop.reporting.exploring.scene import GAPS_WEAKEN, Scene
 from skt_desktop.validation.group_means import GroupMeans, group_means
 
 MOST_DRAWN = 12
 MOST_LISTED = 30
+OUTCOME_TITLE = "Outcome by cluster"
 ROUNDING = 1e-12
+FEWEST_TO_QUOTE = 10
+MOST_INTERVALS = 30
+FULL_COLOUR = 2.0
+"""In standard deviations. An outlier’s own cluster would otherwise leave all the others pale."""
 MOST_MARKS = 3
 LEAST_MARK = 0.5
 """In standard deviations, for a column to be said to mark a cluster out."""
@@ -63,11 +68,16 @@ def outcome_text(explored: Explored) -> str:
     if len(outcomes) != 1 or outcome is None or explored.model.n_clusters_ == 1:
         return ""
     ((name, means),), is_share = outcomes.items(), bool(outcome.target.levels)
+    is_sizeable = np.bincount(explored.model.labels_) >= FEWEST_TO_QUOTE
+    values = np.where(is_sizeable, means.values, np.nan)
+    if len(np.unique(values[~np.isnan(values)])) < 2:
+        return ""
     low, high = (
-        f"{_shown(means.values[k], is_share=is_share)} in cluster {k + 1}"
-        for k in (np.nanargmin(means.values), np.nanargmax(means.values))
+        f"{_shown(values[k], is_share=is_share)} in cluster {k + 1}"
+        for k in (np.nanargmin(values), np.nanargmax(values))
     )
-    return f"The {'rate' if is_share else 'mean'} of {name} runs from {low} to {high}."
+    start = "The" if is_sizeable.all() else f"In clusters of {FEWEST_TO_QUOTE} or more, the"
+    return f"{start} {'rate' if is_share else 'mean'} of {name} runs from {low} to {high}."
 
 
 def outcome_figure(explored: Explored) -> Figure:
@@ -75,6 +85,14 @@ def outcome_figure(explored: Explored) -> Figure:
     assert scene.outcome is not None
     target = scene.outcome.target
     is_share, is_alone = bool(target.levels), len(outcomes) == 1
+    clusters = Axis("", categories=tuple(f"Cluster {k + 1}" for k in range(explored.model.n_clusters_)))
+    if not is_alone and len(outcomes) * len(clusters.categories) > MOST_INTERVALS:
+        rates = 100 * np.array([means.values for means in outcomes.values()])
+        x, y = (np.arange(float(count)) for count in rates.shape)
+        cells = Cells(key="rate", label="% of the cluster", x=x, y=y, values=rates, limit=100)
+        return Figure(
+            OUTCOME_TITLE, target.label, Axis(target.column, categories=target.classes), clusters, (cells,)
+        )
     unit, own_colour = (100, Colour.EVENT) if is_share else (1, Colour.MODEL)
     marks: list[Mark] = [
         Spans(
@@ -100,8 +118,7 @@ def outcome_figure(explored: Explored) -> Figure:
             )
         )
     across = Axis(f"{'Rate (%)' if is_share else 'Mean'}, with its 95% interval", covers=(0,) * is_share)
-    clusters = tuple(f"Cluster {k + 1}" for k in range(explored.model.n_clusters_))
-    return Figure("Outcome by cluster", target.label, across, Axis("", categories=clusters), tuple(marks))
+    return Figure(OUTCOME_TITLE, target.label, across, clusters, tuple(marks))
 
 
 def profile_sections(explored: Explored) -> list[Section]:
@@ -119,6 +136,7 @@ def profile_sections(explored: Explored) -> list[Section]:
         y=np.arange(float(len(drawn))),
         values=scores[:, drawn],
         signed=True,
+        limit=min(float(np.nanmax(np.abs(scores))), FULL_COLOUR),
         blank="no values",
     )
     figure = Figure(
@@ -191,5 +209,6 @@ def column_groups_section(explored: Explored) -> Section:
         "Columns in a cluster rise and fall together, so one can often stand for the rest. The most typical "
         "comes first. Columns that run opposite ways count as far apart."
     )
+    text += GAPS_WEAKEN * scene.has_gaps
     table = Table(("Cluster", "Columns", "Mean correlation", "Members"), tuple(rows), numeric=(1, 2))
     return Section("The clusters", (Paragraph(text), table))

@@ -10,10 +10,13 @@ from skt_desktop.core.text import counted
 from skt_desktop.learners.exploring.kernel_pca import KernelPca
 from skt_desktop.learners.exploring.pca import Pca
 from skt_desktop.learners.exploring.space import Space
+from skt_desktop.tables.assignment import Assignment, Role, assign
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target
+
+GAPS_WEAKEN = " Missing values stand at the mean, which weakens a column’s correlations."
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,19 @@ class Scene:
         return self.space.names([column.caption for column in self.predictors])
 
     @property
+    def giveaways(self) -> list[str]:
+        """The columns that would be explored, were there no outcome."""
+        assignment, plain = assign(self.dataset, self.roles), Assignment(self.roles, {})
+        held = filter(assignment.is_held_back, assignment.giveaways)
+        return [
+            name for name in held if (c := self.dataset.columns.get(name)) and plain.of(c) is Role.PREDICTOR
+        ]
+
+    @property
+    def has_gaps(self) -> bool:
+        return any(column.gaps for column in self.predictors)
+
+    @property
     def noun(self) -> str:
         """What a point is."""
         return "column" if self.by_columns else "row" if self.patient_count < len(self.X) else "patient"
@@ -94,7 +110,7 @@ class Components:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (*self.model.outputs_, "No second component")[: self.scores.shape[1]]
+        return (*self.model.outputs_, "None")[: self.scores.shape[1]]
 
     @property
     def shares(self) -> Floats:

@@ -1,8 +1,11 @@
 """The colours of the points: by the outcome, by any other column, or by cluster."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.errors import DataError
 from skt_desktop.core.figures import ClassColour, Colour, Paint, Scale, Tint
 from skt_desktop.reporting.exploring.explored import NO_COLOUR
 from skt_desktop.reporting.exploring.scene import Scene
@@ -37,7 +40,9 @@ def column_tint(scene: Scene, name: str | None) -> Tint | None:
         return Tint(target.label, y, groups=class_groups(target)) if target.levels else _by_amount(column, y)
     is_amount = column.is_numeric and column.distinct > MOST_NUMBERED_CLASSES
     if column.kind is ColumnKind.DATE:
-        return _by_amount(column, frame_of([column])[name].to_numpy())
+        # By whole years, since a day could name a patient. Ambiguous dates are only told apart.
+        with suppress(DataError):
+            return _by_amount(column, np.floor(frame_of([column])[name].to_numpy()))
     if name == scene.roles.patient or is_private(scene.dataset, [name]):
         return _by_group(column, is_named=False)
     return _by_amount(column, column.values.to_numpy()) if is_amount else _by_group(column, is_named=True)
@@ -48,9 +53,11 @@ def _by_amount(column: Column, values: Floats) -> Tint:
     low, high = np.nanquantile(values, [TAILS, 1 - TAILS], method="nearest")
     if low == high:
         low, high = np.nanmin(values), np.nanmax(values)
-    if column.kind is ColumnKind.DATE:
-        low, high = np.floor(low), np.ceil(high)
-    return Tint(column.caption, values, Scale(float(low), float(high), is_vivid=True))
+    return Tint(
+        column.caption + " (year)" * (column.kind is ColumnKind.DATE),
+        values,
+        Scale(float(low), float(high), is_vivid=True),
+    )
 
 
 def _by_group(column: Column, *, is_named: bool) -> Tint:
