@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTableView
 
 from skt_desktop.gui.appearance import Appearance
@@ -19,12 +20,17 @@ class DataView(DatasetTable):
             # To paint a section, a header would ask the model about each of its selected cells.
             header.setSelectionModel(QItemSelectionModel(self.source, header))
         self._controller = controller
-        self._is_in_step = False
+        self._is_in_step = self._is_behind = False
         self.selectionModel().selectionChanged.connect(self._report_selection)
         self.horizontalHeader().sortIndicatorChanged.connect(self._show_selection)
         controller.opened.connect(self._rewind)
         controller.dataset_changed.connect(self._load)
         controller.selection_changed.connect(self._show_selection)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._is_behind:
+            self._show_selection()
 
     def _rewind(self) -> None:
         self.verticalScrollBar().setValue(0)
@@ -46,7 +52,8 @@ class DataView(DatasetTable):
             self._is_in_step = False
 
     def _show_selection(self) -> None:
-        if self._is_in_step:
+        self._is_behind = not self.isVisible()
+        if self._is_in_step or self._is_behind:
             return
         self._is_in_step = True
         selection, source = self._controller.selection, self.source

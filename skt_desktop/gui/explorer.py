@@ -70,6 +70,16 @@ class Explorer(QObject):
         return self._failure if self._asked == self._wanted else None
 
     @property
+    def _is_reviewed(self) -> bool:
+        """Until then, exploring would repeat the review's search for giveaways."""
+        review, request = self._controller.review, self._controller.request
+        is_known = review is not None and (review.request.dataset, review.request.roles) == (
+            request.dataset,
+            request.roles,
+        )
+        return is_known or not self._controller.reviewer.is_busy
+
+    @property
     def _wanted(self) -> tuple[object, ...]:
         return self._controller.request.question, self.viewing
 
@@ -127,6 +137,9 @@ class Explorer(QObject):
         self.follower.stop()
         self._asked, self._failure, result = self._wanted, None, self.result
         if not self.method.groups and not (result and result.answers(controller.request)):
+            if not self._is_reviewed:
+                self._asked = None
+                return
             self.follower.start(partial(explore, controller.request, self.viewing, result))
         elif result and result.viewing != settled_viewing(self.viewing, result.explored):
             self.follower.start(partial(look_again, result, self.viewing))

@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from skt_desktop.reporting.exploring.plane import Frame
 
-TICK_MS = 16
+TICK_MS = 20
 SECONDS_A_FRAME = 0.25
 MOST_SECONDS = 1.5
-EASING = 0.3
+EASING = 0.35
 """Of the way to the latest frame, at each tick."""
+TICKS_TO_ARRIVE = 15
 SETTLING_SECONDS = 0.15
 
 
@@ -25,6 +26,7 @@ class Player(QObject):
         self.frame: Frame | None = None
         self._frames: Sequence[Frame] = ()
         self._started: float | None = None
+        self._ticks_left = 0
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -34,6 +36,8 @@ class Player(QObject):
 
     def follow(self, latest: Frame) -> None:
         """Head for this one, until told of another."""
+        if not self._frames or latest is not self._frames[0]:
+            self._ticks_left = TICKS_TO_ARRIVE
         self._frames, self._started = (latest,), None
         if not self._timer.isActive():
             self._timer.start()
@@ -50,7 +54,10 @@ class Player(QObject):
             self.moved.emit()
 
     def _tick(self) -> None:
-        place = 0
+        place, self._ticks_left = 0, self._ticks_left - 1
+        if self._started is None and self._ticks_left < 0:
+            # Drawing holds the training up, so a frame that has been reached is not drawn again.
+            return
         if self._started is not None:
             seconds, length = (
                 time.monotonic() - self._started,

@@ -67,7 +67,7 @@ def frame_of(columns: Sequence[Column]) -> pd.DataFrame:
     """As an estimator takes them, with a date as its year."""
     return pd.DataFrame(
         {
-            c.name: as_years(c.values) if c.kind is ColumnKind.DATE and not c.is_numeric else c.values
+            c.name: as_years(c.values) if c.kind is ColumnKind.DATE and not c.is_numeric else c.array
             for c in columns
         }
     )

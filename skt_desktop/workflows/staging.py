@@ -10,7 +10,7 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.text import counted, listed
 from skt_desktop.learners.exploring.base import some_rows
-from skt_desktop.learners.exploring.space import learn_space
+from skt_desktop.learners.exploring.space import check_size, learn_space
 from skt_desktop.reporting.exploring.scene import Outcome, Scene
 from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.cohort import filter_notes, frame_of, left_out_notes, row_patients
@@ -32,6 +32,7 @@ def stage(dataset: Dataset, roles: Roles, monitor: Monitor, *, is_scaled: bool) 
         raise DataError(
             f"The table has {counted(dataset.row_count, 'row')}. Exploring takes {FEWEST_POINTS} or more."
         )
+    check_size(dataset.row_count, len(predictors))
     space, X = learn_space(frame_of(predictors), is_scaled=is_scaled, monitor=monitor)
     patients = number_groups(row_patients(dataset, roles))
     together = join_groups(patients, dataset.repeats.groups) if dataset.repeats else patients

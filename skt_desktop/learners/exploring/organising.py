@@ -11,7 +11,7 @@ import numpy as np
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.distances import row_blocks
-from skt_desktop.learners.exploring.base import Step
+from skt_desktop.learners.exploring.base import Step, some_rows
 from skt_desktop.learners.exploring.lattice import Lattice
 from skt_desktop.learners.exploring.minkowski import CACHE_CELLS, lengths, membership, remoteness
 
@@ -19,6 +19,7 @@ LEAST_EXPONENT = -100.0
 """Below it a weight is as good as 0, and arithmetic on it takes a far slower path."""
 RUNNER_UP_PULL = 0.1
 OVERSHOOT = 1.8
+MOST_ROWS_EARLY, WHOLE_EPOCHS = 50_000, 2
 LAST_RATE_SHARE = 0.04
 MOST_STEPS_UNSEEN = 500
 FEWEST_VIEWS = 60
@@ -64,10 +65,14 @@ def train_in_batches(
     There are two departures, which together give lower errors of both kinds. The nearest of the unit's
     neighbours gets RUNNER_UP_PULL more weight, which keeps the map smooth at a small radius. And each step
     but the first and the last goes OVERSHOOT times as far, which saves about two epochs in three.
+
+    Of a large table, all but the last WHOLE_EPOCHS see a sample.
     """
-    squares = lattice.squares()
+    squares, whole = lattice.squares(), X
+    sample = X[some_rows(len(X), MOST_ROWS_EARLY)] if len(X) > MOST_ROWS_EARLY else X
     for epoch, radius in enumerate(schedule.radius(np.linspace(1, 0, schedule.epochs)[::-1])):
         monitor.report(epoch / schedule.epochs, f"Epoch {epoch + 1} of {schedule.epochs}")
+        X = sample if epoch < schedule.epochs - WHOLE_EPOCHS else whole
         best, second = best_two(X, nodes, p, monitor, lattice.neighbours)
         hits, pulls = (np.bincount(each, minlength=len(nodes)) for each in (best, second))
         exponents = squares[:, hits > 0] * (-0.5 / radius**2)

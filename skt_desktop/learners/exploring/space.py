@@ -68,7 +68,7 @@ def learn_space(frame: pd.DataFrame, *, is_scaled: bool, monitor: Monitor) -> tu
         monitor.check()
         categories[p] = Categories.learn(frame.iloc[:, p], with_reference=False)
     indicated = [(p, each, k) for p, each in categories.items() for k in each.indicated]
-    _check_size(len(frame), len(numbers) + len(indicated))
+    check_size(len(frame), len(numbers) + len(indicated))
     owners = np.array([*numbers, *(p for p, _, _ in indicated)], dtype=np.intp)
     levels = [""] * len(numbers) + [each.labels[k] for _, each, k in indicated]
 
@@ -111,7 +111,7 @@ def _centred(values: Floats) -> tuple[Floats, Floats, Floats]:
         return means, np.sqrt(np.einsum("ij,ij->i", centred, centred) / np.maximum(seen - 1, 1)), centred
 
 
-def _check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
         raise DataError(
             f"Exploring would hold {rows:,} rows by {columns:,} columns, counting each category, and takes "
