@@ -79,8 +79,13 @@ def create_items(mark: Mark) -> list[Any]:
     match mark:
         case Points(shape="centre"):
             return []
-        case Line() | Links():
+        case Line():
             return [pg.PlotCurveItem(antialias=True)]
+        case Links():
+            lines = pg.PlotCurveItem(antialias=True)
+            # Qt is slow to stroke one path that crosses itself often, once the pen is over a pixel wide.
+            lines.setSegmentedLineMode("on")
+            return [lines]
         case Cloud():
             return create_dots()
         case Nodes():

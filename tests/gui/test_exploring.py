@@ -147,6 +147,7 @@ def test_a_selection_goes_from_a_plot_to_the_table_and_back(ready):
     ready.look_at(ready.results.explore)
     np.testing.assert_allclose(main_card(ready)._ring.getData()[0], cloud.x[rows])
     ready.click(ready.results.explore.clear)
+    ready.look_at(ready.results.data)
     assert table.source.order.tolist() == list(range(160))
 
 

@@ -230,6 +230,7 @@ def test_a_selected_patient_stays_the_same_one_after_a_filter(fitted, clinic):
     select(fitted, "age")
     fitted.type(command(fitted, "filter").rows.value, "60")
     fitted.confirm()
+    fitted.look_at(fitted.results.data)
     (index,) = fitted.results.data.table.selectionModel().selectedRows()
     assert (index.row(), index.data(), fitted.controller.selected_row) == (5, clinic["patient_id"][row], row)
 

@@ -73,6 +73,7 @@ def test_hovering_reads_a_patient_and_clicking_selects_them_everywhere(user, cli
     place = where(scatter, points.x[row], points.y[row])
     assert scatter.view.readout_at(place).text.startswith(f"Row {row + 1}")
     qtbot.mouseClick(scatter.view.viewport(), Qt.LeftButton, pos=place)
+    user.look_at(user.results.data)
     (selected,) = user.results.data.table.selectionModel().selectedRows()
     assert selected.data() == clinic["patient_id"][row]
     assert ordered._ring.getData()[0].tolist() == [160]
