@@ -66,7 +66,7 @@ def whole_comparison(window: MainWindow, path: Path) -> str:
 
 def plain_fits(folder: Path) -> None:
     contests = [
-        ("logistic", LogisticClassifier(penalty="none"), LogisticRegression(C=float("inf")), True),
+        ("logistic", LogisticClassifier(penalty="none"), LogisticRegression(alpha=0), True),
         ("linear", LinearRegressor(), LinearRegression(), False),
         ("lda", LdaClassifier(), LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto"), True),
     ]

@@ -41,7 +41,7 @@ class PlainGrnn(ClassifierMixin, BaseEstimator):
     def __init__(self, sigma: float = 1.0) -> None:
         self.sigma = sigma
 
-    def fit(self, X: np.ndarray, y: np.ndarray) -> "PlainGrnn":
+    def fit(self, X: np.ndarray, y: np.ndarray) -> PlainGrnn:
         self.classes_, self.rows_ = np.unique(y), X
         self.members_ = 1.0 * (y[:, None] == self.classes_)
         return self

@@ -12,12 +12,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST = 0x030E0000
 
 
 def prepare(requirements: str, *, for_window: bool) -> None:
     """Install whatever is missing."""
-    if sys.hexversion < 0x030B0000:
-        sys.exit("SKT needs Python 3.11 or later. Install one, and run this command with it.")
+    if sys.hexversion < OLDEST:
+        sys.exit("SKT needs Python 3.14 or later. Install one, and run this command with it.")
     _install_python_packages(ROOT / "packaging" / requirements)
     _install_system_libraries(for_window=for_window)
 
@@ -44,7 +45,8 @@ def _install_python_packages(requirements: Path) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting up SKT. This happens once, and takes a minute or two.", file=sys.stderr)
-    if not PYTHON.exists() and not _set_up(sys.executable, "-m", "venv", "--clear", VENV):
+    is_usable = PYTHON.exists() and _set_up(PYTHON, "-c", f"import sys; sys.exit(sys.hexversion < {OLDEST})")
+    if not is_usable and not _set_up(sys.executable, "-m", "venv", "--clear", VENV):
         shutil.rmtree(VENV, ignore_errors=True)
         sys.exit(
             f"Could not make '{VENV}'. The folder must be writable, and on Debian or Ubuntu Python needs:\n"

@@ -215,7 +215,7 @@ class Tint:
     def codes(self) -> Integers:
         return np.nan_to_num(self.values, nan=-1).astype(np.intp)
 
-    def among(self, points: Integers) -> "Tint":
+    def among(self, points: Integers) -> Tint:
         return replace(self, values=self.values[points])
 
 

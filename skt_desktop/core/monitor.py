@@ -43,7 +43,7 @@ class Monitor:
         if self.on_partial:
             self.on_partial(make_partial(*arguments))
 
-    def part(self, start: float, end: float, name: str = "") -> "Monitor":
+    def part(self, start: float, end: float, name: str = "") -> Monitor:
         """The monitor for the part of this work between two fractions."""
         prefix = f"{self.prefix}{name}: " if name else self.prefix
         return replace(

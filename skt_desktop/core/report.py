@@ -24,7 +24,7 @@ class Bullets:
     items: tuple[str, ...]
 
     @staticmethod
-    def first(items: tuple[str, ...], most: int) -> "Bullets":
+    def first(items: tuple[str, ...], most: int) -> Bullets:
         return Bullets(items if len(items) <= most else (*items[:most], f"And {len(items) - most:,} more."))
 
 

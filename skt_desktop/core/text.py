@@ -5,6 +5,8 @@ import math
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
 DISCLAIMER = "SKT is a research tool, not a certified medical device."
 TIMES = " × "
 
@@ -14,7 +16,7 @@ def category_key(text: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(text)).split()).casefold()
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
+def counted(count: int | np.integer, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 

@@ -29,7 +29,7 @@ class Explorer(QObject):
     started = Signal()
     finished = Signal()
 
-    def __init__(self, controller: "Controller") -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
         self.viewing = Viewing()

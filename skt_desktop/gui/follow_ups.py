@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class FollowUps(QObject):
-    def __init__(self, controller: "Controller") -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
         self._wanted: tuple[Run, float | None] | None = None

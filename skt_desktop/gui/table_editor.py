@@ -23,7 +23,7 @@ class TableEditor(QObject):
 
     step_wanted = Signal(str, object)
 
-    def __init__(self, controller: "Controller") -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
         self.preparer = Background(self)

@@ -43,7 +43,7 @@ class Categories:
     reference: str | None
 
     @classmethod
-    def learn(cls, column: pd.Series, *, with_reference: bool) -> "Categories":
+    def learn(cls, column: pd.Series, *, with_reference: bool) -> Categories:
         """The reference is the first that is not rare, since every other is compared with it."""
         labels, counts = as_categories(column).learnable(MOST_CATEGORIES)
         shares = counts / (counts.sum() or 1)

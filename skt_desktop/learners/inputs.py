@@ -60,7 +60,7 @@ def holds_numbers(column: pd.Series) -> bool:
 def as_numbers(column: pd.Series) -> Floats:
     try:
         values = column.to_numpy(dtype=float, na_value=np.nan)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DataError(f"Column '{column.name}' held numbers in training. Give it numbers.") from None
     if np.isinf(values).any():
         raise DataError(f"Column '{column.name}' holds infinite values. Replace them with gaps (NaN).")

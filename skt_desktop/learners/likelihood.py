@@ -79,7 +79,7 @@ class Softmax:
     is_quadratic: ClassVar = False
 
     @staticmethod
-    def of(classes: int, floor: float = LEAST_RISK) -> "Softmax":
+    def of(classes: int, floor: float = LEAST_RISK) -> Softmax:
         """Scaled so that any two classes' log-odds have the prior variance of one score."""
         return Softmax(helmert(classes).T / np.sqrt(2), floor)
 

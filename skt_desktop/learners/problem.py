@@ -30,7 +30,7 @@ class Problem:
     unit: float = 1.0
 
     @classmethod
-    def of(cls, training: Training, X: Floats) -> "Problem":
+    def of(cls, training: Training, X: Floats) -> Problem:
         patients = np.arange(len(X)) if training.groups is None else number_groups(training.groups)
         if training.kind is not OutcomeKind.CONTINUOUS:
             return cls(X, training.y, training.kind, patients)
@@ -72,7 +72,7 @@ class Problem:
                 fold[np.isin(self.patients, self.patients[rows])] = -1
         return np.unique(fold[fold >= 0])[:, None] == fold
 
-    def sample(self, most: int) -> "Problem":
+    def sample(self, most: int) -> Problem:
         """About `most` rows at random, with enough left of a rare class to tune on."""
         if len(self.X) <= most:
             return self

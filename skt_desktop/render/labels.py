@@ -79,7 +79,9 @@ class Labels(pg.GraphicsWidget):
         painter.setBrush(QColor(self.theme.surface))
         painter.setPen(QColor(self.theme.text))
         half = QPointF(CENTRE_RADIUS, CENTRE_RADIUS)
-        discs = [QRectF(place - half, place + half) for place in map(self._at, centres.x, centres.y)]
+        discs = [
+            QRectF(place - half, place + half) for place in map(self._at, centres.x, centres.y, strict=True)
+        ]
         for number, disc in enumerate(discs, start=1):
             painter.drawEllipse(disc)
             painter.drawText(disc, _CENTRE, str(number))
@@ -90,7 +92,7 @@ class Labels(pg.GraphicsWidget):
         painter.setBrush(self.theme.colour(arrows.colour))
         tags = []
         for name, x, y in zip(arrows.names, arrows.x, arrows.y, strict=True):
-            tail, tip = map(self._at, x, y)
+            tail, tip = map(self._at, x, y, strict=True)
             along = (tip - tail) / (math.hypot(tip.x() - tail.x(), tip.y() - tail.y()) or 1)
             base, side = tip - along * 8, QPointF(along.y(), -along.x()) * 3
             painter.drawPolygon(QPolygonF([tip, base + side, base - side]))

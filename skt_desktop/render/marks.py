@@ -79,13 +79,8 @@ def create_items(mark: Mark) -> list[Any]:
     match mark:
         case Points(shape="centre"):
             return []
-        case Line():
+        case Line() | Links():
             return [pg.PlotCurveItem(antialias=True)]
-        case Links():
-            lines = pg.PlotCurveItem(antialias=True)
-            # Qt is slow to stroke one path that crosses itself often, once the pen is over a pixel wide.
-            lines.setSegmentedLineMode("on")
-            return [lines]
         case Cloud():
             return create_dots()
         case Nodes():
@@ -116,7 +111,9 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
         case Nodes():
             item.show_nodes(mark, theme)
         case Links():
-            pen = theme.pen(theme.colour(mark.colour, 1 if mark.names else 0.85))
+            # Qt is many times slower to stroke a mesh once the pen is over one device pixel wide.
+            width = 1 if mark.names else 1 / theme.pixel_ratio
+            pen = theme.pen(theme.colour(mark.colour, 1 if mark.names else 0.85), width)
             item.setData(mark.x.ravel(), mark.y.ravel(), pen=pen, connect="pairs", antialias=True)
         case Line():
             at = drawn(len(mark.x))

@@ -29,7 +29,7 @@ class Piece:
     space_above: float = 0
     keep_with_next: bool = False
     shrinks: bool = False
-    header: "Piece | None" = None
+    header: Piece | None = None
 
 
 def text_piece(html: str, width: float, below: int = SPACE) -> Piece:

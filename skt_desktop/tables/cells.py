@@ -52,7 +52,7 @@ class Cells:
     is_ordered: bool = False
 
     @staticmethod
-    def of(values: NDArray[Any]) -> "Cells":
+    def of(values: NDArray[Any]) -> Cells:
         """From an array of numbers, or of any objects that a reading library gives."""
         if values.dtype.kind in "iuf":
             return Cells(
@@ -75,15 +75,15 @@ class Cells:
         return Cells(numbers, codes, np.array([cell_text(other) for other in others.tolist()], dtype=object))
 
     @staticmethod
-    def of_texts(codes: Integers, texts: Any, *, is_ordered: bool = False) -> "Cells":
+    def of_texts(codes: Integers, texts: Any, *, is_ordered: bool = False) -> Cells:
         return Cells(np.broadcast_to(np.nan, len(codes)), codes, np.asarray(texts, dtype=object), is_ordered)
 
     @staticmethod
-    def of_categories(values: "pd.Categorical[Any]", *, is_ordered: bool = False) -> "Cells":
+    def of_categories(values: pd.Categorical[Any], *, is_ordered: bool = False) -> Cells:
         return Cells.of_texts(values.codes.astype(np.intp), values.categories, is_ordered=is_ordered)
 
     @staticmethod
-    def stacked(parts: Sequence["Cells"]) -> "Cells":
+    def stacked(parts: Sequence[Cells]) -> Cells:
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
         codes = [np.where(p.codes < 0, -1, p.codes + start) for p, start in zip(parts, starts, strict=False)]
         texts = np.concatenate([part.texts for part in parts])
@@ -114,23 +114,23 @@ class Cells:
     def text_at(self, row: int) -> str:
         return self.texts[code] if (code := self.codes[row]) >= 0 else cell_text(self.numbers[row])
 
-    def take(self, rows: Integers | slice) -> "Cells":
+    def take(self, rows: Integers | slice) -> Cells:
         cells = Cells(self.numbers[rows], self.codes[rows], self.texts, self.is_ordered)
         return cells.without_texts(cells.counts == 0) if len(self.texts) else cells
 
-    def without_texts(self, unwanted: Booleans) -> "Cells":
+    def without_texts(self, unwanted: Booleans) -> Cells:
         """With the cells that hold those texts emptied."""
         if not unwanted.any():
             return self
         codes = np.append(np.where(unwanted, -1, np.cumsum(~unwanted) - 1), -1)[self.codes]
         return Cells(self.numbers, codes, self.texts[~unwanted], self.is_ordered)
 
-    def renamed(self, texts: Texts) -> "Cells":
+    def renamed(self, texts: Texts) -> Cells:
         """With each text replaced by the one in its place. Those that are then equal become one."""
         merged, distinct = pd.factorize(texts)
         return Cells(self.numbers, np.append(merged, -1)[self.codes], distinct, self.is_ordered)
 
-    def spelled(self) -> "Cells":
+    def spelled(self) -> Cells:
         """With its numbers written as texts."""
         has_number = (self.codes < 0) & ~np.isnan(self.numbers)
         if not has_number.any():

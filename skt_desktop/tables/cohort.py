@@ -49,7 +49,7 @@ class Cohort:
     def class_shares(self) -> Floats:
         return np.bincount(self.y.astype(np.intp)) / len(self.y)
 
-    def among(self, kept: Booleans) -> "Cohort":
+    def among(self, kept: Booleans) -> Cohort:
         return replace(
             self,
             y=self.y[kept],

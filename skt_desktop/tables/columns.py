@@ -48,7 +48,7 @@ class Column:
 
     name: str
     kind: ColumnKind
-    array: "Floats | pd.Categorical[Any]"
+    array: Floats | pd.Categorical[Any]
     label: str = ""
     unit: str = ""
     strays: Cells | None = None
@@ -136,10 +136,10 @@ class Column:
             ranks[np.argsort(cells.texts.astype(np.dtypes.StringDType()), kind="stable")] = ranks.copy()
         return np.append(ranks, np.nan)[cells.codes]
 
-    def emptied(self, rows: Booleans) -> "Column":
+    def emptied(self, rows: Booleans) -> Column:
         return self.take(np.where(rows, -1, np.arange(len(rows)))) if rows.any() else self
 
-    def take(self, rows: Integers) -> "Column":
+    def take(self, rows: Integers) -> Column:
         """Those rows, with a gap for each -1."""
         if not isinstance(self.array, np.ndarray):
             return replace(self, array=self.array.take(rows, allow_fill=True).remove_unused_categories())

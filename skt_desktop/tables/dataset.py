@@ -30,7 +30,7 @@ class Step(Protocol):
 
     scope: ClassVar[Scope]
 
-    def apply(self, dataset: "Dataset", monitor: Monitor) -> "tuple[Dataset, Change]": ...
+    def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]: ...
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ class Dataset:
     credit: str = ""
     is_simulated: bool = False
     recipe: tuple[Change, ...] = ()
-    origin: "Dataset | None" = None
-    unedited: "Dataset | None" = None
-    appended: "tuple[Dataset, ...]" = ()
+    origin: Dataset | None = None
+    unedited: Dataset | None = None
+    appended: tuple[Dataset, ...] = ()
     other_paths: tuple[Path, ...] = ()
 
     @property

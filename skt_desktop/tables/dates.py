@@ -102,7 +102,7 @@ def are_recent_days(values: Floats) -> bool:
     if values[0] < RECENT_DAYS[0] or values[0] > RECENT_DAYS[1]:
         return False
     days = np.unique(values[~np.isnan(values)])
-    return (
+    return bool(
         len(days) > 10 and RECENT_DAYS[0] <= days[0] and days[-1] <= RECENT_DAYS[1] and not (days % 1).any()
     )
 

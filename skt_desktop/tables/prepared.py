@@ -19,7 +19,7 @@ class Prepared(NamedTuple):
     dataset: Dataset
     roles: Roles
 
-    def with_step(self, step: Step) -> "Prepared":
+    def with_step(self, step: Step) -> Prepared:
         dataset = with_step(self.dataset, step)
         return Prepared(dataset, carry_roles(self.roles, self.dataset, dataset))
 

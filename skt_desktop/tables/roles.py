@@ -25,12 +25,12 @@ class Roles:
     brought_back: frozenset[str] = frozenset()
     split: str | None = None
 
-    def with_outcome(self, name: str | None) -> "Roles":
+    def with_outcome(self, name: str | None) -> Roles:
         if name == self.outcome:
             return self
         return replace(self, outcome=name, event=None, continuous=None, brought_back=frozenset())
 
-    def leaving_out(self, names: Iterable[str]) -> "Roles":
+    def leaving_out(self, names: Iterable[str]) -> Roles:
         names = set(names)
         return replace(
             self,

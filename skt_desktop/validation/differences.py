@@ -29,7 +29,7 @@ class Scored:
     samples: Mapping[str, Floats]
 
     @staticmethod
-    def of(held_out: HeldOut, monitor: Monitor = UNWATCHED) -> "Scored":
+    def of(held_out: HeldOut, monitor: Monitor = UNWATCHED) -> Scored:
         samples, estimates = {}, []
         for measure in measures_of(held_out.target.kind, COMPARED):
             monitor.check()
@@ -61,7 +61,7 @@ class Difference:
     adjusted_p: float
     is_clear: bool = False
 
-    def from_side_of(self, name: str) -> "Difference":
+    def from_side_of(self, name: str) -> Difference:
         if name == self.first:
             return self
         low, high = self.estimate.interval or (np.nan, np.nan)

@@ -89,7 +89,7 @@ class HeldOut:
         starts = np.flatnonzero(np.diff(self.plan.rounds[self.fold], prepend=-1)).tolist()
         return [slice(*ends) for ends in pairwise([*starts, len(self.index)])]
 
-    def among(self, kept: Booleans | slice) -> "HeldOut":
+    def among(self, kept: Booleans | slice) -> HeldOut:
         return replace(self, index=self.index[kept], fold=self.fold[kept], predicted=self.predicted[kept])
 
     def scored_cohort(self) -> Cohort:
@@ -98,7 +98,7 @@ class HeldOut:
             return self.cohort
         return self.cohort.among(np.bincount(self.index, minlength=len(self.cohort.y)) > 0)
 
-    def by_row(self) -> "HeldOut":
+    def by_row(self) -> HeldOut:
         """One prediction for each row, the mean of those that it got. It is for plots of patients."""
         if self.plan.scores_rows_once:
             return self

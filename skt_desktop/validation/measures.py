@@ -56,7 +56,7 @@ class Measure:
     limits: tuple[float, float] = AMOUNTS
     among: Callable[[Any], Booleans] | None = None
     of_class: int | None = None
-    mean_of: "Callable[[Any], Sequence[Measure]] | None" = None
+    mean_of: Callable[[Any], Sequence[Measure]] | None = None
     error: Callable[[Any], float] | None = None
     spread: Callable[[Any], Floats] | None = None
     is_pooled: bool = False

@@ -23,13 +23,13 @@ class Resamples:
     units: Integers
 
     @staticmethod
-    def of(patients: Integers, seed: int) -> "Resamples":
+    def of(patients: Integers, seed: int) -> Resamples:
         count = int(patients.max()) + 1
         if count > MOST_UNITS:
             patients = (np.random.default_rng(seed).permutation(count) % MOST_UNITS)[patients]
         return Resamples(_counts(min(count, MOST_UNITS), seed), patients)
 
-    def take(self, rows: Integers | slice) -> "Resamples":
+    def take(self, rows: Integers | slice) -> Resamples:
         return Resamples(self.counts, self.units[rows])
 
     def totals(self, *values: Floats | Booleans) -> Floats:

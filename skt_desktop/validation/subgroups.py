@@ -107,7 +107,7 @@ def _compared(
     held_out: HeldOut, column: str, codes: Integers, names: Sequence[str], monitor: Monitor
 ) -> Subgroups:
     measures = measures_of(held_out.target.kind, BY_GROUP)
-    parts = {names[k]: held_out.among(codes == k) for k in np.unique(codes)}
+    parts = {names[k]: held_out.among(codes == k) for k in np.unique(codes).tolist()}
     groups = tuple(Group(name, own, estimates_of(own, measures, monitor)) for name, own in parts.items())
     # On these scales an estimate's variance depends little on its value.
     scale = logit if held_out.target.levels else np.log

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from skt_desktop.workflows.project import Request
 
 
-def command_for(request: "Request", learners: Sequence[str], every: Sequence[Findings]) -> Command:
+def command_for(request: Request, learners: Sequence[str], every: Sequence[Findings]) -> Command:
     """`every` learner's findings say what was asked of the finished runs."""
     findings, checks = every[0], [dict.fromkeys(_checks(each)) for each in every]
     test = request.test if findings.plan.external else None
@@ -49,7 +49,7 @@ def command_for(request: "Request", learners: Sequence[str], every: Sequence[Fin
     return _command("fit", request, findings.cohort.target, options, caveats, is_exact=is_exact)
 
 
-def exploring_command(request: "Request", explored: Explored, viewing: Viewing) -> Command:
+def exploring_command(request: Request, explored: Explored, viewing: Viewing) -> Command:
     method, outcome = explored.method, explored.scene.outcome
     options: list[Option] = [("method", method.name)]
     options += _changed(settings_in_force(method.declaration, explored.settings), explored.settings)
@@ -66,7 +66,7 @@ def exploring_command(request: "Request", explored: Explored, viewing: Viewing) 
 
 def _command(
     verb: str,
-    request: "Request",
+    request: Request,
     target: Target | None,
     own: list[Option],
     remarks: list[str],
@@ -136,7 +136,7 @@ def _reading(given: Options) -> Iterator[Option]:
         yield from ((flag, code) for code in codes if category_key(code) not in map(category_key, others))
 
 
-def _predictors(request: "Request", left_out: Sequence[str]) -> list[Option]:
+def _predictors(request: Request, left_out: Sequence[str]) -> list[Option]:
     """Whichever is shorter: the changes from what the table starts with, or the whole list."""
     dataset, roles = request.dataset, request.roles
     start = Roles(roles.outcome, patient=roles.patient, left_out=frozenset(left_out), split=roles.split)
@@ -148,7 +148,7 @@ def _predictors(request: "Request", left_out: Sequence[str]) -> list[Option]:
     return changes if len(changes) <= len(wanted) else [("only", name) for name in wanted]
 
 
-def _learner(request: "Request", name: str, *, is_alone: bool) -> Iterator[Option]:
+def _learner(request: Request, name: str, *, is_alone: bool) -> Iterator[Option]:
     yield "learner", name
     values = request.using(name).settings
     in_force = settings_in_force(LEARNERS[name].declaration, values, request.outcome_kind)

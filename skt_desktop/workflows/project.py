@@ -41,7 +41,7 @@ class Exploring:
     def values(self) -> dict[str, Any]:
         return default_values(METHODS[self.method].declaration) | dict(self.changes.get(self.method, {}))
 
-    def having(self, values: Mapping[str, Any]) -> "Exploring":
+    def having(self, values: Mapping[str, Any]) -> Exploring:
         return replace(self, changes={**self.changes, self.method: values})
 
 
@@ -73,7 +73,7 @@ class Request:
         """Every file that it draws on."""
         return (*self.dataset.paths, *(self.test.paths if self.test else ()))
 
-    def using(self, learner: str) -> "Request":
+    def using(self, learner: str) -> Request:
         shelved = {**self.shelved, self.learner: self.settings}
         settings = shelved.pop(learner, None) or default_values(LEARNERS[learner].declaration)
         return replace(self, learner=learner, settings=settings, shelved=shelved)
@@ -86,7 +86,7 @@ class Request:
     def objection_to(self, learner: str) -> str | None:
         return LEARNERS[learner].objection(self.outcome_kind) if self.outcome_kind else None
 
-    def with_method_of(self, earlier: "Request") -> "Request":
+    def with_method_of(self, earlier: Request) -> Request:
         """With another table's validation and, if it suits, its method, but nothing about that table."""
         scheme = K_FOLD if earlier.validation.scheme in (COLUMN, SITES, FILE) else earlier.validation.scheme
         validation = replace(earlier.validation, scheme=scheme, column="", numbering="shared", threshold=None)
@@ -103,7 +103,7 @@ class Request:
         """What decides the result of exploring."""
         return self.dataset, self.roles, self.exploring.method, self.exploring.values
 
-    def with_dataset(self, dataset: Dataset) -> "Request":
+    def with_dataset(self, dataset: Dataset) -> Request:
         return replace(self, dataset=dataset, roles=carry_roles(self.roles, self.dataset, dataset))
 
 
@@ -116,7 +116,7 @@ class Run:
     def findings(self) -> Findings:
         return self.results.findings
 
-    def having(self, **changes: Any) -> "Run":
+    def having(self, **changes: Any) -> Run:
         """With findings added or measured again, for the same model and predictions."""
         return replace(self, results=replace(self.results, findings=replace(self.findings, **changes)))
 
@@ -158,7 +158,7 @@ class Comparison:
         runs = [run.results for run in self.runs.values()]
         return comparison_report(self.title, self.view, self.standings.shared, runs, self.command(), options)
 
-    def following(self, run: Run) -> "Comparison":
+    def following(self, run: Run) -> Comparison:
         """With the checks that have since been added to one of its runs."""
         own, name = self.runs.get(run.request.learner), run.request.learner
         if own is None or own.request != run.request or run.findings.held_out.picked is not None:
@@ -251,5 +251,5 @@ class Project:
             *["your notes for the report"] * bool(self.report.notes.strip()),
         ]
 
-    def keeping(self, runs: Mapping[str, Run]) -> "Project":
+    def keeping(self, runs: Mapping[str, Run]) -> Project:
         return replace(self, runs={**{k: run for k, run in self.runs.items() if k not in runs}, **runs})

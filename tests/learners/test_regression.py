@@ -164,7 +164,7 @@ def test_ridge_and_lasso_match_scikit_learn(columns):
         found = LinearRegressor(penalty=ours, strength=8).fit(X, value).predict(X)
         np.testing.assert_allclose(found, theirs.fit(X, value).predict(X), atol=1e-5)
     for ours, options in [("ridge", {}), ("lasso", {"l1_ratio": 1, "solver": "saga", "random_state": 0})]:
-        theirs = LogisticRegression(C=1 / 8, tol=1e-9, max_iter=100_000, **options).fit(X, y)
+        theirs = LogisticRegression(alpha=8, tol=1e-9, max_iter=100_000, **options).fit(X, y)
         found = LogisticClassifier(penalty=ours, strength=8).fit(X, y).predict_proba(X)
         np.testing.assert_allclose(found, theirs.predict_proba(X), atol=1e-4)
 
@@ -172,7 +172,7 @@ def test_ridge_and_lasso_match_scikit_learn(columns):
 def test_the_lasso_of_several_classes_matches_scikit_learn():
     X, y = simulated(2, classes=3)
     theirs = LogisticRegression(
-        C=1 / 5, l1_ratio=1, solver="saga", tol=1e-9, max_iter=100_000, random_state=0
+        alpha=5, l1_ratio=1, solver="saga", tol=1e-9, max_iter=100_000, random_state=0
     )
     found = LogisticClassifier(penalty="lasso", strength=5).fit(X, y).predict_proba(X)
     np.testing.assert_allclose(found, theirs.fit(X, y).predict_proba(X), atol=1e-4)
@@ -240,7 +240,7 @@ def refit_loop(blocks, y, classes, direction, price):
         if not classes:
             left = y - design @ np.linalg.lstsq(design, y)[0]
             return len(y) * np.log(left @ left) + price * design.shape[1]
-        model = LogisticRegression(C=np.inf, fit_intercept=False, solver="newton-cholesky", tol=1e-9).fit(
+        model = LogisticRegression(alpha=0, fit_intercept=False, solver="newton-cholesky", tol=1e-9).fit(
             design, y
         )
         fit = -log_softmax(np.log(model.predict_proba(design)), axis=1)[np.arange(len(y)), y].sum()

@@ -103,7 +103,7 @@ def test_newton_steps_reach_scikit_learns_penalised_fit(classes):
     for _ in range(10):
         fit.converge(v, 5)
     # The classes' own scores each have half the prior variance of a contrast between two.
-    peer = LogisticRegression(C=1 if classes == 2 else 0.5, fit_intercept=False, tol=1e-10, max_iter=1000)
+    peer = LogisticRegression(alpha=1 if classes == 2 else 2, fit_intercept=False, tol=1e-10, max_iter=1000)
     scaled = X.T * np.sqrt(v)
     expected = peer.fit(scaled, y, sample_weight=W[0, 0]).predict_proba(scaled)
     np.testing.assert_allclose(likelihood.mean(fit.f)[-1], expected[:, -1], atol=1e-5)

@@ -31,7 +31,7 @@ def binary_sample(seed, rows=50):
 def test_binary_measures_match_scikit_learn(seed):
     y, risk = binary_sample(seed)
     slope = (
-        LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+        LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-10)
         .fit(logit(risk)[:, None], y)
         .coef_.item()
     )

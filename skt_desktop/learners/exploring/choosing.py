@@ -127,6 +127,8 @@ def _held_out_losses(
     losses = np.empty(len(X))
     for fold in np.unique(folds):
         kept = folds != fold
-        clouds = _Clouds(Z[kept], weights[kept], cluster(X[kept], min(count, kept.sum()), monitor).labels)
+        clouds = _Clouds(
+            Z[kept], weights[kept], cluster(X[kept], min(count, int(kept.sum())), monitor).labels
+        )
         losses[~kept] = -logsumexp(clouds.log_densities(Z[~kept]), axis=1)
     return losses

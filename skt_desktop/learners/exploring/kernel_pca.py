@@ -129,7 +129,7 @@ class KernelPca(Explorer):
         if self.kernel == "rbf":
             return len(X)
         blocks = (X[rows] for rows in row_blocks(len(X), 1, DIAGONAL_ROWS))
-        return sum(self.kernel_.matrix(block, block, monitor).trace() for block in blocks)
+        return sum(float(self.kernel_.matrix(block, block, monitor).trace()) for block in blocks)
 
 
 def _usual_width(kernel: str, X: Floats) -> float:

@@ -54,7 +54,7 @@ def best_of_starts(
         else:
             starts = _spread_out(X, count, several, rough_power(p), random, monitor)
         centres, labels, _ = settle(X, starts, rough_power(p), strays, monitor, caption)
-        for each in map(Partition, centres, labels.T, starts):
+        for each in map(Partition, centres, labels.T, starts, strict=True):
             cost = float(lengths(distances_to_own(X, each.centres, each.labels, p), p))
             if cost < least * (1 - TIE):
                 best, least = each, cost

@@ -50,7 +50,7 @@ class Stack:
         decays: Floats,
         held_out: Booleans,
         split: Integers,
-    ) -> "Stack":
+    ) -> Stack:
         layout = Layout(activation, problem.X.shape[1], int(units.max()), problem.y.shape[1])
         is_live, each_decay = (
             np.ones((len(units), layout.size)),
@@ -66,7 +66,7 @@ class Stack:
         X, y = problem.X.astype(np.float32), problem.y.T.astype(np.float32, order="C")
         return cls(layout, X, y, problem.is_continuous, held_out, split, each_decay, is_live == 1)
 
-    def among(self, kept: Booleans) -> "Stack":
+    def among(self, kept: Booleans) -> Stack:
         return replace(self, split=self.split[kept], decays=self.decays[kept], is_live=self.is_live[kept])
 
     def start(self, seed: int) -> Floats:

@@ -39,7 +39,7 @@ class Model:
     @classmethod
     def of(
         cls, encoding: Encoding, X: Floats, blocks: Sequence[Block], beta: Floats, known: Uncertainty | None
-    ) -> "Model":
+    ) -> Model:
         design = design_of(X, blocks)
         means = design.mean(axis=1)
         own: dict[tuple[int, ...], list[int]] = defaultdict(list)

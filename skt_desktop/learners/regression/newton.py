@@ -37,7 +37,7 @@ class Family:
     contrasts: Floats
 
     @classmethod
-    def of(cls, problem: Problem) -> "Family":
+    def of(cls, problem: Problem) -> Family:
         y = np.ascontiguousarray(problem.y.T)
         if problem.kind is OutcomeKind.CLASSES:
             softmax = Softmax.of(len(y), floor=0.0)

@@ -21,7 +21,7 @@ class Design:
     monitor: Monitor
 
     @staticmethod
-    def constant(places: Places, rows: int, monitor: Monitor) -> "Design":
+    def constant(places: Places, rows: int, monitor: Monitor) -> Design:
         ones = np.ones((1, rows))
         return Design(places, [ones[:, chunk] for chunk, _ in places.chunks], monitor)
 

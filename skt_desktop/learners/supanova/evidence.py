@@ -36,7 +36,7 @@ KINDS_OF_TABLE = (
 BELIEF_IN_NOTHING = 0.15
 
 
-def log_gain(information: Floats, squared_score: Floats, variance: Floats | float) -> Floats:
+def log_gain(information: Floats, squared_score: Floats | float, variance: Floats | float) -> Floats:
     """The gain from letting one coefficient vary, given the rest (Tipping and Faul's fast marginal form).
 
     The score and `information` are the slope and curvature of the log likelihood where the coefficient is 0.

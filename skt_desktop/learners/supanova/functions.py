@@ -24,7 +24,7 @@ class Block:
     def size(self) -> int:
         return math.prod(len(each) for each in self.tables)
 
-    def values(self, places: "Places") -> Floats:
+    def values(self, places: Places) -> Floats:
         """Shape (products, rows)."""
         return products(
             [
@@ -41,7 +41,7 @@ class Places:
         self._places = places
 
     @cached_property
-    def chunks(self) -> list[tuple[slice, "Places"]]:
+    def chunks(self) -> list[tuple[slice, Places]]:
         """A few thousand rows at a time, so that no step needs a second copy of a long table."""
         starts = range(0, self._places.shape[1], CHUNK_ROWS)
         return [(rows := slice(i, i + CHUNK_ROWS), Places(self._places[:, rows])) for i in starts]

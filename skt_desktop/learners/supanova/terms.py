@@ -26,7 +26,7 @@ class Piece:
     coefficients: Floats
     variances: Floats
 
-    def scaled(self, weight: float) -> "Piece":
+    def scaled(self, weight: float) -> Piece:
         return Piece(self.block, weight * self.coefficients, max(weight, 1) ** 2 * self.variances)
 
 

@@ -39,7 +39,7 @@ class Candidates:
     bands: tuple[tuple[slice, slice], ...]
 
     @classmethod
-    def up_to(cls, order: int, predictors: int) -> "Candidates":
+    def up_to(cls, order: int, predictors: int) -> Candidates:
         """`order` is at most HIGHEST_CAPPED_ORDER, or else at least `predictors`."""
         everyone, half = range(predictors), predictors // 2
         if order > HIGHEST_CAPPED_ORDER:

@@ -37,22 +37,22 @@ class Kernels:
     is_category: Booleans
 
     @classmethod
-    def learn(cls, spline: str, places: Floats, is_category: Booleans) -> "Kernels":
+    def learn(cls, spline: str, places: Floats, is_category: Booleans) -> Kernels:
         return cls(spline, places, medians_of(places), is_category)
 
     @property
     def rows(self) -> int:
         return self.places.shape[1]
 
-    def of_rows(self, rows: Booleans | Integers) -> "Kernels":
+    def of_rows(self, rows: Booleans | Integers) -> Kernels:
         return Kernels(
             self.spline, np.ascontiguousarray(self.places[:, rows]), self.medians, self.is_category
         )
 
-    def in_single_precision(self) -> "Kernels":
+    def in_single_precision(self) -> Kernels:
         return Kernels(self.spline, self.places.astype(np.float32), self.medians, self.is_category)
 
-    def of_predictors(self, predictors: Sequence[int] | Integers) -> "Kernels":
+    def of_predictors(self, predictors: Sequence[int] | Integers) -> Kernels:
         kept = np.array(predictors, dtype=np.intp)
         return Kernels(self.spline, self.places[kept], self.medians[kept], self.is_category[kept])
 

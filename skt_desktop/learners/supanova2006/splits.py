@@ -42,7 +42,7 @@ class Split:
     path: list[Step]
 
     @classmethod
-    def run(cls, rows: Rows, held_out: Booleans, summed: Floats, search: Search, monitor: Monitor) -> "Split":
+    def run(cls, rows: Rows, held_out: Booleans, summed: Floats, search: Search, monitor: Monitor) -> Split:
         kept = ~held_out
         a, paths = choose_terms(rows.among(kept), summed[np.ix_(kept, kept)], search, monitor, is_trial=True)
         return cls(rows, held_out, search, a, paths[search.method])

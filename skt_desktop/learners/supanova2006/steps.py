@@ -39,7 +39,7 @@ class Rows:
         """One number for each row, which differs between classes."""
         return self.y @ np.arange(1, self.y.shape[1] + 1)
 
-    def among(self, rows: Booleans) -> "Rows":
+    def among(self, rows: Booleans) -> Rows:
         return Rows(self.kernels.of_rows(rows), self.y[rows], self.patients[rows])
 
 

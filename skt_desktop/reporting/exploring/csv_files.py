@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skt_desktop.core.figures import Columns
 from skt_desktop.learners.exploring.kmeans import KMeans
 from skt_desktop.learners.exploring.minkowski import centres_of
 from skt_desktop.learners.exploring.pca import Pca
@@ -139,7 +140,7 @@ def _nodes(explored: Explored) -> pd.DataFrame:
         return pd.DataFrame()
     atlas, nodes = Atlas(explored), np.arange(len(model.lattice_))
     row, column = np.divmod(nodes, model.lattice_.width)
-    own = {"node": nodes + 1, "map_row": row + 1, "map_column": column + 1, "hits": atlas.hits}
+    own: Columns = {"node": nodes + 1, "map_row": row + 1, "map_column": column + 1, "hits": atlas.hits}
     own |= {"neighbour_distance": model.u_matrix_, **_outcome_columns(explored, len(nodes))}
     if not scene.by_columns:
         own |= {

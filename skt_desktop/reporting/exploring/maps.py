@@ -77,7 +77,7 @@ class Atlas:
 
     def counts(self) -> Figure:
         noun, values = f"{self._scene.noun}s", np.where(self.hits > 0, self.hits, np.nan)
-        return self._figure(HITS, f"{self.hits.sum():,} {noun}", noun, values, Scale(0, self.hits.max()))
+        return self._figure(HITS, f"{self.hits.sum():,} {noun}", noun, values, Scale(0, int(self.hits.max())))
 
     def smoothed(self, values: Floats) -> Floats:
         """Their mean around each node, or NaN at one that has none of its own."""

@@ -54,7 +54,7 @@ def parting_text(explored: Explored, shown: list[int], monitor: Monitor) -> str:
 
 def _shares_between(scores: Floats, classes: Integers) -> Floats:
     """For each component, the share of its variance that lies between the classes."""
-    means = centres_of(scores, classes, classes.max() + 1, 2)[classes]
+    means = centres_of(scores, classes, int(classes.max()) + 1, 2)[classes]
     return means.var(axis=0) / scores.var(axis=0).clip(1e-300)
 
 

@@ -66,7 +66,7 @@ class Frame:
         subtitle = self.caption or self.backdrop.subtitle
         return replace(self.backdrop, marks=(*self.backdrop.marks, mark), subtitle=subtitle)
 
-    def nearer(self, later: "Frame", share: float) -> "Frame":
+    def nearer(self, later: Frame, share: float) -> Frame:
         """That share of the way to a later one."""
         if later.places.shape != self.places.shape:
             return later

@@ -117,7 +117,7 @@ class Components:
         return _two_or_more(self.model.explained_variance_ratio_)
 
     @classmethod
-    def of(cls, model: Pca | KernelPca, scores: Floats) -> "Components":
+    def of(cls, model: Pca | KernelPca, scores: Floats) -> Components:
         return cls(model, _two_or_more(scores))
 
     def place(self, others: Floats) -> Floats:

@@ -68,7 +68,7 @@ def _by_group(column: Column, *, is_named: bool) -> Tint:
         unnamed = tuple(("", colour) for colour in GROUP_COLOURS)
         return Tint(column.caption, np.where(codes < 0, np.nan, codes % most), groups=unnamed)
     kept = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:most])
-    groups = [(cell_text(levels[k]), group_colour(place)) for place, k in enumerate(kept)]
+    groups = [(cell_text(levels[k]), group_colour(place)) for place, k in enumerate(kept.tolist())]
     groups += [(f"{len(levels) - most:,} other values", Colour.INK)] * (len(levels) > most)
     places = np.append(np.full(len(levels), float(most)), np.nan)
     places[kept] = np.arange(len(kept))

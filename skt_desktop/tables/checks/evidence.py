@@ -98,6 +98,7 @@ def rank_tie(x: Floats, y: Floats) -> tuple[float, float]:
 def cross_table(levels: Integers, classes: Integers) -> Integers:
     """Counts, with a row for each level and a column for each class that occurs."""
     width = int(classes.max()) + 1
-    table = np.bincount(levels * width + classes, minlength=(int(levels.max()) + 1) * width)
-    table = table.reshape(-1, width)
+    table = np.bincount(levels * width + classes, minlength=(int(levels.max()) + 1) * width).reshape(
+        -1, width
+    )
     return table[table.any(axis=1)][:, table.any(axis=0)]

@@ -111,7 +111,7 @@ def _holds_times(column: Column, evidence: Evidence) -> bool:
         return False
     # One negative value, however common, is a code for missing.
     below = times[times < 0]
-    return times.max() > 1 and (len(below) <= BELOW_ZERO * len(times) or len(np.unique(below)) == 1)
+    return bool(times.max() > 1) and (len(below) <= BELOW_ZERO * len(times) or len(np.unique(below)) == 1)
 
 
 def _is_named_so(column: Column, events: set[str], evidence: Evidence) -> bool:

@@ -155,7 +155,7 @@ class _Search:
                 return True
         # Details of an event are filled in for events alone, which no ordinary predictor is.
         filled_for = implied_classes(table, self.coarse_tries, is_expected=True).get(FILLED)
-        return filled_for is not None and table[:, filled_for].sum() <= USUAL_CLASS * table.sum()
+        return filled_for is not None and bool(table[:, filled_for].sum() <= USUAL_CLASS * table.sum())
 
     def _implied(self, column: Column, table: Integers) -> dict[int, int]:
         if column in self.named:

@@ -154,7 +154,7 @@ def _adds_up(filled: list[tuple[Cells, str]], rows: Integers, *, any_way: bool =
     for cells, text in filled:
         seen = cells.numbers[rows]
         if (found := readings(text)) and len(seen := seen[~np.isnan(seen)]) > 2:
-            summaries = [seen.sum(), seen.mean()]
+            summaries: list[float] = [seen.sum(), seen.mean()]
             summaries += [seen.min(), seen.max(), seen.std(ddof=1), len(seen)] if any_way else []
             decimals = len(re.split("[.,]", text)[-1]) if re.search("[.,]", text) else 0
             error = np.abs(np.subtract.outer(list(found.values()), summaries)).min()

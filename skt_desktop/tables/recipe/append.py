@@ -40,9 +40,7 @@ class Append:
     patients_differ: bool = False
 
     @staticmethod
-    def suggested(
-        dataset: Dataset, other: Dataset, patient: str | None, other_patient: str | None
-    ) -> "Append":
+    def suggested(dataset: Dataset, other: Dataset, patient: str | None, other_patient: str | None) -> Append:
         """The sites are named after their files."""
         earlier = next((step for step in dataset.steps if isinstance(step, Append)), None)
         column = earlier.site_column if earlier else other.unused_name(dataset.unused_name("Site"))

@@ -26,7 +26,7 @@ class Join:
     other_key: str
 
     @staticmethod
-    def suggested(dataset: Dataset, other: Dataset, key: str | None, other_key: str | None) -> "Join":
+    def suggested(dataset: Dataset, other: Dataset, key: str | None, other_key: str | None) -> Join:
         """By the tables' patient columns, or else by a column that they share."""
         shared = [name for name in dataset.columns if other.find(name)]
         key = key or next(iter(shared or dataset.columns))
