@@ -47,6 +47,16 @@ def planted(kind: str, size: float, seed: int) -> tuple[int, int]:
     return len(set(truth) - found), len(found - set(truth))
 
 
+def patient_coverage(kind: str, rows: int, correlation: float, seed: int) -> float:
+    """The share of new patients whose interval holds their true risk or mean."""
+    random = np.random.default_rng(seed)
+    X = draw(rows + 500, 10, random) * np.sqrt(1 - correlation) + np.sqrt(correlation) * random.normal(size=(rows + 500, 1))
+    score = sum(0.6 * standard(curve(X[:, p])) for p, curve in enumerate(CURVES))
+    _, low, high = fitted(X[:rows], score[:rows], kind, random).predict_interval(X[rows:])
+    truth = expit(score[rows:]) if kind == "binary" else score[rows:]
+    return float(np.mean((low <= truth) & (truth <= high)))
+
+
 def coverage(kind: str, rows: int, seed: int) -> list[float]:
     """For each true curve in the model, the share of the patients at whom its band holds the truth."""
     random = np.random.default_rng(seed)

@@ -17,6 +17,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from simulated import write_table
 
+from skt_desktop.gui import dialogs, recovery
 from skt_desktop.gui.app import prepare_process
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.render.application import start_qt
@@ -96,8 +97,9 @@ def benchmark_window(folder: str) -> Iterator[MainWindow]:
     collector = prepare_process()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    dialogs.ask_to_save = lambda *_: "discard"
+    recovery.recovery_folder = lambda: Path(folder) / "recovery"
     window = MainWindow()
-    window.controller.confirm_loss = lambda _: True
     window.resize(1366, 768)
     window.show()
     yield window

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
     from skt_desktop.learners.svm.estimators import SvmClassifier, SvmRegressor
     from skt_desktop.tables.files.reader import read_table
+    from skt_desktop.workflows.predict import load_model
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,9 +43,10 @@ __all__ = [
     "SupanovaRegressor",
     "SvmClassifier",
     "SvmRegressor",
+    "load_model",
     "read_table",
 ]
-_HOMES = {"read_table": "tables.files.reader"} | dict.fromkeys(
+_HOMES = {"read_table": "tables.files.reader", "load_model": "workflows.predict"} | dict.fromkeys(
     ["KernelPca", "KMeans", "Pca", "Som"], "learners.exploring.registry"
 )
 

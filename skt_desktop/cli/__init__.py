@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from skt_desktop.cli.parser import COMMANDS, command_parser, window_parser
 from skt_desktop.core.errors import SetupError, SktError, explain
-from skt_desktop.core.system import has_display, install_advice, missing_packages
+from skt_desktop.core.system import has_display, require_libraries
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -42,7 +42,11 @@ def _run_command(options: Namespace) -> int:
         from skt_desktop.cli.read import read
 
         return read(options)
-    _require_libraries(for_window=False)
+    if options.command == "predict":
+        from skt_desktop.cli.predict import predict
+
+        return predict(options)
+    require_libraries(for_window=False)
     if options.command == "explore":
         from skt_desktop.cli.explore import explore
 
@@ -59,12 +63,7 @@ def _open_window(source: str | None, program: str) -> int:
     )
     if not has_display():
         raise SetupError(no_display)
-    _require_libraries(for_window=True)
+    require_libraries(for_window=True)
     from skt_desktop.gui.app import run_window
 
     return run_window(source, f"skt: {no_display}")
-
-
-def _require_libraries(*, for_window: bool) -> None:
-    if packages := missing_packages(for_window=for_window):
-        raise SetupError(install_advice(packages))

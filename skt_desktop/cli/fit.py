@@ -21,7 +21,7 @@ from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.validation.differences import ranked
 from skt_desktop.validation.subgroups import grouping_column
 from skt_desktop.workflows.compare import run_comparison
-from skt_desktop.workflows.export import MODEL_OUTPUTS, check_folder
+from skt_desktop.workflows.export import MODEL_OUTPUTS, check_folder, model_name
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.project import Comparison, Request, Run
 
@@ -31,7 +31,7 @@ ADVICE = {Topic.FOLLOW_UP: " See --event-by.", Topic.MISSING_CODE: " See --missi
 def fit(options: Namespace) -> int:
     settings, report = parse_learners(options.learner, options.set), report_options(options)
     request = _request(options, settings)
-    check_folder(options.out, MODEL_OUTPUTS, request.paths)
+    check_folder(options.out, [*MODEL_OUTPUTS, *map(model_name, settings)], request.paths)
 
     result = _result(request, list(settings), options)
     written = write_result(result, report, options)

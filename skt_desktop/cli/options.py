@@ -2,6 +2,8 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,12 +38,18 @@ _WITHOUT_VALUES = {Comparison.IS: Comparison.IS_MISSING, Comparison.IS_NOT: Comp
 _KINDS = {kind.value.removeprefix("free "): kind for kind in ColumnKind}
 
 
-def open_table(options: Namespace) -> Prepared:
-    """Tables are brought in first, then columns changed, then rows filtered."""
+@contextmanager
+def naming_the_option() -> Iterator[None]:
     try:
-        table = load(options.table, reading_options(options))
+        yield
     except UnsettledError as error:
         raise FileError(f"{error} The option is {_FLAGS.get(error.option, '--' + error.option)}.") from None
+
+
+def open_table(options: Namespace) -> Prepared:
+    """Tables are brought in first, then columns changed, then rows filtered."""
+    with naming_the_option():
+        table = load(options.table, reading_options(options))
     # A patient column that the table lacks may be in one that is joined.
     table = _with_patient(table, options) if table.dataset.find(options.patient or "") else table
     for path in options.append:

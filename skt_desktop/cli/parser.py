@@ -8,7 +8,7 @@ from typing import NoReturn
 from skt_desktop import __version__
 from skt_desktop.core.errors import SettingError
 
-COMMANDS = ("explore", "fit", "read")
+COMMANDS = ("explore", "fit", "predict", "read")
 _SOURCE_HELP = (
     "a CSV, Excel, OpenDocument, SPSS, Stata or SAS file; "
     "or example:radiotherapy (simulated), example:breast-cancer, example:diabetes or example:iris"
@@ -27,12 +27,13 @@ def window_parser(program: str) -> argparse.ArgumentParser:
         prog=program,
         usage="%(prog)s [FILE]\n       %(prog)s read TABLE [--out CLEAN.csv] [options]\n"
         "       %(prog)s fit TABLE --outcome COL --out DIR [options]\n"
+        "       %(prog)s predict MODEL TABLE --out FILE.csv [options]\n"
         "       %(prog)s explore TABLE --method pca|kernel-pca|kmeans|som --out DIR [options]",
-        description="Open the SKT window. 'read' says how a table is read, 'fit' validates a model, and "
-        "'explore' projects or groups the patients.",
+        description="Open the SKT window. 'read' says how a table is read, 'fit' validates a model, "
+        "'predict' scores new patients with one, and 'explore' projects or groups the patients.",
         epilog="'%(prog)s fit --help' lists the options of 'fit', and so on for the others.",
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help=_SOURCE_HELP)
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"a project, a model, {_SOURCE_HELP}")
     parser.add_argument("--version", action="version", version=f"SKT {__version__}")
     return parser
 
@@ -43,10 +44,15 @@ def command_parser(program: str) -> argparse.ArgumentParser:
     read = commands.add_parser("read", description="Say how a table is read, and write it as plain CSV.")
     read.add_argument("--out", metavar="CLEAN.csv", type=Path, help="write the table as UTF-8 CSV")
     fit = commands.add_parser(
-        "fit", description="Fit and validate a model, and write a PDF report and CSV files."
+        "fit", description="Fit and validate a model, and write a PDF report, CSV files and the model."
     )
     _add_roles(fit, "the column to predict; an example has a default")
     _add_learners(fit)
+    fit.add_argument(
+        "--include-training-rows",
+        action="store_true",
+        help="write the model's file even if it holds patients' rows, as an SVM's or a GRNN's does",
+    )
     _add_validation(fit.add_argument_group("validating", "Choose one way."))
     _add_checks(fit.add_argument_group("further checks"))
     explore = commands.add_parser(
@@ -70,7 +76,25 @@ def command_parser(program: str) -> argparse.ArgumentParser:
             command.add_argument_group("reading the file", "Each is found from the file unless given.")
         )
         _add_recipe(command.add_argument_group("changing the table", "They apply in this order."))
+    about = "Score a table with a saved model. If the table has the outcome, validate the model on it too."
+    _add_predicting(commands.add_parser("predict", description=about))
     return parser
+
+
+def _add_predicting(predict: argparse.ArgumentParser) -> None:
+    add = predict.add_argument
+    add("model", metavar="MODEL", type=Path, help="an .sktmodel file")
+    add("table", metavar="TABLE", help=_SOURCE_HELP)
+    add("--out", metavar="FILE.csv", type=Path, required=True, help="the file for a line for each row")
+    _add_file_forms(predict)
+    _add_reading(predict.add_argument_group("reading the table", "Each is found from the file unless given."))
+
+
+def _add_file_forms(group: _Options) -> None:
+    group.add_argument("--paper", choices=["a4", "letter"], type=str.lower, default="a4", help="default: a4")
+    group.add_argument(
+        "--semicolons", action="store_true", help="write CSV files with semicolons and decimal commas"
+    )
 
 
 def _add_repeatable(options: _Options, flag: str, metavar: str, meaning: str) -> None:
@@ -167,9 +191,8 @@ def _add_report(group: _Options, parts: str) -> None:
     add("--title", metavar="TEXT", default="", help="the report's title")
     add("--authors", metavar="TEXT", default="", help="its authors")
     add("--notes", metavar="TEXT", default="", help="your notes, which follow page one")
-    add("--paper", choices=["a4", "letter"], type=str.lower, default="a4", help="default: a4")
     _add_repeatable(group, "--omit", "PART", f"leave out {parts}")
-    add("--semicolons", action="store_true", help="write CSV files with semicolons and decimal commas")
+    _add_file_forms(group)
 
 
 def _add_reading(group: _Options) -> None:

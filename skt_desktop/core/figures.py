@@ -274,7 +274,19 @@ class Nodes(_Mark):
         return {"x": self.x, "y": self.y, "value": self.values}
 
 
-Mark = Line | Points | Band | Bars | Spans | Cells | Rule | Cloud | Links | Nodes
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Graduations(_Mark):
+    """Labelled ticks on level scales, one scale for each category of the y axis. The first get room first."""
+
+    x: Floats
+    y: Floats
+    texts: tuple[str, ...]
+
+    def columns(self) -> Columns:
+        return {"x": self.x, "y": self.y, "value": np.array(self.texts, dtype=object)}
+
+
+Mark = Graduations | Line | Points | Band | Bars | Spans | Cells | Rule | Cloud | Links | Nodes
 
 
 @dataclass(frozen=True)
@@ -293,6 +305,7 @@ class Axis:
     missing: tuple[float, float] | None = None
     is_log: bool = False
     is_whole: bool = False
+    is_hidden: bool = False
 
     def value_at(self, position: Any) -> Any:
         return 10.0 ** np.minimum(position, 300) if self.is_log else position

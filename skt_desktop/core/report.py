@@ -77,7 +77,10 @@ class Paper(Enum):
 
 @dataclass(frozen=True)
 class Report:
-    """`cover` is page one, which stands alone. `footer` is repeated on every page."""
+    """`cover` is page one, which stands alone. `footer` is repeated on every page.
+
+    One that `is_one_page` is drawn smaller if it must be.
+    """
 
     title: str
     subtitle: str
@@ -86,6 +89,7 @@ class Report:
     sections: tuple[Section, ...]
     authors: str = ""
     paper: Paper = Paper.A4
+    is_one_page: bool = False
 
     def figures(self) -> list[Figure]:
         blocks = (*self.cover, *(block for section in self.sections for block in section.blocks))

@@ -4,6 +4,8 @@ import ctypes
 import os
 import sys
 
+from skt_desktop.core.errors import SetupError
+
 _FOR_DRAWING = {
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",
@@ -40,6 +42,11 @@ def install_advice(packages: list[str]) -> str:
         "SKT needs system libraries that this computer lacks. On Debian or Ubuntu, this line installs them:\n"
         f"  sudo apt-get update && sudo apt-get install -y {' '.join(packages)}"
     )
+
+
+def require_libraries(*, for_window: bool) -> None:
+    if packages := missing_packages(for_window=for_window):
+        raise SetupError(install_advice(packages))
 
 
 def _loads(library: str) -> bool:

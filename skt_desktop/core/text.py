@@ -64,6 +64,11 @@ def signed(value: float, digits: int = 3) -> str:
     return f"{'−' if value < 0 else '+'}{significant(abs(value), digits)}"
 
 
+def risk_text(risk: float) -> str:
+    """One patient's risk, to a tenth of a percent."""
+    return "<0.1%" if risk < 0.0005 else ">99.9%" if risk >= 0.9995 else f"{risk:.1%}"
+
+
 def percent(share: float) -> str:
     """A whole percentage, which never rounds some to none or most to all."""
     if 0 < share < 0.005:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from skt_desktop.core.errors import explain
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.render.application import start_qt
+from skt_desktop.storage.archive import MODEL, format_of
 from skt_desktop.workflows.threads import leave_a_core_free
 
 SWITCH_SECONDS = 0.001
@@ -29,7 +30,9 @@ def run_window(source: str | None, no_display: str) -> int:
     sys.excepthook = partial(_show_fault, window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
-    if source:
+    # Someone who opens a model wants the calculator, and may not be the one whose work was left.
+    is_recovering = format_of(source or "") is not MODEL and window.keeper.offer_recovery()
+    if source and not is_recovering:
         window.controller.open(source)
     status = application.exec()
     collector.timer.stop()

@@ -47,9 +47,12 @@ class Background(QObject):
         else:
             self.done.emit(result)
 
-    def stop(self) -> None:
+    def stop(self, *, waits: bool = False) -> None:
+        """It `waits` for the work to end where that writes a file which is about to be touched."""
         if self._job:
             self._job.stop()
+            if waits:
+                self._job.thread.join()
         self._job = None
         self._timer.stop()
 

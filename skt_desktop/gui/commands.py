@@ -20,6 +20,7 @@ class Command:
     keys: tuple[str, ...] = ()
     icon: str = ""
     is_enabled: Callable[[Controller], object] = lambda _: True
+    is_for_project: bool = True
 
 
 def _can_open(controller: Controller) -> bool:
@@ -35,16 +36,19 @@ def _can_export(controller: Controller) -> bool:
 
 
 COMMANDS = {
-    "open": Command("&File", "&Open…", ("Ctrl+O",), "open", _can_open),
+    "open": Command("&File", "&Open…", ("Ctrl+O",), "open", _can_open, is_for_project=False),
     "paste": Command("&File", "Open a &pasted table…", ("Ctrl+V",), "", _can_open),
     "reread": Command("&File", "Change &how the file is read…", is_enabled=_can_reread),
+    "save": Command("&File", "&Save the project", ("Ctrl+S",), "save", lambda c: c.project),
+    "save_as": Command("&File", "Save the project &as…", ("Ctrl+Shift+S",), "", lambda c: c.project),
+    "save_model": Command("&File", "Save the &model…", is_enabled=lambda c: c.last_run and not c.activity),
     "export": Command("&File", "&Export the report as PDF…", ("Ctrl+E",), "export", _can_export),
     "export_all": Command("&File", "Export the report and &CSV files…", ("Ctrl+Shift+E",), "", _can_export),
     "export_table": Command(
         "&File", "Export the prepared &table as CSV…", is_enabled=lambda c: c.project and not c.activity
     ),
-    "semicolons": Command("&File", "Write CSV with &semicolons and decimal commas"),
-    "quit": Command("&File", "&Quit", ("Ctrl+Q",)),
+    "semicolons": Command("&File", "&Write CSV with semicolons and decimal commas", is_for_project=False),
+    "quit": Command("&File", "&Quit", ("Ctrl+Q",), is_for_project=False),
     "undo": Command("&Edit", "&Undo", ("Ctrl+Z",), "undo", lambda c: c.history.undoable),
     "redo": Command("&Edit", "&Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), "redo", lambda c: c.history.redoable),
     "run": Command("&Analysis", "&Run", ("Ctrl+R", "F5"), "run", lambda c: c.can_run),
@@ -52,11 +56,16 @@ COMMANDS = {
     "stability": Command("&Analysis", "Check sta&bility", is_enabled=lambda c: c.follow_ups.can_ask),
     "chance": Command("&Analysis", "&Test against chance", is_enabled=lambda c: c.follow_ups.can_ask),
     "stop": Command(
-        "&Analysis", "&Stop", ("Esc",), "stop", lambda c: c.activity or c.explorer.follower.is_busy
+        "&Analysis",
+        "&Stop",
+        ("Esc",),
+        "stop",
+        lambda c: c.activity or c.explorer.follower.is_busy,
+        is_for_project=False,
     ),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
-    "manual": Command("&Help", "&Manual", ("F1",), "help"),
-    "about": Command("&Help", "&About SKT"),
+    "manual": Command("&Help", "&Manual", ("F1",), "help", is_for_project=False),
+    "about": Command("&Help", "&About SKT", is_for_project=False),
 }
 
 
@@ -106,6 +115,7 @@ class Commands(QObject):
         for menu in (self._recent, self._examples):
             file_menu.insertMenu(self.actions["paste"], menu)
             menu.triggered.connect(self._open_source)
+        file_menu.insertSeparator(self.actions["save"])
         file_menu.insertSeparator(self.actions["export"])
         file_menu.insertSeparator(self.actions["quit"])
         file_menu.aboutToShow.connect(self._list_sources)
@@ -125,7 +135,7 @@ class Commands(QObject):
         toolbar.setIconSize(QSize(18, 18))
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for group in (["open"], ["run", "compare", "stop"], ["export"]):
+        for group in (["open", "save"], ["run", "compare", "stop"], ["export"]):
             toolbar.addActions([self.actions[name] for name in group])
             toolbar.addSeparator()
         toolbar.removeAction(toolbar.actions()[-1])
@@ -136,10 +146,11 @@ class Commands(QObject):
             toolbar.addAction(self.actions[name])
             self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.actions["open"].setIconText("Open")
+        self.actions["save"].setIconText("Save")
         self.actions["compare"].setIconText("Compare")
         self.button("run").setObjectName("primary")
         exports = QMenu(toolbar)
-        exports.addActions([self.actions["export"], self.actions["export_all"]])
+        exports.addActions([self.actions["export"], self.actions["export_all"], self.actions["save_model"]])
         exports.addSeparator()
         exports.addAction(self.actions["semicolons"])
         self.button("export").setMenu(exports)
@@ -161,7 +172,9 @@ class Commands(QObject):
 
     def _enable(self) -> None:
         for name, command in COMMANDS.items():
-            self.actions[name].setEnabled(bool(command.is_enabled(self._controller)))
+            is_offered = not (command.is_for_project and self._controller.model)
+            self.actions[name].setEnabled(is_offered and bool(command.is_enabled(self._controller)))
+        self.toolbar.setVisible(self._controller.model is None)
         subject = self._controller.subject
         self.actions["export"].setIconText(
             "Export" if subject is Subject.RUN else f"Export {subject.value.lower()}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +19,21 @@ from skt_desktop.gui.explorer import EXPLORING, Explorer
 from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
 from skt_desktop.gui.recent import usual_paper
+from skt_desktop.gui.run_keeping import RunKeeping
 from skt_desktop.gui.table_editor import TableEditor
+from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.document import ReportOptions
+from skt_desktop.storage.archive import PROJECT, format_of
 from skt_desktop.tables.assignment import Assignment, assign_at_once
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.follow_ups import run_again
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
+from skt_desktop.workflows.models import open_model
 from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
 from skt_desktop.workflows.project import Comparison, Exploration, Project, Request, Result, Run
+from skt_desktop.workflows.project_file import open_project
 from skt_desktop.workflows.review import Review, review
 
 POLL_MS = 30
@@ -47,7 +52,7 @@ class Subject(Enum):
 class Activity:
     name: str
     job: Job
-    on_done: Callable[[Any], None]
+    on_done: Callable[[Any], object]
 
 
 def _read_ahead(read: Read, monitor: Monitor) -> Request | UnsettledReading:
@@ -63,6 +68,9 @@ class Controller(QObject):
 
     `has_run_failed` holds until the request changes or is run again. `review` is None until it has caught
     up with the dataset, and on a large table it trails other edits by a moment.
+
+    `model` is one that was opened alone, and is on show in place of the project. `before_closing` is given
+    what would close the project, to call once that may be done.
     """
 
     opened = Signal()
@@ -78,6 +86,9 @@ class Controller(QObject):
     check_wanted = Signal()
     comparison_wanted = Signal()
     robustness_wanted = Signal()
+    summary_wanted = Signal()
+    report_described = Signal()
+    model_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -90,7 +101,12 @@ class Controller(QObject):
         self.has_run_failed = False
         self.selection: Integers = NO_ROWS
         self.history = History()
-        self.confirm_loss: Callable[[Project], bool] = lambda _: True
+        self.project_path: Path | None = None
+        self.saves = 0
+        self.model: OutcomeModel | None = None
+        self.model_path: Path | None = None
+        self.protected: set[Path] = set()
+        self.before_closing: Callable[[Callable[[], object]], object] = lambda then: then()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
         self.reviewer = Background(self)
@@ -99,6 +115,7 @@ class Controller(QObject):
         self.table = TableEditor(self)
         self.follow_ups = FollowUps(self)
         self.explorer = Explorer(self)
+        self.runs = RunKeeping(self)
 
     @property
     def _opened(self) -> Project:
@@ -112,7 +129,12 @@ class Controller(QObject):
     @property
     def inputs(self) -> list[Path]:
         """The files that nothing may be written over."""
-        return self._opened.paths
+        return [*(self.project.paths if self.project else ()), *self.protected]
+
+    @property
+    def home(self) -> Path | None:
+        """The file beside which others are first offered a place."""
+        return self.model_path if self.model else self.project_path or self.request.dataset.path
 
     @property
     def last_run(self) -> Run | None:
@@ -141,9 +163,6 @@ class Controller(QObject):
         beside = self.reviewer, self.table.preparer, self.follow_ups, self.explorer
         return self.activity is not None or any(each.is_busy for each in beside)
 
-    def may_close_table(self) -> bool:
-        return self.project is None or not self.project.unsaved or self.confirm_loss(self.project)
-
     def is_doing(self, name: str) -> bool:
         return self.activity is not None and self.activity.name == name
 
@@ -164,10 +183,40 @@ class Controller(QObject):
 
     def open(self, source: str | Pasted) -> None:
         """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
-        self._read(partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted))
+        if isinstance(source, Pasted) or (kind := format_of(source)) is None:
+            self.read(
+                partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted)
+            )
+        elif kind is PROJECT:
+            self.open_project(Path(source).absolute())
+        else:
+            path = Path(source).absolute()
+            self.start("Opening", ThreadJob(partial(open_model, path)), partial(self._show_model, path))
+
+    def open_project(self, path: Path, if_recovered: Callable[[], None] | None = None) -> None:
+        """The file is read first, so that one which is refused closes nothing."""
+
+        def take(project: Project) -> None:
+            # The open project may have just been saved over the very file that was read.
+            if path == self.project_path and self.saves != saves:
+                self.open_project(path)
+                return
+            self._replace_project(project, None if if_recovered else path)
+            if if_recovered:
+                if_recovered()
+
+        saves = self.saves
+        self.start(
+            "Opening",
+            ThreadJob(partial(open_project, path)),
+            lambda project: self.before_closing(partial(take, project)),
+        )
+
+    def close_model(self) -> None:
+        self._show_model(None, None)
 
     def read_other(self, path: str, then: Callable[[Request], None]) -> None:
-        self._read(partial(open_source, path), then, "Continue")
+        self.read(partial(open_source, path), then, "Continue")
 
     def read_differently(self) -> None:
         read = partial(read_differently, self.request)
@@ -185,9 +234,10 @@ class Controller(QObject):
 
     def describe_report(self, options: ReportOptions) -> None:
         self.project = replace(self._opened, report=options)
+        self.report_described.emit()
 
     def keep(self, run: Run) -> None:
-        project = self._opened.keeping({run.request.learner: run})
+        project = self._opened.keeping(run)
         self.project = replace(project, comparison=project.comparison and project.comparison.following(run))
 
     def keep_exploration(self, exploration: Exploration) -> None:
@@ -197,6 +247,13 @@ class Controller(QObject):
     def finish(self, run: Run) -> None:
         self.keep(run)
         self.announced.emit("Finished.")
+
+    def _finish_run(self, run: Run) -> None:
+        self.finish(run)
+        kept = next(each for each in self._opened.history if each.results is run.results)
+        self.project = replace(
+            self._opened, chosen=kept.number if run.request.learner == self.request.learner else None
+        )
 
     def choose_learner(self, name: str) -> None:
         exploring = replace(self.request.exploring, is_chosen=False)
@@ -231,8 +288,8 @@ class Controller(QObject):
         elif self.problem:
             self._refuse(self.problem)
         else:
-            self.has_run_failed = False
-            self.start("Running", ThreadJob(partial(run_again, self.request, self.last_run)), self.finish)
+            self.has_run_failed, earlier = False, self._opened.runs.get(self.request.learner, self.last_run)
+            self.start("Running", ThreadJob(partial(run_again, self.request, earlier)), self._finish_run)
 
     def compare(self) -> None:
         project = self._opened
@@ -246,7 +303,7 @@ class Controller(QObject):
         work = partial(run_comparison, project.request, project.compared, known=project.runs)
         self.start("Comparing", ThreadJob(work), self._keep_comparison)
 
-    def start(self, name: str, job: Job, on_done: Callable[[Any], None]) -> None:
+    def start(self, name: str, job: Job, on_done: Callable[[Any], object]) -> None:
         if self.activity:
             self.activity.job.stop()
         self.history.end_typing()
@@ -283,13 +340,13 @@ class Controller(QObject):
         """`typing` names the setting whose box or slider made the change, if one did."""
         if (request, request.exploring) != (self.request, self.request.exploring):
             self.history.record(self.request, typing)
-            self._set_project(replace(self._opened, request=request))
+            self._set_project(self._opened.asking(request))
 
     def _refuse(self, problem: SktError) -> None:
         self.announced.emit(str(problem))
         self.run_refused.emit()
 
-    def _read(
+    def read(
         self, read: Read, then: Callable[[Request], None], verb: str, *, always_shows: bool = False
     ) -> None:
         def look_at(outcome: Request | UnsettledReading) -> None:
@@ -303,7 +360,7 @@ class Controller(QObject):
 
     def _go_back(self, request: Request, verb: str) -> None:
         left = self.request
-        self._set_project(replace(self._opened, request=request))
+        self._set_project(self._opened.asking(request))
         self.announced.emit(
             f"{verb}: {difference(left.dataset, self.request.dataset) or 'a change of role or setting.'}"
         )
@@ -335,25 +392,45 @@ class Controller(QObject):
         self.changed.emit()
 
     def _adopt(self, request: Request) -> None:
+        self.before_closing(partial(self._start_project, request))
+
+    def _start_project(self, request: Request) -> None:
         """An example comes with its outcome, and runs at once."""
-        if not self.may_close_table():
-            return
-        self.history = History()
-        self.select(NO_ROWS)
-        self.explorer.forget()
         earlier = self.project
         report = ReportOptions(authors=earlier.report.authors if earlier else "", paper=usual_paper())
-        self._set_project(
+        self._replace_project(
             Project(request.with_method_of(earlier.request), ticked=earlier.ticked, report=report)
             if earlier
-            else Project(request, report=report)
+            else Project(request, report=report),
+            None,
         )
-        self.opened.emit()
         if request.roles.outcome:
             self.run()
 
+    def _replace_project(self, project: Project, path: Path | None) -> None:
+        if self.activity:
+            self.stop()
+        self.history, self.project_path = History(), path
+        if self.model:
+            self.close_model()
+        self.select(NO_ROWS)
+        self.explorer.forget()
+        if exploration := project.exploration:
+            self.explorer.viewing = exploration.viewing
+        self._set_project(project)
+        self.opened.emit()
+
+    def _show_model(self, path: Path | None, model: OutcomeModel | None) -> None:
+        self.model, self.model_path = model, path
+        self.model_changed.emit()
+        self.changed.emit()
+
     def _keep_comparison(self, comparison: Comparison) -> None:
-        self.project = replace(self._opened.keeping(comparison.runs), comparison=comparison)
+        known = {run.findings.model for run in self._opened.history}
+        fresh = (run for run in comparison.runs.values() if run.findings.model not in known)
+        self.project = replace(
+            reduce(Project.keeping, fresh, self._opened), comparison=comparison, chosen=None
+        )
         self.announced.emit(
             "Finished. Choose a method in the Model panel to see its own results in the other tabs."
         )

@@ -1,40 +1,43 @@
 """The few things that are asked in a dialog."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from skt_desktop import __version__
 from skt_desktop.core.text import DISCLAIMER, listed
 from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
-from skt_desktop.tables.dataset import Dataset
+from skt_desktop.storage.archive import MODEL, PROJECT, format_of
 from skt_desktop.tables.files.formats import SUFFIXES
 from skt_desktop.workflows.export import existing_outputs, with_suffix
-from skt_desktop.workflows.project import Project
 
-_Button = QMessageBox.StandardButton
+_Role = QMessageBox.ButtonRole
 
 
-def choose_table(parent: QWidget, title: str = "Open a patient table") -> str:
+def choose_table(parent: QWidget, title: str = "Open a patient table", *, or_saved: bool = False) -> str:
     start = next((path.parent for path in recent_files()), Path.home())
-    patterns = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
-    kinds = f"Tables ({patterns});;All files (*)"
-    return QFileDialog.getOpenFileName(parent, title, str(start), kinds)[0]
+    tables = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
+    saved = f"*{PROJECT.suffix} *{MODEL.suffix}"
+    first = f"Tables, projects and models ({tables} {saved});;Projects and models ({saved});;" * or_saved
+    return QFileDialog.getOpenFileName(parent, title, str(start), f"{first}Tables ({tables});;All files (*)")[
+        0
+    ]
 
 
-def choose_file_to_save(parent: QWidget, name: str, suffix: str, dataset: Dataset) -> Path | None:
+def choose_file_to_save(parent: QWidget, name: str, suffix: str, near: Path | None) -> Path | None:
+    kind = own.name if (own := format_of(f"file.{suffix}")) else suffix.upper()
     safe_name = re.sub(r"[^\w-]+", " ", name).strip()[:80]
-    suggested = _start_folder(dataset) / f"{safe_name}.{suffix}"
+    suggested = _start_folder(near) / f"{safe_name}.{suffix}"
     # The dialog's own question would miss 'report.pdf' when the user types 'report'.
     chosen = QFileDialog.getSaveFileName(
         parent,
-        f"Save as {suffix.upper()}",
+        f"Save as {kind}",
         str(suggested),
-        f"{suffix.upper()} files (*.{suffix})",
+        f"{kind} files (*.{suffix})",
         options=QFileDialog.Option.DontConfirmOverwrite,
     )[0]
     if not chosen:
@@ -44,9 +47,9 @@ def choose_file_to_save(parent: QWidget, name: str, suffix: str, dataset: Datase
     return path if not path.exists() or _may_replace(parent, [path.name]) else None
 
 
-def choose_export_folder(parent: QWidget, dataset: Dataset, names: Sequence[str]) -> Path | None:
+def choose_export_folder(parent: QWidget, near: Path | None, names: Sequence[str]) -> Path | None:
     chosen = QFileDialog.getExistingDirectory(
-        parent, "Choose a folder for the report and CSV files", str(_start_folder(dataset))
+        parent, "Choose a folder for the report and CSV files", str(_start_folder(near))
     )
     if not chosen:
         return None
@@ -65,18 +68,35 @@ def show_about(parent: QWidget) -> None:
     )
 
 
-def _start_folder(dataset: Dataset) -> Path:
-    return export_folder() or (dataset.path.absolute().parent if dataset.path else Path.home())
+def _start_folder(near: Path | None) -> Path:
+    return export_folder() or (near.absolute().parent if near else Path.home())
 
 
-def may_lose_work(parent: QWidget, project: Project) -> bool:
-    dataset = project.request.dataset
-    keep = "choose File > Export the prepared table" if dataset.recipe else "export the report"
-    question = (
-        f"Close '{dataset.name}' and discard {listed(project.unsaved, quote='')}?\n\nTo keep the changes, "
-        f"first {keep}."
+def ask_to_save(parent: QWidget, name: str) -> str:
+    question = f"Save your work on '{name}' before it is closed?"
+    return _ask(parent, question, {"save": "Save", "discard": "Don’t save", "cancel": "Cancel"}, "save")
+
+
+def ask_to_recover(parent: QWidget, saved_at: datetime) -> str:
+    question = f"SKT did not close normally. Recover the unsaved work from {saved_at:%Y-%m-%d %H:%M}?"
+    return _ask(
+        parent,
+        question,
+        {"recover": "Recover", "discard": "Delete the copy", "later": "Decide later"},
+        "recover",
     )
-    return _agrees(parent, question, "Discard")
+
+
+def may_delete(parent: QWidget, names: Sequence[str]) -> bool:
+    return _agrees(parent, f"Delete {listed(names)}? This cannot be undone.", "Delete")
+
+
+def may_include_rows(parent: QWidget, holdings: str) -> bool:
+    question = (
+        f"This model’s file would hold {holdings}. Whoever gets the file gets patient data, so it needs the "
+        "same care as the table.\n\nSave it with them?"
+    )
+    return _agrees(parent, question, "Save with patient data")
 
 
 def _may_replace(parent: QWidget, names: list[str]) -> bool:
@@ -84,11 +104,18 @@ def _may_replace(parent: QWidget, names: list[str]) -> bool:
 
 
 def _agrees(parent: QWidget, question: str, verb: str) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Question, verb, question, _Button.Yes | _Button.Cancel, parent)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return _ask(parent, question, {"yes": verb, "cancel": "Cancel"}, "cancel") == "yes"
+
+
+def _ask(parent: QWidget, question: str, answers: Mapping[str, str], default: str) -> str:
+    """The first answer goes ahead, and Escape gives the last."""
+    box = QMessageBox(QMessageBox.Icon.Question, next(iter(answers.values())), question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.button(_Button.Yes).setText(verb)
-    for button in box.buttons():
-        button.setIcon(QIcon())
-    box.setDefaultButton(_Button.Cancel)
-    return box.exec() == _Button.Yes
+    roles = [_Role.AcceptRole, *[_Role.DestructiveRole] * (len(answers) - 2), _Role.RejectRole]
+    buttons = {
+        key: box.addButton(text, role) for (key, text), role in zip(answers.items(), roles, strict=True)
+    }
+    box.setDefaultButton(buttons[default])
+    box.exec()
+    box.deleteLater()
+    return next((key for key, button in buttons.items() if button is box.clickedButton()), [*answers][-1])

@@ -127,9 +127,7 @@ class PlotCard(QFrame):
 
     def _save(self) -> None:
         suffix, figure = self.sender().property("suffix"), self.figure
-        if path := dialogs.choose_file_to_save(
-            self, figure.full_title, suffix, self._controller.request.dataset
-        ):
+        if path := dialogs.choose_file_to_save(self, figure.full_title, suffix, self._controller.home):
             data = (
                 csv_bytes(figure_table(figure), has_semicolons=wants_semicolons())
                 if suffix == "csv"

@@ -6,13 +6,15 @@ from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.check_page import CheckPage
 from skt_desktop.gui.compare_page import ComparePage
 from skt_desktop.gui.controller import Controller, Subject
-from skt_desktop.gui.controls import OneLine, column_of, label, restyle, row_of
+from skt_desktop.gui.controls import Chooser, OneLine, column_of, describe, label, restyle, row_of
 from skt_desktop.gui.data_page import DataPage
 from skt_desktop.gui.effects_page import EffectsPage
 from skt_desktop.gui.explore_page import ExplorePage
 from skt_desktop.gui.explorer import EXPLORING
+from skt_desktop.gui.predicting.calculator import PredictPage
 from skt_desktop.gui.report_page import ReportPage
 from skt_desktop.gui.robustness_page import RobustnessPage
+from skt_desktop.gui.runs_page import RunsPage
 from skt_desktop.gui.sections_view import SectionsView
 from skt_desktop.gui.summary_page import SummaryPage
 from skt_desktop.reporting.overview import Overview
@@ -20,6 +22,7 @@ from skt_desktop.reporting.results import Groundwork
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
+CHOOSER_WIDTH = 176
 THRESHOLD_HINT = "Drag the threshold on a plot to try another."
 EXPLORING_HINT = "Drag to zoom, Shift+drag to select, Ctrl+drag to pan."
 TABS = (
@@ -28,7 +31,9 @@ TABS = (
     "Robustness",
     "Model",
     "Effects",
+    "Predict",
     "Compare",
+    "Runs",
     "Cohort",
     "Explore",
     "Data",
@@ -54,6 +59,12 @@ class ResultsPanel(QWidget):
         self.model = SectionsView("Model", controller, appearance)
         self.effects = EffectsPage(controller, appearance)
         self.compare = ComparePage(controller, appearance)
+        self.predict = PredictPage(controller, appearance)
+        self.runs = RunsPage(controller, appearance)
+        self.run_chooser = Chooser()
+        self.run_chooser.setObjectName("slim")
+        self.run_chooser.setFixedWidth(CHOOSER_WIDTH)
+        describe(self.run_chooser, "Run on show", "Which of the project’s runs these tabs show.")
         self.cohort = SectionsView("Cohort", controller, appearance)
         self.explore = ExplorePage(controller, appearance)
         self.report = ReportPage(controller, appearance)
@@ -64,13 +75,17 @@ class ResultsPanel(QWidget):
         self.tabs.tabBar().setAccessibleName("Result pages")
         for name in TABS:
             self.tabs.addTab(getattr(self, name.lower()), name)
-        top = row_of(None, self.state, self.hint, self.reset_threshold, margins=(12, 0, 12, 0))
-        top.setStretch(0, 1)
+        top = row_of(
+            None, self.run_chooser, self.state, self.hint, self.reset_threshold, margins=(12, 0, 12, 0)
+        )
+        top.setStretch(1, 1)
         column_of(self, self.tabs, spacing=0).insertLayout(0, top)
         self.reset_threshold.clicked.connect(controller.follow_ups.reset_threshold)
         controller.robustness_wanted.connect(self._show_robustness)
         controller.changed.connect(self._refresh)
-        controller.opened.connect(self._show_exploration)
+        controller.opened.connect(self._show_first_page)
+        controller.summary_wanted.connect(self._show_first_page)
+        self.run_chooser.activated.connect(self._choose_run)
         controller.explorer.started.connect(self._show_exploration)
         controller.reviewed.connect(self._count_concerns)
         controller.check_wanted.connect(self._show_check)
@@ -101,6 +116,8 @@ class ResultsPanel(QWidget):
             self.effects: results,
             self.robustness: results,
             self.cohort: results,
+            self.predict: results,
+            self.runs: results,
             self.report: self.report.subjects,
         }
         has_started, self._was_running = is_running and not self._was_running, is_running
@@ -111,8 +128,25 @@ class ResultsPanel(QWidget):
             self.tabs.setCurrentWidget(self.summary if results else self.explore)
         for page, is_offered in offered.items():
             self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
+        self._show_runs()
         self._show_state()
         self._show_threshold()
+
+    def _show_runs(self) -> None:
+        controller = self._controller
+        runs = controller.project.history[::-1] if controller.project else ()
+        self.run_chooser.offer(
+            [f"{run.label}: {run.findings.learner.label}" for run in runs], [run.number for run in runs]
+        )
+        self.run_chooser.show_value(controller.last_run and controller.last_run.number)
+        self.run_chooser.setVisible(len(runs) > 1 and controller.subject is Subject.RUN)
+
+    def _choose_run(self) -> None:
+        self._controller.runs.show(self.run_chooser.value())
+
+    def _show_first_page(self) -> None:
+        self._refresh()
+        self.tabs.setCurrentWidget(self.summary if self._controller.last_run else self.explore)
 
     def _show_threshold(self) -> None:
         run, is_free = self._controller.last_run, self._controller.follow_ups.can_ask

@@ -20,11 +20,12 @@ ROOM_FOR_THREE_ROWS = 800
 
 
 class TileView(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, width: int | None = TILE_WIDTH) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.name, self.value, self.detail = OneLine("caption"), label(style="figure"), OneLine("small")
-        self.setFixedWidth(TILE_WIDTH)
+        self.name, self.value, self.detail = OneLine("caption"), OneLine("figure"), OneLine("small")
+        if width:
+            self.setFixedWidth(width)
         words = column_of(self, self.name, self.value, self.detail, margins=(12, 2, 2, 2), spacing=0)
         words.setAlignment(Qt.AlignmentFlag.AlignVCenter)
 

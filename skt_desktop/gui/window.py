@@ -8,24 +8,29 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from skt_desktop.core.errors import FileError
+from skt_desktop.core.report import Report
 from skt_desktop.gui import dialogs
 from skt_desktop.gui.appearance import Appearance, drawn_icon
+from skt_desktop.gui.background import Background
 from skt_desktop.gui.commands import Commands
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of
-from skt_desktop.gui.exporter import export_prepared, export_result
+from skt_desktop.gui.exporter import export_model, export_prepared, export_report, export_with_csv
+from skt_desktop.gui.keeper import Keeper
 from skt_desktop.gui.manual import Manual
 from skt_desktop.gui.notice import Notice
+from skt_desktop.gui.predicting.calculator import ModelAlone
 from skt_desktop.gui.preview import Preview
 from skt_desktop.gui.recent import remember, remember_export_folder, remember_semicolons
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
+from skt_desktop.storage.archive import format_of
 from skt_desktop.tables.reading import Pasted
 from skt_desktop.workflows.export import outputs_of
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY
 from skt_desktop.workflows.opening import Look
-from skt_desktop.workflows.project import Exploration, Project, Run
+from skt_desktop.workflows.project import Exploration, Run
 
 FIRST_SIZE = QSize(1366, 768)
 
@@ -36,11 +41,13 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("SKT")
         self.setWindowIcon(QIcon(drawn_icon("skt", pixels=256)))
         self.setAcceptDrops(True)
-        self._closes_after_export = False
+        self._closes_after_export = self._may_close = False
         self.appearance = Appearance(self)
         self.controller = controller = Controller(self)
         self.welcome, self.workspace = Welcome(), Workspace(controller, self.appearance)
         self.notice, self.manual = Notice(controller, self.appearance), Manual(self, self.appearance)
+        self.keeper = Keeper(self, controller)
+        self.alone: ModelAlone | None = None
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.workspace)
@@ -50,6 +57,9 @@ class MainWindow(QMainWindow):
 
         handlers = {
             "open": self._choose_table,
+            "save": self.keeper.save,
+            "save_as": self.keeper.save_as,
+            "save_model": self._save_model,
             "paste": self._paste_table,
             "reread": controller.read_differently,
             "export_table": self._export_table,
@@ -74,7 +84,8 @@ class MainWindow(QMainWindow):
         self.welcome.open_requested.connect(self._choose_table)
         self.welcome.source_chosen.connect(controller.open)
         self.welcome.paste_requested.connect(self._paste_table)
-        controller.confirm_loss = self._confirm_loss
+        self.keeper.changed.connect(self._show_title)
+        controller.model_changed.connect(self._show_model)
         controller.look_wanted.connect(self._show_preview)
         controller.opened.connect(self._show_workspace)
         controller.changed.connect(self._close_if_waiting)
@@ -95,25 +106,37 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.controller.open(event.mimeData().urls()[0].toLocalFile())
+        source = event.mimeData().urls()[0].toLocalFile()
+        if self.alone and format_of(source) is None:
+            self.alone.calculator.setCurrentWidget(self.alone.calculator.table)
+            self.alone.calculator.table.score(source)
+        else:
+            self.controller.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.controller.is_doing("Exporting"):
             self._closes_after_export = True
             event.ignore()
             return
-        if not self.controller.may_close_table():
-            event.ignore()
+        if not self._may_close:
+            self.keeper.after_asking(self._allow_closing)
+        event.setAccepted(self._may_close)
+        if not self._may_close:
             return
         self.controller.stop()
-        self.controller.reviewer.stop()
-        self.controller.table.preparer.stop()
         self.controller.explorer.watch(is_watched=False)
         self.controller.explorer.forget()
-        self.workspace.results.effects.drawer.stop()
+        for background in self.findChildren(Background):
+            background.stop()
         self.manual.close()
         self.workspace.save_layout()
         QSettings().setValue("geometry", self.saveGeometry())
+
+    def _allow_closing(self) -> None:
+        """Qt ignores `close` from within `closeEvent`, so this serves both at once and after a save."""
+        self._may_close = True
+        self.keeper.recovery.end()
+        self.close()
 
     def _close_if_waiting(self) -> None:
         if self._closes_after_export and not self.controller.is_doing("Exporting"):
@@ -122,16 +145,46 @@ class MainWindow(QMainWindow):
                 self.close()
 
     def _show_workspace(self) -> None:
-        dataset = self.controller.request.dataset
-        self.setWindowTitle(f"{dataset.name} – SKT")
         self._pages.setCurrentWidget(self.workspace)
         self.workspace.dataset.outcome.setFocus()
         remember_export_folder(None)
-        if dataset.path:
-            remember(dataset.path)
+        if path := self.controller.home:
+            remember(path)
+
+    def _show_model(self) -> None:
+        controller = self.controller
+        if self.alone:
+            # A closed model leaves no patient's values behind.
+            self._pages.removeWidget(self.alone)
+            self.alone.deleteLater()
+        self.alone = None
+        if controller.model and controller.model_path:
+            self.alone = ModelAlone(controller, self.appearance)
+            self._pages.addWidget(self.alone)
+            self._pages.setCurrentWidget(self.alone)
+            self.alone.show_model(controller.model)
+            remember_export_folder(None)
+            remember(controller.model_path)
+        else:
+            self._pages.setCurrentWidget(self.workspace if controller.project else self.welcome)
+
+    def _show_title(self) -> None:
+        controller = self.controller
+        name = (
+            controller.model_path.name
+            if controller.model_path
+            else self.keeper.name
+            if controller.project
+            else ""
+        )
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – SKT" if name else "SKT")
+        self.setWindowModified(self.keeper.is_modified and not controller.model)
+
+    def _save_model(self) -> None:
+        export_model(self.controller, self)
 
     def _choose_table(self) -> None:
-        if source := dialogs.choose_table(self):
+        if source := dialogs.choose_table(self, "Open a table, a project or a model", or_saved=True):
             self.controller.open(source)
 
     def _paste_table(self) -> None:
@@ -141,15 +194,14 @@ class MainWindow(QMainWindow):
             advice = "The clipboard holds no table. Copy the cells, with their column names, and paste again."
             self.controller.show_failure(FileError(advice))
 
-    def _confirm_loss(self, project: Project) -> bool:
-        return dialogs.may_lose_work(self, project)
-
     def _show_preview(self, look: Look) -> None:
         Preview(self, self.appearance, look).open()
 
     def _export_table(self) -> None:
         dataset = self.controller.request.dataset
-        if path := dialogs.choose_file_to_save(self, f"{Path(dataset.name).stem} prepared", "csv", dataset):
+        if path := dialogs.choose_file_to_save(
+            self, f"{Path(dataset.name).stem} prepared", "csv", self.controller.home
+        ):
             export_prepared(self.controller, path)
 
     def _export_pdf(self) -> None:
@@ -157,14 +209,20 @@ class MainWindow(QMainWindow):
         result = self.controller.shown_result
         kind = f"{result.findings.learner.label} report" if isinstance(result, Run) else "comparison"
         name = f"{Path(dataset.name).stem} {result.title if isinstance(result, Exploration) else kind}"
-        if path := dialogs.choose_file_to_save(self, name, "pdf", dataset):
-            export_result(self.controller, path, with_csv=False)
+        if path := dialogs.choose_file_to_save(self, name, "pdf", self.controller.home):
+            export_report(self.controller, self._report(), path)
 
     def _export_all(self) -> None:
         result = self.controller.shown_result
         assert result is not None
-        if folder := dialogs.choose_export_folder(self, self.controller.request.dataset, outputs_of(result)):
-            export_result(self.controller, folder, with_csv=True)
+        if folder := dialogs.choose_export_folder(self, self.controller.home, outputs_of(result)):
+            export_with_csv(self.controller, result, self._report(), folder)
+
+    def _report(self) -> Report:
+        result, project = self.controller.shown_result, self.controller.project
+        assert result is not None
+        assert project is not None
+        return result.report(project.report)
 
     def _choose_separator(self) -> None:
         remember_semicolons(self.commands.actions["semicolons"].isChecked())

@@ -7,6 +7,7 @@ from skt_desktop.core.arrays import Floats
 
 Grid = Floats | tuple[str, ...]
 MISSING = "(missing)"
+SDS_FOR_95_PERCENT = 1.96
 GRID_POINTS = {1: 201, 2: 31, 3: 21}
 """The points along each number in an effect of one, two or three predictors."""
 

@@ -1,6 +1,6 @@
 """Estimators that cannot be read term by term. They fit the shared preprocessing's matrix."""
 
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,12 @@ from sklearn.base import is_classifier
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.encoding import learn_encoding
+from skt_desktop.learners.encoding import Encoding, learn_encoding
 from skt_desktop.learners.estimator import Estimator, Training, class_risks
 from skt_desktop.learners.explanation import Response
 from skt_desktop.learners.inputs import find_columns
 from skt_desktop.learners.problem import Problem
+from skt_desktop.learners.records import Account
 
 
 class MatrixModel(Protocol):
@@ -21,6 +22,8 @@ class MatrixModel(Protocol):
 
 
 class Opaque(Estimator):
+    records: ClassVar[tuple[type, ...]] = (Encoding, Account)
+
     def encoded_scores(self, matrix: Floats) -> Floats:
         """For rows that `encoding_` has transformed, as (rows, scores)."""
         return self.origin_ + self.unit_ * self.model_.scores(_with_a_column(matrix))

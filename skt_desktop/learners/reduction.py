@@ -72,6 +72,7 @@ class Model:
 
 
 class OnComponents(Opaque, Reduction):
+    records = (Model,)
     model_: Model
 
     def __init__(self, learner: Any, inputs: str = "pca", n_components: int = 5) -> None:

@@ -29,6 +29,8 @@ LEAST_TUNED_SMOOTHING = 0.3
 class Model:
     """A patient gets the `node_scores` of the nearest of the `nodes`."""
 
+    holds_rows = True
+
     nodes: Floats
     p: float
     node_scores: Floats
@@ -39,6 +41,8 @@ class Model:
 
 @dataclass(eq=False, repr=False)
 class _SomLearner(Opaque, MapSettings):
+    records = (Model,)
+
     smoothing: Annotated[
         float | None,
         Amount(

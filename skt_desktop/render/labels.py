@@ -4,17 +4,19 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
-from skt_desktop.core.figures import Bars, Cells, Cloud, Links, Mark, Points
+from skt_desktop.core.figures import Bars, Cells, Cloud, Graduations, Links, Mark, Points
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import LIGHT, Theme, font
 
 MOST_NAMED = 60
 TAG_WIDTH, TAG_HEIGHT = 130, 13
 CENTRE_RADIUS = 9
+TICK = 4
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -47,6 +49,8 @@ class Labels(pg.GraphicsWidget):
                             self._paint_on_bar(painter, self._at(max(x, 0), y), text)
                         else:
                             self._paint_in_cell(painter, self._at(x, y), text)
+                case Graduations():
+                    self._paint_graduations(painter, mark)
                 case Points(shape="centre"):
                     taken += self._paint_centres(painter, mark)
                 case Links() if mark.names:
@@ -73,6 +77,24 @@ class Labels(pg.GraphicsWidget):
         for line, line_font, offset in pair if second else [(first, font(11, strong=True), 0)]:
             painter.setFont(line_font)
             painter.drawText(QRectF(place.x() - 100, place.y() + offset - 20, 200, 40), _CENTRE, line)
+
+    def _paint_graduations(self, painter: QPainter, mark: Graduations) -> None:
+        """A label goes above its scale or else, if it is a name, below. No tick is left bare."""
+        painter.setFont(font(10))
+        painter.setPen(self.theme.pen(self.theme.text))
+        taken: list[QRectF] = []
+        for x, y, whole in zip(mark.x, mark.y, mark.texts, strict=True):
+            place, text = self._at(x, y), shortened(whole, font(10), TAG_WIDTH)
+            width = QFontMetricsF(font(10)).horizontalAdvance(text) + 8
+            left = min(max(place.x() - width / 2, 0), self.width() - width)
+            is_amount = whole.lstrip("-−")[:1].isdigit() and np.count_nonzero(mark.y == y) > 2
+            for tick in [-TICK] if is_amount else [-TICK, TICK]:
+                box = QRectF(left, place.y() + tick - TAG_HEIGHT * (tick < 0), width, TAG_HEIGHT)
+                if self.rect().contains(place) and not any(map(box.intersects, taken)):
+                    taken.append(box)
+                    painter.drawLine(place, place + QPointF(0, tick))
+                    painter.drawText(box, _CENTRE, text)
+                    break
 
     def _paint_centres(self, painter: QPainter, centres: Points) -> list[QRectF]:
         painter.setFont(font(11, strong=True))

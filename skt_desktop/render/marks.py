@@ -16,6 +16,7 @@ from skt_desktop.core.figures import (
     ClassColour,
     Cloud,
     Colour,
+    Graduations,
     Line,
     Links,
     Mark,
@@ -77,7 +78,7 @@ def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
 
 def create_items(mark: Mark) -> list[Any]:
     match mark:
-        case Points(shape="centre"):
+        case Points(shape="centre") | Graduations():
             return []
         case Line() | Links():
             return [pg.PlotCurveItem(antialias=True)]

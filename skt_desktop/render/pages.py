@@ -35,6 +35,7 @@ NOTE_HEIGHT = 46
 LONE_FIGURE_HEIGHT = 280
 TILE_HEIGHT = 76
 FEWEST_TOGETHER = 4
+LEAST_SCALE = 0.4
 
 Page = list[tuple[Piece, float]]
 
@@ -45,7 +46,8 @@ class Pages:
     def __init__(self, report: Report, view: PlotView) -> None:
         self._report, self._view = report, view
         self.sheet = SHEETS[report.paper]
-        self._body = self.sheet.adjusted(56, 56, -56, -68)
+        self._body = self._full_body = self.sheet.adjusted(56, 56, -56, -68)
+        self._scale = 1.0
         self._pages: list[Page] = []
 
     def __len__(self) -> int:
@@ -57,14 +59,21 @@ class Pages:
             pieces.append(piece)
             yield
         self._pages = [*self._paginate(self._cover()), *self._paginate(pieces)]
+        while self._report.is_one_page and len(self._pages) > 1 and self._scale > LEAST_SCALE:
+            self._scale *= 0.9
+            self._body = QRectF(self._full_body.topLeft() / self._scale, self._full_body.size() / self._scale)
+            self._pages = self._paginate(self._cover())
+            yield
 
     def paint(self, place: int, painter: QPainter) -> Iterator[None]:
         body = self._body
         for piece, top in self._pages[place]:
             painter.save()
+            painter.scale(self._scale, self._scale)
             piece.paint(painter, QRectF(body.left(), top, body.width(), piece.height))
             painter.restore()
             yield
+        body = self._full_body
         line = QRectF(body.left(), body.bottom() + 22, body.width(), 16)
         _paint_footer(painter, self._report.footer, f"Page {place + 1} of {len(self)}", line)
 
@@ -82,9 +91,8 @@ class Pages:
         pieces += [piece for block in report.cover for piece in self._pieces(block, on_cover=True)]
         excess = max(sum(piece.space_above + piece.height for piece in pieces) - self._body.height(), 0)
         cut = math.ceil(excess / max(sum(piece.shrinks for piece in pieces), 1))
-        return [
-            replace(p, height=max(p.height - cut, LEAST_FIGURE_HEIGHT)) if p.shrinks else p for p in pieces
-        ]
+        least = LONE_FIGURE_HEIGHT if report.is_one_page else LEAST_FIGURE_HEIGHT
+        return [replace(p, height=max(p.height - cut, least)) if p.shrinks else p for p in pieces]
 
     def _sections(self) -> Iterator[Piece]:
         for section in self._report.sections:

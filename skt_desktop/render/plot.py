@@ -11,7 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Axis, Band, Bars, Figure, Nodes, Spans
+from skt_desktop.core.figures import Axis, Band, Bars, Figure, Graduations, Nodes, Spans
 from skt_desktop.render import legend
 from skt_desktop.render.axes import PlainAxis, full_range
 from skt_desktop.render.labels import Labels
@@ -28,7 +28,7 @@ CORNER = 36
 MOST_NOTE_LINES = 4
 PROPORTIONED_HEIGHT = 420
 LEAST_AREA = QSizeF(80, 50)
-LIST_FRAME, LIST_LINE = 116, 20
+LIST_FRAME, LIST_LINE, SCALE_LINE = 116, 20, 36
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
@@ -39,12 +39,13 @@ def height_alone(figure: Figure, usual: int) -> int:
     """For a figure that has a row to itself: a list of bars or spans takes the height that its lines need."""
     if figure.aspect:
         return PROPORTIONED_HEIGHT
-    if not any(isinstance(mark, Bars | Spans) for mark in figure.marks):
+    has_scales = any(isinstance(mark, Graduations) for mark in figure.marks)
+    if not has_scales and not any(isinstance(mark, Bars | Spans) for mark in figure.marks):
         return usual
     return (
         LIST_FRAME
         + LINE_HEIGHT * (bool(figure.note) + bool(figure.caption))
-        + LIST_LINE * len(figure.y.categories)
+        + (SCALE_LINE if has_scales else LIST_LINE) * len(figure.y.categories)
     )
 
 
@@ -86,7 +87,7 @@ class Plot(pg.GraphicsWidget):
         self._labels.marks, self._labels.theme = figure.marks, theme
         for item, axis in [(self._left, figure.y), (self._bottom, figure.x)]:
             item.show_axis(axis, theme, has_grid=not any(isinstance(mark, Nodes) for mark in figure.marks))
-            item.setVisible(bool(figure.marks))
+            item.setVisible(bool(figure.marks) and not axis.is_hidden)
         if is_new and not is_dragged:
             self._whole = full_range(figure, "x"), full_range(figure, "y")
             self.reset_zoom()

@@ -1,6 +1,6 @@
 """What a reader should be wary of, the gravest first."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from skt_desktop.reporting.fit_account import convergence_notes
 from skt_desktop.reporting.shown import shown_value, undefined_text
 from skt_desktop.reporting.stability import fragile_terms
 from skt_desktop.tables.checks.concerns import Topic
+from skt_desktop.tables.target import Target
 from skt_desktop.validation.cross_validation import used_predictors
 from skt_desktop.validation.estimates import Estimate, find_estimate, is_guessing
 from skt_desktop.validation.held_out import HeldOut, Source
@@ -123,20 +124,29 @@ def _about_tests(findings: Findings) -> Iterator[str]:
 
 
 def _about_calibration(findings: Findings) -> Iterator[str]:
-    """The slope of a model that only guesses is noise."""
-    what = "risks" if findings.cohort.target.levels else "predictions"
     corrected = [each.corrected for each in findings.optimism if each.measure.key == "calibration_slope"]
-    own = {f"The risks of {name}": each for name, each in findings.class_estimates.items()}
-    for subject, estimates in (own or {f"Its {what}": findings.estimates}).items():
+    return about_calibration(findings.cohort.target, findings.estimates, findings.class_estimates, corrected)
+
+
+def about_calibration(
+    target: Target,
+    overall: Sequence[Estimate],
+    by_class: Mapping[str, Sequence[Estimate]],
+    corrected: Sequence[float] = (),
+) -> Iterator[str]:
+    """The slope of a model that only guesses is noise. `corrected` is the slope less its optimism."""
+    what = "risks" if target.levels else "predictions"
+    own = {f"The risks of {name}": each for name, each in by_class.items()}
+    for subject, estimates in (own or {f"Its {what}": overall}).items():
         slope, level = (find_estimate(estimates, f"calibration_{key}") for key in ("slope", "intercept"))
-        if findings.cohort.target.levels:
+        if target.levels:
             miss = find_estimate(estimates, "observed_to_expected").value - 1
         else:
             miss = ratio(level.value, estimates[0].value)
         if _excludes(level, 0) and abs(miss) > LEVEL_TOLERANCE:
             yield f"{subject} are too {'low' if level.value > 0 else 'high'} on average."
         is_off = all(abs(value - 1) > SLOPE_TOLERANCE for value in (slope.value, *corrected))
-        if is_off and _excludes(slope, 1) and not is_guessing(findings.estimates):
+        if is_off and _excludes(slope, 1) and not is_guessing(overall):
             fault = "extreme" if slope.value < 1 else "cautious"
             yield f"{subject} are too {fault} (slope {shown_value(slope)})."
 

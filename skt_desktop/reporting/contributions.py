@@ -1,11 +1,14 @@
 """What each term adds to each patient's prediction. These are from the final model, so not held out."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Bars, Figure
+from skt_desktop.core.figures import Axis, Bars, Figure, Paint
 from skt_desktop.core.text import TIMES, counted, listed, percent, signed, significant
 from skt_desktop.learners.explanation import MISSING
 from skt_desktop.reporting.findings import Findings
@@ -13,6 +16,7 @@ from skt_desktop.reporting.scores import contributions_by_score, scale_name, sco
 from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.cells import cell_text
 from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.target import Target
 from skt_desktop.validation.cross_validation import predict
 from skt_desktop.validation.predictions import class_from_risks
 
@@ -55,19 +59,31 @@ def patient_figure(findings: Findings, row: int) -> Figure:
 
     predicted = np.ravel(predict(model, patient, target.kind))
     k = int(predicted.argmax())
-    score, parts = scores_of(target)[k], contributions_by_score(model, patient)[0, :, k]
-    baselines = np.ravel(model.intercept_)
-    start, end, notes = signed(baselines[k]), signed(baselines[k] + parts.sum()), []
     if target.classes:
-        title = f"Row {row + 1}: {score.name} is likeliest, with a risk of {percent(predicted[k])}"
-        notes.append(_other_classes(predicted, cohort))
-    elif target.levels:
-        title = f"Row {row + 1}: risk of the event is {percent(predicted[k])}"
-    else:
-        title = f"Row {row + 1}: predicted {significant(predicted[k])}"
+        title = (
+            f"Row {row + 1}: {scores_of(target)[k].name} is likeliest, with a risk of {percent(predicted[k])}"
+        )
+        return contributions_figure(
+            model, target, patient, k, title, subtitle, _other_classes(predicted, cohort)
+        )
+    value = (
+        f"risk of the event is {percent(predicted[k])}"
+        if target.levels
+        else f"predicted {significant(predicted[k])}"
+    )
+    return contributions_figure(model, target, patient, k, f"Row {row + 1}: {value}", subtitle)
+
+
+def contributions_figure(
+    model: Any, target: Target, patient: pd.DataFrame, k: int, title: str, subtitle: str, note: str = ""
+) -> Figure:
+    """The terms of score `k`, for the one row of `patient`."""
+    score, parts = scores_of(target)[k], contributions_by_score(model, patient)[0, :, k]
+    baselines, notes = np.ravel(model.intercept_), [note] * bool(note)
+    start, end = signed(baselines[k]), signed(baselines[k] + parts.sum())
     if target.levels:
         start += f" (risk {percent((softmax if target.classes else expit)(baselines)[k])})"
-        end += f" (risk {percent(predicted[k])})"
+        end += f" (risk {percent(np.ravel(predict(model, patient, target.kind))[k])})"
     labels, values = _largest(model.terms_, parts, patient)
     if any(TIMES in label for label in labels):
         notes.append(
@@ -75,18 +91,24 @@ def patient_figure(findings: Findings, row: int) -> Figure:
         )
     scale = f"the score of {score.name}" if target.classes else scale_name(target)
     total = f"baseline {start}, terms {signed(parts.sum())}, total {end}"
+    figure = changes_figure(title, subtitle, f"Change in {scale}: {total}", labels, values, score.colour)
+    return replace(figure, note=" ".join(notes))
+
+
+def changes_figure(
+    title: str, subtitle: str, axis: str, labels: tuple[str, ...], values: Floats, colour: Paint
+) -> Figure:
     bars = Bars(
-        key="contribution", values=values, texts=tuple(map(signed, values)), signed=True, colour=score.colour
+        key="contribution", values=values, texts=tuple(map(signed, values)), signed=True, colour=colour
     )
     low, high = values.min(initial=0), values.max(initial=0)
     return Figure(
         title,
         subtitle,
-        Axis(f"Change in {scale}: {total}", covers=(0, high + 0.12 * (high - low))),
+        Axis(axis, covers=(0, high + 0.22 * (high - low))),
         Axis("", categories=labels),
         (bars,) if labels else (),
         empty_text="The model has no terms, so every patient gets this prediction.",
-        note=" ".join(notes),
     )
 
 

@@ -1,12 +1,12 @@
 """Results as the tables that are exported as CSV."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.learners.explanation import MISSING, Grid
+from skt_desktop.learners.explanation import MISSING, SDS_FOR_95_PERCENT, Grid
 from skt_desktop.reporting.cautions import cautions
 from skt_desktop.reporting.coefficients import coefficients_table
 from skt_desktop.reporting.cohort_tables import cohort_table, differences_table
@@ -23,7 +23,6 @@ from skt_desktop.reporting.permutation import permutation_table
 from skt_desktop.reporting.preparation import data_notes, labels_of, open_concerns
 from skt_desktop.reporting.provenance import settings_lines
 from skt_desktop.reporting.responses import responses_table
-from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.selection import selection_table
 from skt_desktop.reporting.shown import metric_name
 from skt_desktop.reporting.stability import chosen_table, stability_table
@@ -32,19 +31,23 @@ from skt_desktop.reporting.term_tests import steps_table, tests_table
 from skt_desktop.reporting.terms import forced_terms, term_name, times_chosen
 from skt_desktop.reporting.tuning import tuning_table
 from skt_desktop.tables.recipe.privacy import reported_recipe
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.schemes import REPEATED
 
 PLACES = ("first", "second", "third")
 
 
 def _metrics(findings: Findings) -> pd.DataFrame:
-    held_out = findings.held_out
-    named = [(metric_name(e.measure, held_out), e) for e in findings.estimates]
+    named = [(metric_name(e.measure, findings.held_out), e) for e in findings.estimates]
     named += [(f"{e.measure.key} in training", e) for e in findings.internal]
-    named += [
-        (f"{e.measure.key}: {label}", e) for label, own in findings.class_estimates.items() for e in own
-    ]
-    rows = [(findings.learner.name, key, e.value, *(e.interval or (None, None))) for key, e in named]
+    return metrics_table(findings.learner.name, named, findings.class_estimates)
+
+
+def metrics_table(
+    learner: str, named: Sequence[tuple[str, Estimate]], by_class: Mapping[str, Sequence[Estimate]]
+) -> pd.DataFrame:
+    named = [*named, *((f"{e.measure.key}: {label}", e) for label, own in by_class.items() for e in own)]
+    rows = [(learner, key, e.value, *(e.interval or (None, None))) for key, e in named]
     return pd.DataFrame(rows, columns=["learner", "metric", "value", "low", "high"])
 
 

@@ -11,12 +11,14 @@ from skt_desktop.core.settings import settings_in_force
 from skt_desktop.learners.explanation import Effect, HasEffects, HasTerms, Response
 from skt_desktop.learners.reduction import OnComponents
 from skt_desktop.learners.registry import Learner
+from skt_desktop.tables.admission import Input
 from skt_desktop.tables.checks.concerns import Concern
 from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.roles import Roles
 from skt_desktop.validation.characteristics import Characteristics
+from skt_desktop.validation.cross_validation import used_predictors
 from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.importance import Importance
@@ -73,7 +75,6 @@ class Findings:
     estimates: tuple[Estimate, ...]
     class_estimates: Mapping[str, tuple[Estimate, ...]]
     model: Any
-    frame: pd.DataFrame
     importance: Importance | None = None
     responses: tuple[Response, ...] = ()
     internal: tuple[Estimate, ...] = ()
@@ -96,6 +97,10 @@ class Findings:
         return self.plan.cohort
 
     @property
+    def frame(self) -> pd.DataFrame:
+        return self.plan.frame
+
+    @property
     def is_readable(self) -> bool:
         return isinstance(self.model, HasTerms)
 
@@ -106,6 +111,19 @@ class Findings:
     @cached_property
     def effects(self) -> list[Effect]:
         return self.model.effects() if self.has_effects else []
+
+    @cached_property
+    def inputs(self) -> tuple[Input, ...]:
+        """The predictors that the final model uses, in the table's order."""
+        used, first = (
+            set(used_predictors(self.model, self.frame)),
+            (self.dataset.unedited or self.dataset).columns,
+        )
+        return tuple(
+            Input.of(column, self.frame[column.name], first.get(column.name, column).unit)
+            for column in self.cohort.predictors
+            if column.name in used
+        )
 
     @property
     def groupings(self) -> tuple[Subgroups, ...]:

@@ -6,8 +6,8 @@ import pandas as pd
 from skt_desktop.core.figures import Axis, Bars, Figure
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import counted
+from skt_desktop.learners.explanation import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.scores import SDS_FOR_95_PERCENT
 from skt_desktop.reporting.shown import held_out_subtitle
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.importance import MOST_PREDICTORS, Importance

@@ -12,6 +12,7 @@ from skt_desktop.reporting.fit_account import account_sections
 from skt_desktop.reporting.importance import importance_figure, importance_section
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.lookup import lookup_section
+from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_of, nomogram_sections
 from skt_desktop.reporting.plots import OWN
 from skt_desktop.reporting.projection import projection_sections
 from skt_desktop.reporting.rates import s_curve_section
@@ -55,6 +56,8 @@ def model_sections(findings: Findings, monitor: Monitor) -> tuple[Section, ...]:
         own = [*_terms(findings), *selection_section(model, findings.cohort.target)]
     else:
         own = [importance_section(findings)]
+    if can_be_drawn(model, findings.cohort.target):
+        own += nomogram_sections(nomogram_of(model, findings.inputs, findings.cohort.target))
     return (*account_sections(findings), *own, *tuning_sections(findings))
 
 

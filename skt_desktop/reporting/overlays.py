@@ -15,33 +15,40 @@ from skt_desktop.validation.operating import mean_curve, roc_points
 
 POINTS = 501
 USUAL_ERRORS = 0.98
+Styles = Mapping[str, tuple[str, int]]
+"""Each curve's label and colour."""
+LEARNER_STYLES = {name: (each.label, each.colour) for name, each in LEARNERS.items()}
 
 
-def overlays(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> tuple[Figure, Figure]:
-    return (_roc if cohort.target.levels else _errors)(cohort, held_outs), _calibration(cohort, held_outs)
+def overlays(
+    cohort: Cohort, held_outs: Mapping[str, HeldOut], styles: Styles = LEARNER_STYLES
+) -> tuple[Figure, Figure]:
+    return (_roc if cohort.target.levels else _errors)(cohort, held_outs, styles), _calibration(
+        cohort, held_outs, styles
+    )
 
 
-def _roc(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
+def _roc(cohort: Cohort, held_outs: Mapping[str, HeldOut], styles: Styles) -> Figure:
     """Several classes' curves are averaged, so that the area is the mean AUC."""
     lines, classes = [], range(len(cohort.target.classes))
     for name, each in held_outs.items():
         curves = [roc_points(each, k) for k in classes] or [roc_points(each)]
         if all(len(x) for x, _ in curves):
             x, y = mean_curve(curves) if classes else curves[0]
-            lines.append(Line(key=name, label=LEARNERS[name].label, x=x, y=y, colour=LEARNERS[name].colour))
+            lines.append(Line(key=name, label=styles[name][0], x=x, y=y, colour=styles[name][1]))
     return roc_plot("Mean ROC curves" if classes else "ROC curves", lines, cohort.target)
 
 
-def _errors(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
+def _errors(cohort: Cohort, held_outs: Mapping[str, HeldOut], styles: Styles) -> Figure:
     """What a ROC curve is for a continuous outcome: the higher, the better."""
     shares = np.linspace(0, USUAL_ERRORS, POINTS)
     lines = tuple(
         Line(
             key=name,
-            label=LEARNERS[name].label,
+            label=styles[name][0],
             x=np.quantile(np.abs(each.predicted - each.observed), shares),
             y=100 * shares,
-            colour=LEARNERS[name].colour,
+            colour=styles[name][1],
         )
         for name, each in held_outs.items()
     )
@@ -55,12 +62,12 @@ def _errors(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
     )
 
 
-def _calibration(cohort: Cohort, held_outs: Mapping[str, HeldOut]) -> Figure:
+def _calibration(cohort: Cohort, held_outs: Mapping[str, HeldOut], styles: Styles) -> Figure:
     """With several classes, every class's risks are pooled."""
     classes = np.arange(len(cohort.target.classes))
     marks: list[Mark] = []
     for name, each in held_outs.items():
         observed = 1.0 * (each.observed[:, None] == classes).ravel() if len(classes) else each.observed
-        curve, learner = curve_of(each, observed, each.predicted.ravel()), LEARNERS[name]
-        marks += curve_marks(curve, name, learner.label, learner.colour, with_band=False)
+        curve = curve_of(each, observed, each.predicted.ravel())
+        marks += curve_marks(curve, name, *styles[name], with_band=False)
     return calibration_plot("Calibration" + ", classes pooled" * bool(len(classes)), marks, cohort.target)

@@ -1,6 +1,6 @@
 """How well the held-out patients were predicted: the tables, and the words beside the plots."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,19 @@ GUIDES = {
 
 
 def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Section]) -> tuple[Section, ...]:
-    held_out, kind = findings.held_out, findings.cohort.target.kind
+    held_out = findings.held_out
+    return (
+        measures_section(held_out, findings.estimates),
+        *_optimism(findings),
+        *_internal(findings),
+        plots_section(held_out, plots),
+        *classes_sections(held_out, findings.class_estimates),
+        *([subgroups_section(findings.sites, "Site by site")] if findings.sites else []),
+        *by_fold,
+    )
+
+
+def measures_section(held_out: HeldOut, estimates: Sequence[Estimate]) -> Section:
     sentences = scored_on(held_out), summary_rule(held_out.plan), threshold_rule(held_out)
     rows = tuple(
         (
@@ -53,31 +65,26 @@ def performance_sections(findings: Findings, plots: Plots, by_fold: Sequence[Sec
             + ", optimistic" * (is_optimistic(each.measure, held_out) and not np.isnan(each.value)),
             meaning_of(each, held_out),
         )
-        for each in findings.estimates
+        for each in estimates
     )
     blocks = (
         Paragraph(" ".join(filter(None, sentences))),
         Table(("Measure", "Value (95% CI)", "Meaning"), rows, unbroken=(0, 1)),
         Paragraph(intervals_text(held_out.plan)),
     )
-    return (
-        Section(f"Performance for {held_out.target.label}", blocks),
-        *_optimism(findings),
-        *_internal(findings),
-        Section(
-            "Performance in plots",
-            (Paragraph(GUIDES[kind]), Figures(arranged(plots, LAYOUTS[kind].performance))),
-        ),
-        *_classes(findings),
-        *([subgroups_section(findings.sites, "Site by site")] if findings.sites else []),
-        *by_fold,
-    )
+    return Section(f"Performance for {held_out.target.label}", blocks)
 
 
-def _classes(findings: Findings) -> list[Section]:
-    if not (estimates := findings.class_estimates):
+def plots_section(held_out: HeldOut, plots: Plots) -> Section:
+    kind = held_out.target.kind
+    figures = Figures(arranged(plots, LAYOUTS[kind].performance))
+    return Section("Performance in plots", (Paragraph(GUIDES[kind]), figures))
+
+
+def classes_sections(held_out: HeldOut, estimates: Mapping[str, Sequence[Estimate]]) -> list[Section]:
+    if not estimates:
         return []
-    scored = findings.held_out.scored_cohort()
+    scored = held_out.scored_cohort()
     counts = (units_of(scored), *(f"{np.sum(scored.y == k):,}" for k in range(len(estimates))))
     rows = [(own[0].measure.label, *map(shown_stacked, own)) for own in zip(*estimates.values(), strict=True)]
     guide = (

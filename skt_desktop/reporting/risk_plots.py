@@ -19,7 +19,10 @@ def top_risk(risks: Floats) -> float:
 
 def histogram(key: str, label: str, values: Floats, edges: Floats, colour: Paint) -> list[Mark]:
     """In percent of the values."""
-    heights = 100 * np.histogram(values, edges)[0] / max(len(values), 1)
+    return steps(key, label, 100 * np.histogram(values, edges)[0] / max(len(values), 1), edges, colour)
+
+
+def steps(key: str, label: str, heights: Floats, edges: Floats, colour: Paint) -> list[Mark]:
     x, y = edges.repeat(2), np.pad(heights.repeat(2), 1)
     return [
         Band(key=f"{key} area", x=x, low=0 * y, high=y, colour=colour),

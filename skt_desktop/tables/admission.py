@@ -1,28 +1,115 @@
-"""Which new patients a model must not score, because they are unlike any that it learned from."""
+"""What a model knows of each column that it uses, and so which new patients it must refuse or flag."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
 
+import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Booleans
-from skt_desktop.core.text import category_key
+from skt_desktop.core.text import category_key, listed
+from skt_desktop.tables.columns import Column, ColumnKind
 
 WIDTHS_OUTSIDE = 2
+USUAL_TAIL = 0.05
 
 
-def refusals(training: pd.DataFrame, new: pd.DataFrame, used: Iterable[str]) -> dict[str, Booleans]:
-    """The rows of `new` that each reason applies to. A reason names the column, and none of its values."""
-    found: dict[str, Booleans] = {}
-    for name in used:
-        known, values = training[name], new[name]
-        reasons = {"is missing, which it never was in training": values.isna() & (not known.hasnans)}
-        if known.dtype.kind == "f":
-            reach = WIDTHS_OUTSIDE * (known.max() - known.min())
-            is_far = (values < known.min() - reach) | (values > known.max() + reach)
-            reasons["lies far outside its range in training"] = is_far
-        else:
-            keys = {category_key(each) for each in known.dropna().unique()}
-            unknown = [each for each in values.dropna().unique() if category_key(each) not in keys]
-            reasons["has a category that training lacked"] = values.isin(unknown)
-        found |= {f"'{name}' {why}": rows.to_numpy() for why, rows in reasons.items() if rows.any()}
-    return found
+@dataclass(frozen=True)
+class Input:
+    """A number, a date as its year, or a category, as it was in training. `units` are spellings of one unit.
+
+    The `usual` values are those of the middle 90% of rows, and the `typical` one is the median or the
+    commonest. The `lone` categories had a single row.
+    """
+
+    name: str
+    kind: ColumnKind
+    caption: str
+    units: tuple[str, ...]
+    gaps: int
+    typical: float | str
+    categories: tuple[str, ...] = ()
+    lone: tuple[str, ...] = ()
+    low: float = np.nan
+    high: float = np.nan
+    usual: tuple[float, float] = (np.nan, np.nan)
+    is_two_valued: bool = False
+
+    @staticmethod
+    def of(column: Column, values: pd.Series, first_unit: str = "") -> Input:
+        """`values` are the training rows', as an estimator takes them."""
+        units = tuple(dict.fromkeys(filter(None, [column.unit, first_unit])))
+        start = column.caption, units, int(values.isna().sum())
+        if values.dtype.kind != "f":
+            counts = values.value_counts(sort=False)
+            seen, lone = (tuple(counts.index[rows]) for rows in (counts > 0, counts == 1))
+            return Input(column.name, ColumnKind.CATEGORY, *start, str(counts.idxmax()), seen, lone)
+        known = np.sort(values.dropna().to_numpy())
+        places = np.array([0, USUAL_TAIL, 0.5, 1 - USUAL_TAIL, 1]) * (len(known) - 1)
+        low, least, median, most, high = known[places.round().astype(np.intp)].tolist()
+        kind = ColumnKind.NUMBER if column.is_numeric else ColumnKind.DATE
+        is_two_valued = bool(((known == low) | (known == high)).all())
+        return Input(column.name, kind, *start, median, (), (), low, high, (least, most), is_two_valued)
+
+    def text(self, value: float | str) -> str:
+        if isinstance(value, str):
+            return value
+        if self.kind is ColumnKind.DATE:
+            return str(date(int(value), 1, 1) + timedelta(round(value % 1 * 365.25)))
+        return f"{value + 0.0:.6g}"
+
+    @property
+    def allowed(self) -> str:
+        """What training had, in a few words."""
+        if self.kind is ColumnKind.CATEGORY:
+            return listed(self.categories, most=8)
+        ends = dict.fromkeys(map(self.text, (self.low, self.high)))
+        return (" or " if self.is_two_valued else " to ").join(ends) + "".join(
+            f" {u}" for u in self.units[:1]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Objection:
+    """It names the column, and none of the `rows`' values. Unless it `refuses` them, they are scored."""
+
+    column: str
+    reason: str
+    rows: Booleans
+    refuses: bool
+    hint: str = ""
+    is_about_the_column: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"'{self.column}' {self.reason}"
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.text} ({self.hint})" if self.hint else self.text
+
+
+def objections(known: Input, values: pd.Series, *, among: Booleans | bool = True) -> Iterator[Objection]:
+    """Those that apply to any of these rows."""
+    gap = "is missing" if known.gaps else "is missing, which it never was in training"
+    found = [(gap, values.isna().to_numpy(), not known.gaps, "")]
+    if known.kind is ColumnKind.CATEGORY:
+        keys, codes = [*map(category_key, values.cat.categories)], values.cat.codes.to_numpy()
+        seen, lone = ({*map(category_key, labels)} for labels in (known.categories, known.lone))
+        is_new = np.array([*(key not in seen for key in keys), False])[codes]
+        is_lone = np.array([*(key in lone for key in keys), False])[codes]
+        found.append(("has a category that training lacked", is_new, True, f"it had {known.allowed}"))
+        found.append(("has a category that only one training row had", is_lone, False, ""))
+    else:
+        numbers, reach = values.to_numpy(), WIDTHS_OUTSIDE * (known.high - known.low)
+        is_far = (numbers < known.low - reach) | (numbers > known.high + reach)
+        is_outside = (numbers < known.low) | (numbers > known.high)
+        found.append(("lies far outside its range in training", is_far, True, known.allowed))
+        found.append(("lies outside its range in training", is_outside & ~is_far, False, known.allowed))
+        if known.is_two_valued:
+            is_between = (numbers > known.low) & (numbers < known.high)
+            found.append(("lies between the only values in training", is_between, False, known.allowed))
+    for reason, rows, refuses, hint in found:
+        if (rows := rows & among).any():
+            yield Objection(known.name, reason, rows, refuses, hint)

@@ -8,6 +8,7 @@ from skt_desktop.core.text import counted
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
 from skt_desktop.tables.numbers import (
+    FEWEST_WITH_UNIT,
     LIMIT_SIGNS,
     NO_NUMBER,
     Notation,
@@ -32,7 +33,9 @@ def read_amounts(
         if not must and _is_plainly_text(cells):
             return None
         texts = [text.strip() for text in cells.texts]
-        bare, unit = split_unit(texts)
+        # Where the cells must be numbers, a unit on all of them is one, however few they are.
+        is_all_text = must and np.isnan(values).all()
+        bare, unit = split_unit(texts, min(FEWEST_WITH_UNIT, len(texts)) if is_all_text else FEWEST_WITH_UNIT)
         parsed = parse_numbers(bare, notation)
         numbers = parsed.values
         is_text = np.isnan(numbers)

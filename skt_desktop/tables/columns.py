@@ -17,6 +17,7 @@ from skt_desktop.tables.numbers import UNKNOWN_NOTATION, Notation
 HISTOGRAM_BARS = 12
 FEW_NUMBERS = 10
 SHOWN_CATEGORIES = 4
+type Labels = pd.Categorical[Any]
 
 
 class ColumnKind(Enum):
@@ -48,7 +49,7 @@ class Column:
 
     name: str
     kind: ColumnKind
-    array: Floats | pd.Categorical[Any]
+    array: Floats | Labels
     label: str = ""
     unit: str = ""
     strays: Cells | None = None

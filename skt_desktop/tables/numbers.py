@@ -22,6 +22,7 @@ GAP_CODES = frozenset(code.casefold() for code in ("", *MISSING_CODES, *ERROR_CO
 # Among words these are categories, as '-' is beside '+'.
 NO_NUMBER = frozenset({"-", "--", "–", "—", "unknown", "missing", "not done", "n.d.", "nd"})
 ENOUGH_PROOFS = 3
+FEWEST_WITH_UNIT = 3
 LIMIT_SIGNS = ("<", ">", "≤", "≥")
 
 _DECORATION = re.compile(r"^(?:[<>]=?|[≤≥])\s*|\s*%$|(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -79,13 +80,13 @@ def is_gap_among_numbers(cell: str) -> bool:
     return key in GAP_CODES or key in NO_NUMBER
 
 
-def split_unit(cells: Sequence[str]) -> tuple[Sequence[str], str]:
-    """Take off a unit that amounts carry and nothing contradicts, as in '40 Gy'."""
+def split_unit(cells: Sequence[str], fewest: int = FEWEST_WITH_UNIT) -> tuple[Sequence[str], str]:
+    """Take off a unit that at least `fewest` amounts carry and nothing contradicts, as in '40 Gy'."""
     if not any(cell[-1:] == "%" or _AMOUNT.fullmatch(cell) for cell in cells[:100]):
         return cells, ""
     amounts = [_AMOUNT.fullmatch(cell) for cell in cells]
     units = {amount[2].strip() for amount in amounts if amount}
-    if len({unit.casefold() for unit in units}) != 1 or (sum(map(bool, amounts)) <= 2 and units != {"%"}):
+    if len({unit.casefold() for unit in units}) != 1 or (sum(map(bool, amounts)) < fewest and units != {"%"}):
         return cells, ""
     return [amount[1] if amount else cell for amount, cell in zip(amounts, cells, strict=True)], min(units)
 

@@ -16,7 +16,7 @@ from skt_desktop.core.text import listed
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.learners.opaque import Opaque
 from skt_desktop.learners.records import Account
-from skt_desktop.tables.admission import refusals
+from skt_desktop.tables.admission import Input, objections
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.plan import Plan
 
@@ -71,13 +71,19 @@ def score_separately(model: Any, plan: Plan) -> HeldOut:
     held_out = HeldOut(plan, plan.index, plan.fold, predicted, (model,))
     if (external := plan.external) is None:
         return held_out
-    used, file = used_predictors(model, plan.frame), f"the test file '{external.dataset.name}'"
+    used, file = dict.fromkeys(used_predictors(model, plan.frame)), f"the test file '{external.dataset.name}'"
     if lacking := [f"'{name}' {external.unusable[name]}" for name in used if name in external.unusable]:
         raise DataError(
             f"The model cannot score {file}: {listed(lacking, most=3, quote='')}. Mend the file, or leave "
             "such columns out of the model."
         )
-    refused = refusals(plan.frame, plan.test_frame, used)
+    refused = {
+        each.text: each.rows
+        for column in plan.cohort.predictors
+        if column.name in used
+        for each in objections(Input.of(column, plan.frame[column.name]), plan.test_frame[column.name])
+        if each.refuses
+    }
     is_scored = ~np.any([np.zeros(len(predicted), dtype=bool), *refused.values()], axis=0)
     if is_scored.sum() < min(len(is_scored), 2):
         commonest = sorted(refused, key=lambda why: -refused[why].sum())

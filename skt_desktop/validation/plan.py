@@ -1,7 +1,7 @@
 """Which rows each model of a validation learns from, and which it scores."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
@@ -95,7 +95,7 @@ def make_plan(
         if test is None:
             raise SettingError("Choose the test file: a table of other patients, with the same columns.")
         external = line_up(test, dataset, roles, cohort, own_numbering=validation.numbering == "separate")
-        return replace(_separate(validation, cohort, external.cohort), external=external)
+        return separate_plan(validation, cohort, external.cohort, external)
     if scheme == SHARE:
         is_test = set_aside(cohort.y, cohort.together, cohort.target.kind, validation.share, validation.seed)
         return _divided(validation, cohort, is_test, "Change the share, or use cross-validation.")
@@ -147,12 +147,14 @@ def _divided(validation: Validation, cohort: Cohort, is_test: Booleans, remedy: 
     _check_learnable(cohort, is_training, "Without the test patients", remedy)
     if count_groups(cohort.together[is_test]) < 2:
         raise SettingError(f"Fewer than 2 patients are left to test on. {remedy}")
-    return _separate(validation, cohort.among(is_training), cohort.among(is_test))
+    return separate_plan(validation, cohort.among(is_training), cohort.among(is_test))
 
 
-def _separate(validation: Validation, cohort: Cohort, tested: Cohort) -> Plan:
+def separate_plan(
+    validation: Validation, cohort: Cohort, tested: Cohort, external: External | None = None
+) -> Plan:
     rows = np.arange(len(tested.y))
-    return Plan(validation, cohort, tested, rows, 0 * rows, ("test",), np.zeros(1, dtype=np.intp))
+    return Plan(validation, cohort, tested, rows, 0 * rows, ("test",), np.zeros(1, dtype=np.intp), external)
 
 
 def _check_learnable(cohort: Cohort, kept: Booleans, without: str, remedy: str) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES, STUDY_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.exploring.csv_files import EXPLORING_FILES
@@ -16,8 +17,10 @@ from skt_desktop.reporting.exploring.document import settings_lines
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.pairs import pairs_table
 from skt_desktop.reporting.plot_data import plots_table
+from skt_desktop.storage.archive import MODEL
+from skt_desktop.workflows.models import model_writer
 from skt_desktop.workflows.project import Comparison, Exploration, Result, Run
-from skt_desktop.workflows.writing import check_targets, write_files
+from skt_desktop.workflows.writing import Writer, check_targets, write_files
 
 REPORT_NAME = "report.pdf"
 COMPARISON_NAME = "comparison.csv"
@@ -30,6 +33,20 @@ EXPLORING_OUTPUTS = (REPORT_NAME, *EXPLORING_FILES, SETTINGS_NAME, PLOTS_NAME)
 def with_suffix(path: Path, suffix: str) -> Path:
     """'report' and 'report.pdf' both give 'report.pdf', and 'v1.2' gives 'v1.2.pdf'."""
     return path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+
+
+def model_name(learner: str) -> str:
+    return learner + MODEL.suffix
+
+
+def runs_of(result: Result) -> list[Run]:
+    return (
+        []
+        if isinstance(result, Exploration)
+        else [result]
+        if isinstance(result, Run)
+        else [*result.runs.values()]
+    )
 
 
 def outputs_of(result: Result) -> tuple[str, ...]:
@@ -55,11 +72,13 @@ def export_folder(
     monitor: Monitor = UNWATCHED,
     *,
     has_semicolons: bool = False,
+    models: Sequence[OutcomeModel] = (),
 ) -> list[str]:
-    """The names written. Another result's earlier file is emptied, lest it pass for this one's."""
+    """The names written. Another result's earlier table is emptied, lest it pass for this one's."""
     tables = _exploring_tables(result) if isinstance(result, Exploration) else _tables(result)
     tables[PLOTS_NAME] = lambda: plots_table(result.report().figures())
-    contents = {folder / REPORT_NAME: pdf}
+    contents: dict[Path, bytes | Writer] = {folder / REPORT_NAME: pdf}
+    contents |= {folder / model_name(each.learner.name): model_writer(each, monitor) for each in models}
     for done, (name, make_table) in enumerate(tables.items()):
         part = monitor.part(done / len(tables), (done + 1) / len(tables), name)
         part.report(0, "preparing")
@@ -86,7 +105,7 @@ def _exploring_tables(result: Exploration) -> dict[str, Callable[[], pd.DataFram
 
 def _tables(result: Run | Comparison) -> dict[str, Callable[[], pd.DataFrame]]:
     makers, standings = CSV_FILES | METHOD_FILES, result.standings if isinstance(result, Comparison) else None
-    every = [run.findings for run in ([result] if isinstance(result, Run) else result.runs.values())]
+    every = [run.findings for run in runs_of(result)]
     tables: dict[str, Callable[[], pd.DataFrame]] = {
         **{name: partial(_stacked, make, every) for name, make in makers.items()},
         **{name: partial(make, every[0]) for name, make in STUDY_FILES.items()},

@@ -76,7 +76,6 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED, study: Study | None 
         estimates_of(held_out, MEASURES[target.kind], monitor),
         {name: estimates_of(held_out, class_measures(k), monitor) for k, name in enumerate(target.classes)},
         model,
-        plan.frame,
         permutation_importance(held_out, monitor.part(end, 1)) if is_opaque else None,
         internal=internal,
     )

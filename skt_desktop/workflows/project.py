@@ -1,7 +1,8 @@
 """The user's work as frozen values: what to fit, and the last results."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ from typing import Any
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Report, Section
 from skt_desktop.core.settings import default_values, predictor_settings
-from skt_desktop.core.text import counted
 from skt_desktop.learners.exploring.registry import FIRST_METHOD, METHODS
 from skt_desktop.learners.registry import DEFAULT_LEARNER, LEARNERS
 from skt_desktop.reporting.comparison import ComparisonView
@@ -27,6 +27,9 @@ from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import outcome_kind
 from skt_desktop.validation.schemes import COLUMN, FILE, K_FOLD, SITES, Validation
 from skt_desktop.workflows.command import command_for, exploring_command
+
+MOST_UNNAMED = 30
+MOST_UNNAMED_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -109,8 +112,17 @@ class Request:
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A project gives it a `number`, and the user may give it a `name`."""
+
     request: Request
     results: Results
+    number: int = 0
+    name: str = ""
+    made_at: str = field(default_factory=lambda: f"{datetime.now():%Y-%m-%d %H:%M}")
+
+    @property
+    def label(self) -> str:
+        return self.name or f"Run {self.number}"
 
     @property
     def findings(self) -> Findings:
@@ -205,17 +217,41 @@ Result = Run | Comparison | Exploration
 
 @dataclass(frozen=True)
 class Project:
-    """`runs` has each learner's last, in the order made, and `explorations` each way's.
+    """`history` has the runs in the order made, and `explorations` each way's last.
 
-    `ticked` are the learners to compare.
+    `ticked` are the learners to compare. `chosen` is the number of a run that the user asked to see.
     """
 
     request: Request
-    runs: Mapping[str, Run] = field(default_factory=dict)
+    history: tuple[Run, ...] = ()
     comparison: Comparison | None = None
     ticked: frozenset[str] = frozenset(name for name, each in LEARNERS.items() if each.usually_compared)
     report: ReportOptions = AS_USUAL
     explorations: Mapping[str, Exploration] = field(default_factory=dict)
+    chosen: int | None = None
+    last_number: int = 0
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        """Each learner's latest that answers the request or, failing that, its latest."""
+        latest = {run.request.learner: run for run in self.history}
+        current = {
+            run.request.learner: run
+            for run in self.history
+            if run.answers(self.request.using(run.request.learner))
+        }
+        return latest | current
+
+    @property
+    def groupings(self) -> list[Exploration]:
+        """The explorations that the user ran. A projection follows by itself, so it need not be saved."""
+        return [each for each in self.explorations.values() if each.explored.method.groups]
+
+    @property
+    def work(self) -> tuple[object, ...]:
+        """What is equal in two projects unless one has something that the other would lose."""
+        request, grouped = self.request, [each.explored for each in self.groupings]
+        return request, request.exploring.changes, self.history, self.comparison, self.report, grouped
 
     @property
     def exploration(self) -> Exploration | None:
@@ -223,8 +259,15 @@ class Project:
 
     @property
     def run(self) -> Run | None:
-        """The chosen learner's or, if it has none yet, the latest."""
-        return self.runs.get(self.request.learner) or next(reversed([*self.runs.values()]), None)
+        """The one asked for, or else the chosen learner's, or else the latest."""
+        return (
+            self.numbered(self.chosen)
+            or self.runs.get(self.request.learner)
+            or next(reversed(self.history), None)
+        )
+
+    def numbered(self, number: int | None) -> Run | None:
+        return next((run for run in self.history if run.number == number), None)
 
     @property
     def compared(self) -> list[str]:
@@ -234,7 +277,7 @@ class Project:
     def paths(self) -> list[Path]:
         """Every file that it or one of its results draws on."""
         results: list[Result] = [
-            *self.runs.values(),
+            *self.history,
             *self.explorations.values(),
             *filter(None, [self.comparison]),
         ]
@@ -242,14 +285,44 @@ class Project:
             path for request in (self.request, *(each.request for each in results)) for path in request.paths
         ]
 
-    @property
-    def unsaved(self) -> list[str]:
-        """What the user has made that is kept nowhere."""
-        steps = len(self.request.dataset.recipe)
-        return [
-            *[f"its recipe of {counted(steps, 'step')}"] * bool(steps),
-            *["your notes for the report"] * bool(self.report.notes.strip()),
-        ]
+    def asking(self, request: Request) -> Project:
+        """The run on show stays there, unless the learner has changed or another run answers the request."""
+        gives_way = request.learner != self.request.learner or any(
+            run.answers(request) for run in self.history
+        )
+        return replace(self, request=request, chosen=None if gives_way or not self.run else self.run.number)
 
-    def keeping(self, runs: Mapping[str, Run]) -> Project:
-        return replace(self, runs={**{k: run for k, run in self.runs.items() if k not in runs}, **runs})
+    def keeping(self, run: Run) -> Project:
+        """A run takes the place, the number and the name of any that answers the same request."""
+        twin = self.numbered(run.number) or next(
+            (each for each in self.history if each.answers(run.request)), None
+        )
+        if twin:
+            is_labelled = (run.number, run.name) == (twin.number, twin.name)
+            run = run if is_labelled else replace(run, number=twin.number, name=twin.name)
+            history = tuple(run if each is twin else each for each in self.history)
+            return replace(self, history=history)
+        number = self.last_number + 1
+        return replace(
+            self, history=_pruned((*self.history, replace(run, number=number))), last_number=number
+        )
+
+    def without(self, numbers: Collection[int]) -> Project:
+        """The comparison goes too if it holds one of those runs."""
+        gone = [run.findings.model for run in self.history if run.number in numbers]
+        holds = self.comparison and any(run.findings.model in gone for run in self.comparison.runs.values())
+        history = tuple(run for run in self.history if run.number not in numbers)
+        return replace(self, history=history, comparison=None if holds else self.comparison)
+
+
+def _pruned(history: tuple[Run, ...]) -> tuple[Run, ...]:
+    """Named runs stay, and each learner's last. The oldest of the rest go, so that memory stays bounded."""
+    kept, learners, count, cells = [], set(), 0, 0
+    for run in reversed(history):
+        if not run.name and run.request.learner in learners:
+            count, cells = count + 1, cells + run.findings.frame.size
+            if count > MOST_UNNAMED or cells > MOST_UNNAMED_CELLS:
+                continue
+        learners.add(run.request.learner)
+        kept.append(run)
+    return tuple(reversed(kept))

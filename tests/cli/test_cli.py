@@ -5,7 +5,6 @@ import sys
 import pandas as pd
 import pytest
 
-from skt_desktop import cli
 from skt_desktop.cli import main
 from skt_desktop.core.system import install_advice
 from skt_desktop.reporting.csv_files import CSV_FILES
@@ -106,6 +105,6 @@ def test_with_no_display_the_suggested_command_writes_a_report(variables, tmp_pa
 
 
 def test_missing_system_libraries_give_the_line_that_installs_them(fit, monkeypatch, capsys):
-    monkeypatch.setattr(cli, "missing_packages", lambda for_window: ["libegl1"])
+    monkeypatch.setattr("skt_desktop.core.system.missing_packages", lambda for_window: ["libegl1"])
     assert fit("--outcome", "score") == 2
     assert install_advice(["libegl1"]) in capsys.readouterr().err

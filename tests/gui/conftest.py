@@ -6,6 +6,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from skt_desktop.gui import dialogs, recovery
+from skt_desktop.gui.background import Background
 from skt_desktop.gui.figure_grid import FigureGrid
 from skt_desktop.gui.live_dialog import LiveDialog
 from skt_desktop.gui.window import MainWindow
@@ -22,6 +24,7 @@ class User:
 
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self.monkeypatch, self.actions = qtbot, monkeypatch, 0
+        self.will_answer_on_closing("discard")
         self.launch()
 
     def launch(self):
@@ -33,11 +36,15 @@ class User:
         self.dataset, self.model, self.results = workspace.dataset, workspace.model, workspace.results
 
     def quit(self):
-        self.controller.confirm_loss = lambda _: True
+        self.will_answer_on_closing("discard")
         self.window.close()
         self.wait_for_workers()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def will_answer_on_closing(self, answer):
+        self.asked = []
+        self.monkeypatch.setattr(dialogs, "ask_to_save", lambda _, name: self.asked.append(name) or answer)
 
     def click(self, widget):
         self.actions += 1
@@ -47,10 +54,11 @@ class User:
 
     def wait(self):
         def is_idle():
-            grids = self.results.findChildren(FigureGrid)
+            grids = self.window.findChildren(FigureGrid)
             is_busy = self.controller.is_busy or (self.dialog and self.dialog.is_busy)
             return (
                 not is_busy
+                and not any(each.is_busy for each in self.window.findChildren(Background))
                 and self.results.report.is_settled
                 and self.results.explore.player.frame is None
                 and all(g.is_settled for g in grids if g.isVisible())
@@ -137,6 +145,7 @@ def user(qtbot, monkeypatch, tmp_path):
     QApplication.setStyle("Fusion")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path.with_name(f"{tmp_path.name}-recovery"))
     before = set(QApplication.allWidgets())
     # As in the application, garbage is collected only on the window's thread.
     gc.disable()

@@ -234,7 +234,10 @@ def test_new_patients_get_the_column_changes_and_no_filter_or_join(followed):
         Join(extra, "id", "id"),
         EventBy("died", "1", "followup_months", 24, "new"),
     )
-    findings, changes = run_fit(Request(*table)).findings, column_changes(table.dataset)
+    findings, changes = (
+        run_fit(Request(*table)).findings,
+        column_changes(table.dataset, ["stage", "age", "new"]),
+    )
     assert [type(step) for step in changes] == [DeclareMissing, MergeCategories, EventBy]
     new = for_new_patients(prepared(followed[["stage", "age"]]).dataset, changes)
     assert (new.row_count, list(new.columns)) == (200, ["stage", "age"])

@@ -41,6 +41,9 @@ class KernelPca(Explorer):
     false where Nyström's approximation was used. The fitted model holds training rows.
     """
 
+    records = (Kernel,)
+    holds_rows = True
+
     kernel: Annotated[
         str,
         Choice(

@@ -38,6 +38,8 @@ class KMeans(ClusterMixin, Explorer):
     `transform` gives each row's distance from each centre.
     """
 
+    records = (Search,)
+
     n_clusters: Annotated[
         int | None,
         WholeNumber("Clusters K", "How many groups to find.", 1, MOST_CLUSTERS, automatic="Automatic"),

@@ -144,6 +144,8 @@ class Som(Explorer, MapSettings):
     whose two best units do not touch.
     """
 
+    records = (Lattice,)
+
     def predict(self, X: Any) -> Integers:
         return nearest(self._places(X), self.nodes_, self.p)
 

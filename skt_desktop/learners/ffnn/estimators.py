@@ -24,6 +24,8 @@ STEPS_IN_AN_EPOCH = 16
 
 @dataclass(eq=False, repr=False)
 class _Ffnn(Opaque):
+    records = (Model,)
+
     activation: Annotated[
         str,
         Choice(

@@ -19,6 +19,8 @@ MOST_PAIRS = 50_000**2
 
 @dataclass(eq=False, repr=False)
 class _Grnn(Opaque):
+    records = (Model,)
+
     sigma: Annotated[
         float | None,
         Amount(

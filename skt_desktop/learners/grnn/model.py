@@ -32,6 +32,8 @@ def targets_of(problem: Problem) -> Floats:
 class Patterns:
     """The training rows, or their clusters' centres. `totals` are the sums of their rows' targets."""
 
+    holds_rows = True
+
     places: Floats
     totals: Floats
 

@@ -33,6 +33,8 @@ _PENALTY_HELP = (
 
 @dataclass(eq=False, repr=False)
 class Regression(LinearPredictor):
+    records = (fitting.Step,)
+
     stepwise: Annotated[
         str,
         Choice(

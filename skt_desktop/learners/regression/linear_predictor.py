@@ -1,6 +1,6 @@
 """Estimators whose score is a linear predictor, and so can be written as an equation."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 from sklearn.base import is_classifier
@@ -10,12 +10,15 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.learners.additive import Additive
 from skt_desktop.learners.explanation import Response
 from skt_desktop.learners.inputs import find_columns
+from skt_desktop.learners.records import Account
 from skt_desktop.learners.regression.coefficients import Coefficients, product_text
+from skt_desktop.learners.regression.model import Model
 
 
 class LinearPredictor(Additive):
     """Its fit sets `coefficients_`, and its `model_` is a regression's."""
 
+    records: ClassVar[tuple[type, ...]] = (Model, Coefficients, Account)
     coefficients_: Coefficients
 
     def summary(self) -> pd.DataFrame:
@@ -50,3 +53,8 @@ class LinearPredictor(Additive):
 
     def _scores(self, frame: pd.DataFrame) -> Floats:
         return self.model_.design(frame).T @ self.model_.beta
+
+    def _scores_with_margins(self, frame: pd.DataFrame) -> tuple[Floats, Floats]:
+        design = self.model_.design(frame)
+        scores = design.T @ self.model_.beta
+        return scores, self.model_.margins(design, scores)

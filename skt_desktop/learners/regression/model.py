@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logsumexp
+from scipy.special import softmax
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.learners.encoding import Encoding
+from skt_desktop.learners.estimator import interval_of, rivals
 from skt_desktop.learners.regression.design import Block, design_of, spans_of
 from skt_desktop.learners.regression.inference import Uncertainty
 
@@ -67,23 +68,26 @@ class Model:
             parts[:, j] = (design[term.columns].T - term.means) @ self.beta[term.columns]
         return parts
 
-    def response(self, probes: Floats, predictor: int, *, as_risks: bool) -> tuple[Floats, Floats, Floats]:
-        """The predictions and their 95% limits, with every other predictor at its training mean.
+    def margins(self, design: Floats, scores: Floats) -> Floats:
+        """A row has none if it draws on a coefficient that rests on too few patients."""
+        margins = self._margins(design, scores)
+        if self.uncertainty:
+            margins[design[self.uncertainty.rests_on_few].any(axis=0)] = np.nan
+        return margins
 
-        A risk's limits are worked out on its log-odds, by the delta method where there are several classes.
-        """
-        X = np.where(self.encoding.owners == predictor, probes, self.typical)
-        design = design_of(X, self.blocks)
-        scores, count = design.T @ self.beta, self.beta.shape[1]
-        slopes = np.broadcast_to(np.eye(count), (len(X), count, count))
-        if count > 1:
-            others = np.where(slopes == 1, -np.inf, scores[:, None])
-            rest = logsumexp(others, axis=2)
-            scores, slopes = scores - rest, slopes - np.exp(others - rest[..., None])
-        margins = np.full_like(scores, np.nan)
+    def _margins(self, design: Floats, scores: Floats) -> Floats:
+        """Half of each 95% interval, by the delta method where there are several classes."""
+        if (known := self.uncertainty) is None:
+            return np.full_like(scores, np.nan)
+        slopes = np.eye(scores.shape[1]) - (softmax(rivals(scores), axis=2) if scores.shape[1] > 1 else 0)
+        variances = np.sum(slopes @ known.of_scores(design) * slopes, axis=-1)
+        return known.margin * np.sqrt(variances.clip(0))
+
+    def response(self, probes: Floats, predictor: int, *, as_risks: bool) -> tuple[Floats, Floats, Floats]:
+        """The predictions and their 95% limits, with every other predictor at its training mean."""
+        design = design_of(np.where(self.encoding.owners == predictor, probes, self.typical), self.blocks)
+        scores = design.T @ self.beta
         own = [j for term in self.terms if predictor in term.predictors for j in term.columns]
-        if (known := self.uncertainty) and not known.rests_on_few[own].any():
-            variances = np.einsum("iks,ist,ikt->ik", slopes, known.of_scores(design), slopes)
-            margins = known.margin * np.sqrt(variances.clip(0))
-        values, low, high = scores, scores - margins, scores + margins
-        return (expit(values), expit(low), expit(high)) if as_risks else (values, low, high)
+        is_shaky = self.uncertainty is not None and self.uncertainty.rests_on_few[own].any()
+        margins = np.full_like(scores, np.nan) if is_shaky else self._margins(design, scores)
+        return interval_of(scores, margins, as_risks=as_risks)

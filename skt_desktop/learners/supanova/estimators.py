@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+import pandas as pd
+
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import Choice, Predictors, WholeNumber
 from skt_desktop.learners.additive import AdditiveCurves
 from skt_desktop.learners.estimator import Classifier, Regressor, Training
+from skt_desktop.learners.explanation import SDS_FOR_95_PERCENT
 from skt_desktop.learners.inputs import find_columns
 from skt_desktop.learners.supanova.basis import MOST_COSINES
 from skt_desktop.learners.supanova.fitting import fit_supanova
@@ -19,6 +23,8 @@ INTERACTIONS = ("none", "pairs", "triples")
 
 @dataclass(eq=False, repr=False)
 class _Supanova(AdditiveCurves):
+    records = (Model,)
+
     interactions: Annotated[
         str,
         Choice(
@@ -76,6 +82,10 @@ class _Supanova(AdditiveCurves):
             forced=forced,
             monitor=monitor,
         )
+
+    def _scores_with_margins(self, frame: pd.DataFrame) -> tuple[Floats, Floats]:
+        scores, sd = self.model_.scores_with_sd(frame)
+        return scores, SDS_FOR_95_PERCENT * sd
 
 
 class SupanovaClassifier(Classifier, _Supanova):

@@ -39,7 +39,8 @@ def fit_supanova(
     scales, places = learn_scales(training.frame, monitor)
     if not scales:
         mean = np.average(outcome.y, axis=1, weights=outcome.weights)
-        return Model(offset + outcome.likelihood.start(mean) @ units, (), {}, frozenset())
+        unknown = np.full(units.shape[1], np.nan)
+        return Model(offset + outcome.likelihood.start(mean) @ units, (), {}, frozenset(), unknown)
     positions = list(scales)
     forced = [j for j, p in enumerate(positions) if p in forced]
     basis = Basis(list(scales.values()), places)
@@ -55,13 +56,14 @@ def fit_supanova(
             break
 
     monitor.report(0.9, "selecting terms")
-    intercept, terms = shorten(growth, most_terms, forced, units)
+    intercept, variances, terms = shorten(growth, most_terms, forced, units)
     used = sorted({p for term in terms for p in term.predictors})
     return Model(
         offset + intercept,
         tuple(replace(term, predictors=tuple(positions[p] for p in term.predictors)) for term in terms),
         {positions[p]: scales[positions[p]] for p in used},
         frozenset(positions[p] for p in np.flatnonzero(basis.has_gaps)),
+        variances,
     )
 
 

@@ -30,8 +30,11 @@ BAND_VARIANCE = 5.0
 
 def shorten(
     growth: Growth, most_terms: int, forced: Collection[int], units: Floats
-) -> tuple[Floats, list[Term]]:
-    """The intercept and the terms. `units` (scores, outputs) turns the fit's scores into the model's."""
+) -> tuple[Floats, Floats, list[Term]]:
+    """The intercept, its variance and the terms.
+
+    `units` (scores, outputs) turns the fit's scores into the model's.
+    """
     dense, all_terms = growth.dense, DenseTerms(growth)
     weights, lost = _select(dense, all_terms.contributions(), most_terms, forced)
     # The dense design is the largest array, and S3 is about to build another.
@@ -57,7 +60,8 @@ def shorten(
         terms.append(
             Term(blocks[0].predictors, blocks, centres[own], b[own], covariances, float(squares) / rows)
         )
-    return centres @ b, sorted(terms, key=lambda term: -term.variance)
+    variances = dense.noise / sparse.ridge.weight * np.sum(units**2, axis=0)
+    return centres @ b, variances, sorted(terms, key=lambda term: -term.variance)
 
 
 def _select(

@@ -9,12 +9,15 @@ from skt_desktop.learners.additive import AdditiveCurves
 from skt_desktop.learners.estimator import Classifier, Regressor, Training
 from skt_desktop.learners.supanova2006.fitting import MOST_VALIDATED_TERMS, fit_2006
 from skt_desktop.learners.supanova2006.model import Model
+from skt_desktop.learners.supanova2006.record import Selection
 
 ORDERS = {"none": 1, "pairs": 2, "triples": 3, "all": None}
 
 
 @dataclass(eq=False, repr=False)
 class _Supanova2006(AdditiveCurves):
+    records = (Model, Selection)
+
     interactions: Annotated[
         str,
         Choice(

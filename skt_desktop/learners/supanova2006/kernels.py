@@ -31,6 +31,8 @@ Predictors = tuple[int, ...]
 class Kernels:
     """`places` is (predictors, training rows), as the scales read them. `medians` stand in for gaps."""
 
+    holds_rows = True
+
     spline: str
     places: Floats
     medians: Floats

@@ -27,6 +27,8 @@ def _costs(kernel: Kernel) -> Floats:
 
 @dataclass(eq=False, repr=False)
 class _Svm(Opaque):
+    records = (Model,)
+
     kernel: Annotated[
         str,
         Choice(

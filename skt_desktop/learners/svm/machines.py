@@ -83,6 +83,8 @@ def solve(
 class Model:
     """Its scores are `slope` times the machine's, plus `intercepts`."""
 
+    holds_rows = True
+
     kernel: Kernel
     vectors: Floats
     machine: Machine

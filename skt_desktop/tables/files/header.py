@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from skt_desktop.core.errors import FileError, UnsettledError
 from skt_desktop.core.text import category_key, counted
+from skt_desktop.tables.expected import Expected
 from skt_desktop.tables.files.likeness import SAMPLE_COLUMNS, Profile
 from skt_desktop.tables.names import names_person
 from skt_desktop.tables.numbers import GAP_CODES, is_gap_among_numbers
@@ -75,6 +76,18 @@ def find_header(
     tied = [i for i in tied if top[tied[-1]].number - top[i].number == tied[-1] - i]
     main = next((i for i in tied if _names_a_person(top[i])), tied[0])
     return _around(top, main, merged, profile)
+
+
+def as_expected(header: Header, top: Sequence[Row], expected: Expected) -> Header:
+    """The row that names most of a model's columns, where the guess names fewer or swallows a patient."""
+    if not expected.kinds:
+        return header
+    best = max(top[:MOST_TITLE_ROWS], key=lambda row: expected.count_among(row.cells))
+    lead = expected.count_among(best.cells) - expected.count_among(header.names)
+    swallowed = (row for row in top if best.number < row.number <= header.last)
+    if lead > 0 or (lead == 0 and any(expected.is_patient(row, best.cells) for row in swallowed)):
+        return Header(_joined([best], ()), best.number, (best,), notes=_skipped(top.index(best)))
+    return header
 
 
 def _names_a_person(row: Row) -> bool:

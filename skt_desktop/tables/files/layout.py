@@ -6,8 +6,9 @@ import numpy as np
 
 from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import FileError, UnsettledError
-from skt_desktop.core.text import counted
+from skt_desktop.core.text import category_key, counted
 from skt_desktop.tables.cells import Cells
+from skt_desktop.tables.expected import Expected
 from skt_desktop.tables.files.body import Body
 from skt_desktop.tables.files.footer import Remarks
 from skt_desktop.tables.files.header import Header
@@ -35,7 +36,7 @@ class Table:
     span: tuple[int, int] | None = None
 
 
-def cut_table(header: Header, body: Body, last_row: int | None, file_name: str) -> Table:
+def cut_table(header: Header, body: Body, last_row: int | None, file_name: str, expected: Expected) -> Table:
     filled = _filled_rows(body)
     rows = np.setdiff1d(filled, _repeats(header, body), assume_unique=True) if len(filled) else filled
     repeats = len(filled) - len(rows)
@@ -43,6 +44,8 @@ def cut_table(header: Header, body: Body, last_row: int | None, file_name: str) 
     if len(rows):
         remarks = Remarks(body, rows)
         footer = remarks.count_footer() if last_row is None else int(np.sum(rows + body.first > last_row))
+        while footer and last_row is None and _has_known_category(body, rows[-footer], header, expected):
+            footer -= 1
         rows = rows[: len(rows) - footer]
         if sections := len(found := remarks.find_sections(rows)):
             rows = np.setdiff1d(rows, found, assume_unique=True)
@@ -64,12 +67,20 @@ def cut_table(header: Header, body: Body, last_row: int | None, file_name: str) 
     is_whole = len(rows) == len(body.columns[0])
     columns = body.columns if is_whole else [cells.take(rows) for cells in body.columns]
     names = list(header.names)
-    if body.lengths is not None:
+    is_lone = len(columns) == 1 == expected.count_among(names)
+    if body.lengths is not None and not is_lone:
         names = _check_lengths(names, columns, body.lengths[rows], rows + body.first, notes, file_name)
     headings, kept = _headings(names, header.remarks, columns, notes)
-    if len(kept) < 2:
+    if len(kept) < 2 and not expected.count_among(names):
         raise not_a_table(file_name)
     return Table(headings, kept, notes, (body.first + int(rows[0]), body.first + int(rows[-1])))
+
+
+def _has_known_category(body: Body, row: int, header: Header, expected: Expected) -> bool:
+    return any(
+        category_key(cells.text_at(row)) in expected.categories.get(category_key(name), ())
+        for name, cells in zip(header.names, body.columns, strict=False)
+    )
 
 
 def not_a_table(file_name: str) -> FileError:

@@ -12,10 +12,11 @@ import pandas as pd
 from skt_desktop.core.errors import FileError, SettingError, UnsettledError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.expected import NOTHING, Expected
 from skt_desktop.tables.files import statistical
 from skt_desktop.tables.files.delimited import TextFile
 from skt_desktop.tables.files.formats import Format, identify
-from skt_desktop.tables.files.header import find_header
+from skt_desktop.tables.files.header import as_expected, find_header
 from skt_desktop.tables.files.layout import Table, cut_table, not_a_table
 from skt_desktop.tables.files.typed import typed_columns, whole_notation, without_gap_codes
 from skt_desktop.tables.files.workbook import Workbook
@@ -23,7 +24,9 @@ from skt_desktop.tables.numbers import Notation
 from skt_desktop.tables.reading import AS_FOUND, Options, Reading, Source, UnsettledReading
 
 
-def read_dataset(source: Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED) -> Dataset:
+def read_dataset(
+    source: Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED, expected: Expected = NOTHING
+) -> Dataset:
     """Raises UnsettledReading where an option might help, and FileError where none would."""
     monitor = monitor.part(0, 1, "Opening")
     monitor.report(0, "looking at the file")
@@ -32,7 +35,7 @@ def read_dataset(source: Source, options: Options = AS_FOUND, monitor: Monitor =
         # Hashing frees the interpreter, so it runs beside the reading.
         with ThreadPoolExecutor(1) as pool:
             digest = pool.submit(_digest, source)
-            dataset = _read(source, kind, options, monitor)
+            dataset = _read(source, kind, options, monitor, expected)
         assert dataset.reading is not None
         return replace(dataset, reading=replace(dataset.reading, digest=digest.result()))
     except OSError as error:
@@ -59,16 +62,21 @@ def _digest(source: Source) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _read(source: Source, kind: Format, options: Options, monitor: Monitor) -> Dataset:
+def _read(source: Source, kind: Format, options: Options, monitor: Monitor, expected: Expected) -> Dataset:
     if kind is Format.TEXT or not isinstance(source, Path):
-        return _read_rows(TextFile(source, options), source, kind, options, monitor)
+        return _read_rows(TextFile(source, options), source, kind, options, monitor, expected)
     if kind is Format.WORKBOOK:
-        return _read_rows(Workbook(source, options), source, kind, options, monitor)
-    return _read_variables(source, kind, options, monitor)
+        return _read_rows(Workbook(source, options), source, kind, options, monitor, expected)
+    return _read_variables(source, kind, options, monitor, expected)
 
 
 def _read_rows(
-    file: TextFile | Workbook, source: Source, kind: Format, given: Options, monitor: Monitor
+    file: TextFile | Workbook,
+    source: Source,
+    kind: Format,
+    given: Options,
+    monitor: Monitor,
+    expected: Expected,
 ) -> Dataset:
     def so_far() -> Reading:
         return Reading(source, kind.value, given, file.found, file.adjustable, file.sheets, file.top)
@@ -76,15 +84,19 @@ def _read_rows(
     _check_options(so_far())
     try:
         file.look(monitor)
-        if file.top and max(row.filled for row in file.top) < 2:
+        # A model of one predictor needs only one column.
+        is_lone = bool(file.top) and max(row.filled for row in file.top) < 2
+        if is_lone and not any(expected.count_among(row.cells) for row in file.top):
             raise not_a_table(source.name)
         header = find_header(file.top, file.merged, given.header, source.name)
+        if given.header is None:
+            header = as_expected(header, file.top, expected)
         file.found = replace(file.found, header=given.header or tuple(row.number for row in header.rows))
         body = file.body(header, monitor.part(0, 0.7))
         body = replace(body, columns=without_gap_codes(body.columns, given.missing))
-        table = cut_table(header, body, given.last_row, source.name)
+        table = cut_table(header, body, given.last_row, source.name, expected)
         table = replace(table, notes=[*file.notes, *table.notes])
-        dataset = _typed(table, file.notation(header), so_far(), monitor.part(0.7, 1))
+        dataset = _typed(table, file.notation(header), so_far(), monitor.part(0.7, 1), expected)
     except UnsettledError as error:
         raise UnsettledReading(error, so_far()) from None
     except FileError as error:
@@ -97,7 +109,9 @@ def _read_rows(
     return replace(dataset, reading=replace(dataset.reading, needs_a_look=needs_a_look))
 
 
-def _read_variables(path: Path, kind: Format, given: Options, monitor: Monitor) -> Dataset:
+def _read_variables(
+    path: Path, kind: Format, given: Options, monitor: Monitor, expected: Expected
+) -> Dataset:
     """These formats say what they hold, so there is nothing to ask."""
     reading = Reading(path, kind.value, given, given, statistical.ADJUSTABLE)
     _check_options(reading)
@@ -107,15 +121,15 @@ def _read_variables(path: Path, kind: Format, given: Options, monitor: Monitor) 
             raise FileError(f"'{path.name}' has no rows. Open a table with a row for each patient.")
         table = replace(table, columns=without_gap_codes(table.columns, given.missing))
         return _typed(
-            table, Notation(given.decimal, given.decimal is not None), reading, monitor.part(0.7, 1)
+            table, Notation(given.decimal, given.decimal is not None), reading, monitor.part(0.7, 1), expected
         )
     except UnsettledError as error:
         raise UnsettledReading(error, reading) from None
 
 
-def _typed(table: Table, start: Notation, reading: Reading, monitor: Monitor) -> Dataset:
+def _typed(table: Table, start: Notation, reading: Reading, monitor: Monitor, expected: Expected) -> Dataset:
     notation = whole_notation(table, start, reading.given.day_first)
-    columns, notes = typed_columns(table, notation, reading.given.missing, monitor)
+    columns, notes = typed_columns(table, notation, reading.given.missing, monitor, expected)
     first_row, last_row = table.span or (None, None)
     found = replace(reading.found, decimal=notation.decimal, day_first=notation.day_first, last_row=last_row)
     reading = replace(reading, found=found, first_row=first_row)

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from skt_desktop.core.errors import UnsettledError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, counted
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dates import look_like_dates, proven_orders
+from skt_desktop.tables.expected import Expected
 from skt_desktop.tables.files.layout import Table
-from skt_desktop.tables.kinds import read_column, without_codes
+from skt_desktop.tables.kinds import Typed, read_column, without_codes
 from skt_desktop.tables.numbers import (
     ERROR_CODES,
     GAP_CODES,
@@ -41,7 +43,7 @@ def whole_notation(table: Table, start: Notation, day_first: bool | None) -> Not
 
 
 def typed_columns(
-    table: Table, notation: Notation, missing: tuple[str, ...], monitor: Monitor
+    table: Table, notation: Notation, missing: tuple[str, ...], monitor: Monitor, expected: Expected
 ) -> tuple[dict[str, Column], list[str]]:
     """A missing code that is a number applies to amounts and categories, and to no identifier."""
     own = [code for code in missing if category_key(code) not in GAP_CODES]
@@ -51,7 +53,7 @@ def typed_columns(
     for j, (heading, cells) in enumerate(zip(table.headings, table.columns, strict=True)):
         monitor.report(j / len(table.columns), "reading the columns")
         bare = without_codes(cells, words) if words else cells
-        column, found = read_column(heading.name, bare, notation)
+        column, found = _read(heading.name, bare, notation, expected)
         coded = 0 if bare is cells else int(cells.counts.sum() - bare.counts.sum())
         if numbers and column.kind is not ColumnKind.IDENTIFIER:
             is_code = matches(column, numbers)
@@ -62,5 +64,18 @@ def typed_columns(
             column = replace(column, unit=column.unit or heading.unit, label=heading.label)
         column.summary  # noqa: B018 - worked out here, off the window's thread
         columns[column.name] = column
-        notes += found
+        notes += found if not expected.kinds or expected.kind_of(column.name) else []
     return columns, notes
+
+
+def _read(name: str, cells: Cells, notation: Notation, expected: Expected) -> Typed:
+    if kind := expected.kind_of(name):
+        column, notes = read_column(name, cells, notation, kind)
+        return replace(column, is_settled=True), notes
+    try:
+        return read_column(name, cells, notation)
+    except UnsettledError:
+        if not expected.kinds:
+            raise
+        # The model has no use for it, so it is not worth a question.
+        return read_column(name, cells, notation, ColumnKind.TEXT)

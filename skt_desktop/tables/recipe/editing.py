@@ -1,6 +1,7 @@
 """Adding and removing a recipe's steps, and the steps that new patients need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
@@ -11,6 +12,7 @@ from skt_desktop.tables.recipe.column_changes import DeclareMissing, MergeCatego
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
+from skt_desktop.tables.recipe.privacy import is_private
 from skt_desktop.tables.recipe.replay import with_steps
 
 NEW_COLUMNS = (MakeBinary, EventBy)
@@ -85,9 +87,30 @@ def difference(old: Dataset, new: Dataset) -> str:
     return " ".join(added or lost) or ("" if old is new else "a change to how the file is read.")
 
 
-def column_changes(dataset: Dataset) -> tuple[Step, ...]:
-    """What a model takes along from the recipe: no filter, and no other table."""
-    return tuple(step for step in dataset.steps if step.scope is Scope.COLUMNS)
+def column_changes(dataset: Dataset, names: Iterable[str]) -> tuple[Step, ...]:
+    """What a model takes along from the recipe to get these columns' values: no filter, and no other table.
+
+    It has its own types and units. A step that quotes a patient's own value or identifier stays behind.
+    """
+    needed = set(names)
+    kept: list[Step] = []
+    for step in reversed(dataset.steps):
+        match step:
+            case DeclareMissing(are_outliers=False) if own := tuple(
+                filter(needed.__contains__, step.columns)
+            ):
+                kept.append(replace(step, columns=own))
+            case MergeCategories() if step.column in needed:
+                kept.append(step)
+            case MakeBinary() | EventBy() if step.name in needed and not _names_patients(dataset, step):
+                needed.update(step.sources)
+                kept.append(step)
+    return tuple(reversed(kept))
+
+
+def _names_patients(dataset: Dataset, step: MakeBinary | EventBy) -> bool:
+    is_about_gaps = isinstance(step, MakeBinary) and not step.condition.values
+    return is_private(dataset, step.sources[:1]) and not is_about_gaps
 
 
 def for_new_patients(table: Dataset, changes: Sequence[Step]) -> Dataset:

@@ -14,11 +14,16 @@ def is_private(dataset: Dataset, names: Sequence[str]) -> bool:
     return any((c := table.find(name)) and c.kind in PRIVATE_KINDS for table in tables for name in names)
 
 
-def reported_recipe(dataset: Dataset, patient: str | None) -> list[str]:
+def reported_recipe(dataset: Dataset, patient: str | None, *, quotes_nothing: bool = False) -> list[str]:
     return [
         change.text
         if not change.public
-        or (change.quotes and patient not in change.quotes and not is_private(dataset, change.quotes))
+        or (
+            change.quotes
+            and not quotes_nothing
+            and patient not in change.quotes
+            and not is_private(dataset, change.quotes)
+        )
         else change.public
         for change in dataset.recipe
     ]

@@ -1,0 +1,1 @@
+"""The calculator: a model used on one patient, or on a table."""

@@ -1,0 +1,153 @@
+"""A whole table scored, with its external validation where it has the outcome."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.report import Bullets
+from skt_desktop.core.text import listed
+from skt_desktop.gui import dialogs
+from skt_desktop.gui.appearance import Appearance
+from skt_desktop.gui.controller import Controller
+from skt_desktop.gui.controls import ProblemLabel, WrappedLabel, column_of, row_of
+from skt_desktop.gui.exporter import export_csv, export_report
+from skt_desktop.gui.recent import usual_paper
+from skt_desktop.gui.sections_view import SectionsView
+from skt_desktop.gui.table_view import DatasetTable
+from skt_desktop.prediction.model import OutcomeModel
+from skt_desktop.reporting.document import wary_of
+from skt_desktop.reporting.predicting.table import ScoredTable
+from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.reading import Options
+from skt_desktop.tables.roles import Roles
+from skt_desktop.workflows.jobs import ThreadJob
+from skt_desktop.workflows.predict import predict_table, read_for
+from skt_desktop.workflows.project import Request
+
+MOST_LINES = 9
+STATUS_WIDTH = 520
+
+
+def _read(model: OutcomeModel, source: str, options: Options, monitor: Monitor) -> Request:
+    return Request(read_for(model, source, options, monitor), Roles())
+
+
+def _score(model: OutcomeModel, table: Dataset, monitor: Monitor) -> tuple[ScoredTable, Dataset]:
+    """With its lines as the window shows them."""
+    scored, columns = predict_table(model, table, monitor), {}
+    lines = scored.predictions().drop(columns=["row", "outcome", "threshold"], errors="ignore")
+    for name in lines.columns:
+        values = lines[name]
+        if isinstance(values.array, pd.Categorical):
+            columns[name] = Column(name, ColumnKind.CATEGORY, values.array)
+        elif name == "predicted" or values.notna().any():
+            size = (
+                1 if model.target.levels or name == "patient" else np.nanmax(np.abs(values), initial=1e-300)
+            )
+            columns[name] = Column(name, ColumnKind.NUMBER, values.to_numpy().round(4 - int(np.log10(size))))
+    return scored, Dataset(table.name, columns, table.rows)
+
+
+class TablePage(SectionsView):
+    patient_picked = Signal(object)
+
+    def __init__(self, controller: Controller, appearance: Appearance) -> None:
+        lead = QWidget()
+        super().__init__("A table of patients", controller, appearance, lead)
+        self._model: OutcomeModel | None = None
+        self.scored: ScoredTable | None = None
+        self.choose = QPushButton("Score a table…", autoDefault=True)
+        self.choose.setObjectName("confirm")
+        self.save_csv = QPushButton("Save the predictions…", autoDefault=True)
+        self.save_pdf = QPushButton("Save the validation’s report…", autoDefault=True)
+        self.text, self.notes, self.problem = WrappedLabel(), WrappedLabel("muted"), ProblemLabel()
+        self.table = DatasetTable("The predictions", appearance)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        buttons = row_of(None, self.choose, self.save_csv, self.save_pdf)
+        buttons.addStretch(1)
+        column_of(lead, self.text, self.problem, self.notes, self.table).insertLayout(0, buttons)
+        self.choose.clicked.connect(self._choose)
+        self.save_csv.clicked.connect(self._save_csv)
+        self.save_pdf.clicked.connect(self._save_pdf)
+        self.table.activated.connect(self._pick)
+        controller.changed.connect(self._enable)
+
+    def show_model(self, model: OutcomeModel) -> None:
+        self._model, self.scored = model, None
+        self.text.show_text(
+            "Choose a table with a row for each patient. Its columns are matched by name. If it also has "
+            f"'{model.target.column}', the model is validated on it."
+        )
+        needed = [each.name for each in model.inputs]
+        self.notes.show_text(f"It needs {listed(needed, most=40)}." if needed else "")
+        self.problem.show_text("")
+        self.table.hide()
+        self.show_sections(())
+        self._enable()
+
+    def score(self, source: str) -> None:
+        assert self._model is not None
+        self._controller.read(partial(_read, self._model, source), self._start, "Score")
+
+    def _choose(self) -> None:
+        if source := dialogs.choose_table(self, "Choose the patients to score"):
+            self.score(source)
+
+    def _start(self, request: Request) -> None:
+        assert self._model is not None
+        self._controller.protected.update(request.dataset.paths)
+        self._controller.start(
+            "Scoring", ThreadJob(partial(_score, self._model, request.dataset)), self._show
+        )
+
+    def _show(self, result: tuple[ScoredTable, Dataset]) -> None:
+        scored, lines = result
+        if scored.model is not self._model:
+            return
+        self.scored = scored
+        self.text.show_text(f"{scored.text} Double-click a row to see that patient’s reasons.")
+        self.notes.show_text("\n".join(Bullets.first(scored.notes, 12).items))
+        cautions = scored.cautions if scored.validation else ()
+        self.problem.show_text(wary_of(cautions) if cautions else scored.why_not)
+        self.table.show_dataset(lines)
+        self.table.setColumnWidth(
+            len(lines.columns) - 1, STATUS_WIDTH if scored.scores.status.codes.any() else 0
+        )
+        self.table.setFixedHeight(
+            self.table.verticalHeader().defaultSectionSize() * (min(lines.row_count, MOST_LINES) + 2)
+        )
+        self.table.show()
+        self.show_sections(scored.sections())
+
+    def _pick(self, index: QModelIndex) -> None:
+        assert self.scored is not None
+        row = self.table.source.order[index.row()]
+        if self.scored.scores.is_refused[row]:
+            self._controller.announced.emit(f"That row was {self.scored.scores.status[row]}.")
+        else:
+            self.patient_picked.emit(self.scored.scores.frame.iloc[[row]])
+
+    def _enable(self) -> None:
+        is_free = self._controller.activity is None
+        self.choose.setEnabled(is_free)
+        self.save_csv.setEnabled(is_free and self.scored is not None)
+        self.save_pdf.setEnabled(is_free and self.scored is not None and self.scored.validation is not None)
+
+    def _ask_where(self, what: str, suffix: str) -> Path | None:
+        assert self.scored is not None
+        table = self.scored.table
+        return dialogs.choose_file_to_save(self, f"{Path(table.name).stem} {what}", suffix, table.path)
+
+    def _save_csv(self) -> None:
+        if (scored := self.scored) and (path := self._ask_where("predictions", "csv")):
+            export_csv(self._controller, scored.predictions, path)
+
+    def _save_pdf(self) -> None:
+        if (scored := self.scored) and (path := self._ask_where("validation", "pdf")):
+            export_report(self._controller, scored.report(usual_paper()), path)

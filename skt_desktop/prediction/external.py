@@ -1,0 +1,129 @@
+"""A saved model judged on a table that has the outcome."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from skt_desktop.core.arrays import Floats
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.groups import count_groups, number_groups
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.text import category_key, listed
+from skt_desktop.prediction.model import OutcomeModel
+from skt_desktop.prediction.scoring import Scores
+from skt_desktop.tables.cohort import Cohort, row_patients
+from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.external import External
+from skt_desktop.tables.new_patients import places_among
+from skt_desktop.tables.roles import Roles, default_roles
+from skt_desktop.validation.estimates import Estimate
+from skt_desktop.validation.held_out import HeldOut, Source
+from skt_desktop.validation.intervals import estimates_of
+from skt_desktop.validation.measures import MEASURES, class_measures
+from skt_desktop.validation.plan import separate_plan
+from skt_desktop.validation.schemes import FILE, Validation
+
+FEWEST_PATIENTS = 10
+TELLING_EXTREMES = 4
+MOST_STRAYS = 0.05
+"""A greater share of unknown outcomes is another coding, and the rest would be no fair sample."""
+
+
+@dataclass(frozen=True, eq=False)
+class ExternalValidation:
+    """`without_outcome` counts the scored rows that had none, or one that the model does not know."""
+
+    held_out: HeldOut
+    estimates: tuple[Estimate, ...]
+    class_estimates: Mapping[str, tuple[Estimate, ...]]
+    without_outcome: int
+
+
+def patient_column(model: OutcomeModel, table: Dataset) -> Column | None:
+    return table.find(model.patient_column or "") or table.columns.get(default_roles(table).patient or "")
+
+
+def outcomes_in(model: OutcomeModel, table: Dataset) -> Floats | None:
+    """As a cohort has them, or None if the table has none."""
+    target, column = model.target, table.find(model.target.column)
+    if column is None or not column.distinct:
+        return None
+    if not target.levels:
+        if (
+            column.unit
+            and model.outcome_unit
+            and category_key(column.unit) != category_key(model.outcome_unit)
+        ):
+            raise DataError(f"'{column.name}' is in {column.unit}, not {model.outcome_unit}. Convert it.")
+        if not column.is_numeric:
+            raise DataError(f"'{column.name}' holds text. Give it numbers.")
+        return np.asarray(column.array)
+    cells = column.cells.spelled()
+    places = places_among(cells.texts.tolist(), target.levels)
+    if cells.counts[places < 0].sum() > max(MOST_STRAYS * cells.counts.sum(), 1):
+        raise DataError(
+            f"'{column.name}' has {listed(cells.texts[places < 0].tolist(), most=3)}, but the model knows "
+            f"{listed(target.levels, most=10)}. Code the outcome as in training."
+        )
+    return np.append(np.where(places < 0, np.nan, places), np.nan)[cells.codes]
+
+
+def validate(
+    model: OutcomeModel, table: Dataset, scores: Scores, y: Floats, monitor: Monitor = UNWATCHED
+) -> ExternalValidation:
+    monitor.report(0, "Validating")
+    if _is_training_table(model, scores, y):
+        raise DataError(
+            "These seem to be the patients that the model learned from, on whom it looks better than it is. "
+            "Score a table of other patients."
+        )
+    rows, patient = np.flatnonzero(~np.isnan(y) & ~scores.is_refused), patient_column(model, table)
+    patients = number_groups(row_patients(table, Roles(patient=patient.name if patient else None))[rows])
+    if not len(rows) or count_groups(patients) < FEWEST_PATIENTS:
+        raise DataError(
+            f"Fewer than {FEWEST_PATIENTS} patients have both a prediction and an outcome. Add more."
+        )
+    target = model.target
+    tested = Cohort(target, y[rows], rows, table.rows[rows], patients, patients, (), ())
+    threshold = None if model.threshold_source is Source.SHARE else model.threshold
+    plan = separate_plan(
+        Validation(FILE, threshold=threshold), _trained_on(model), tested, External(table, tested, 0, {}, 0)
+    )
+    held_out = HeldOut(plan, plan.index, plan.fold, scores.predicted[rows])
+    return ExternalValidation(
+        held_out,
+        estimates_of(held_out, MEASURES[target.kind], monitor),
+        {name: estimates_of(held_out, class_measures(k), monitor) for k, name in enumerate(target.classes)},
+        int(np.sum(np.isnan(y) & ~scores.is_refused)),
+    )
+
+
+def _trained_on(model: OutcomeModel) -> Cohort:
+    """The measures need only the training outcome's shares, so its counts stand in for its rows."""
+    counts = model.provenance.counts
+    rows = np.arange(counts.sum())
+    return Cohort(
+        model.target, np.arange(len(counts), dtype=float).repeat(counts), rows, rows, rows, rows, (), ()
+    )
+
+
+def _is_training_table(model: OutcomeModel, scores: Scores, y: Floats) -> bool:
+    """A model keeps no rows to compare, but their number, the outcome's mean and the inputs' extremes.
+
+    A table that has every extreme, several of them to the decimal, holds those rows among others.
+    """
+    known, counts = ~np.isnan(y), model.provenance.counts
+    numbers = [each for each in model.inputs if each.kind is not ColumnKind.CATEGORY]
+    frame = scores.frame[known]
+    if not all(frame[each.name].isin([end]).any() for each in numbers for end in (each.low, each.high)):
+        return False
+    is_alike = known.sum() == counts.sum() and np.isclose(
+        y[known].mean(), model.provenance.outcome_mean, rtol=1e-9
+    )
+    fine = [each for each in numbers if frame[each.name].nunique() > len(frame) / 2]
+    return (
+        bool(is_alike)
+        or sum(end % 1 > 0 for each in fine for end in (each.low, each.high)) >= TELLING_EXTREMES
+    )

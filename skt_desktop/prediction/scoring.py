@@ -1,0 +1,139 @@
+"""Predictions for new patients, each with a status: scored, flagged or refused."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.core.errors import DataError
+from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.learners.estimator import rows_at_once
+from skt_desktop.prediction.model import OutcomeModel, widened
+from skt_desktop.tables.admission import Objection, objections
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.new_patients import conformed
+from skt_desktop.tables.recipe.editing import for_new_patients
+
+OK, FLAGGED, REFUSED = "ok", "flagged", "refused"
+MOST_REASONS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """`predicted` and its limits are NaN in a refused row. `frame` has the model's inputs, as it took them.
+
+    `refusals` and `flags` count the rows by reason. `unusable` are the reasons that refuse a whole column.
+    """
+
+    frame: pd.DataFrame
+    predicted: Floats
+    low: Floats
+    high: Floats
+    status: pd.Categorical
+    is_refused: Booleans
+    is_flagged: Booleans
+    refusals: Mapping[str, int]
+    flags: Mapping[str, int]
+    unusable: tuple[str, ...]
+
+
+def prepared_for(model: OutcomeModel, table: Dataset) -> Dataset:
+    """After the model's changes to columns. One that cannot be made is simply not there."""
+    for step in model.changes:
+        with suppress(DataError):
+            table = for_new_patients(table, [step])
+    return table
+
+
+def score_table(model: OutcomeModel, table: Dataset, monitor: Monitor = UNWATCHED) -> Scores:
+    """`table` is `prepared_for` the model."""
+    columns, unread = {}, {}
+    for done, known in enumerate(model.inputs):
+        monitor.report(0.1 * done / len(model.inputs), "Checking the columns")
+        columns[known.name], unread[known.name] = conformed(table, known)
+    frame = pd.DataFrame(columns, index=pd.RangeIndex(table.row_count), copy=False)
+    return score(model, frame, unread, monitor.part(0.1, 1))
+
+
+def score(
+    model: OutcomeModel,
+    frame: pd.DataFrame,
+    unread: Mapping[str, Objection | None],
+    monitor: Monitor = UNWATCHED,
+) -> Scores:
+    refusals, flags = _Reasons(len(frame)), _Reasons(len(frame))
+    for objection in _objections(model, frame, unread, monitor):
+        if objection.refuses:
+            refusals.add(objection, objection.rows)
+    is_refused = refusals.codes > 0
+    for objection in _objections(model, frame, unread, monitor):
+        if not objection.refuses:
+            flags.add(objection, objection.rows & ~is_refused)
+
+    classes = len(model.target.classes)
+    results = np.full((3, len(frame), classes) if classes else (3, len(frame)), np.nan)
+    step = rows_at_once(model.estimator.n_features_in_)
+    for start in range(0, len(frame), step):
+        monitor.report(start / len(frame), "Scoring")
+        if len(rows := start + np.flatnonzero(~is_refused[start : start + step])):
+            some = frame.iloc[start : start + step] if len(rows) == step else frame.iloc[rows]
+            results[:, rows] = model.estimator.predict_interval(widened(model.estimator, some))
+
+    predicted, low, high = results
+    texts = [OK, *flags.texts(FLAGGED), *refusals.texts(REFUSED)]
+    places, labels = pd.factorize(np.array(texts, dtype=object))
+    codes = places[np.where(is_refused, refusals.codes + len(flags.lists) - 1, flags.codes)]
+    status = pd.Categorical.from_codes(codes, pd.Index(labels, dtype=str))
+    unusable = tuple(each.text for each in unread.values() if each and each.is_about_the_column)
+    return Scores(
+        frame,
+        predicted,
+        low,
+        high,
+        status,
+        is_refused,
+        flags.codes > 0,
+        refusals.counts,
+        flags.counts,
+        unusable,
+    )
+
+
+def _objections(
+    model: OutcomeModel, frame: pd.DataFrame, unread: Mapping[str, Objection | None], monitor: Monitor
+) -> Iterator[Objection]:
+    """One at a time, since each is as long as the table."""
+    for known in model.inputs:
+        monitor.check()
+        if first := unread.get(known.name):
+            yield first
+        yield from objections(known, frame[known.name], among=~first.rows if first else True)
+
+
+class _Reasons:
+    """Row i has the reasons `lists[codes[i]]`. Rows that have the same ones share them."""
+
+    def __init__(self, rows: int) -> None:
+        self.codes = np.zeros(rows, dtype=np.intp)
+        self.lists: list[tuple[str, ...]] = [()]
+        self.counts: dict[str, int] = {}
+
+    def add(self, objection: Objection, rows: Booleans) -> None:
+        if not len(places := np.flatnonzero(rows)):
+            return
+        self.counts[objection.text] = len(places)
+        inverse, earlier = pd.factorize(self.codes[places])
+        later = [self._longer(code, objection.full_text) for code in earlier.tolist()]
+        self.codes[places] = np.array(later)[inverse]
+
+    def texts(self, verdict: str) -> Iterable[str]:
+        return (f"{verdict}: {'; '.join(each)}" for each in self.lists[1:])
+
+    def _longer(self, code: int, text: str) -> int:
+        if len(own := self.lists[code]) > MOST_REASONS:
+            return code
+        self.lists.append((*own, text if len(own) < MOST_REASONS else "and more"))
+        return len(self.lists) - 1

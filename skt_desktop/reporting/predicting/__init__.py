@@ -1,0 +1,1 @@
+"""A saved model and its predictions, in words, tables and figures."""

@@ -1,0 +1,50 @@
+"""What a model says of itself, to someone who has never seen its table."""
+
+from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
+from skt_desktop.core.text import risk_text
+from skt_desktop.prediction.model import OutcomeModel
+from skt_desktop.reporting.shown import shown_with_interval
+from skt_desktop.validation.estimates import Estimate, find_estimate
+from skt_desktop.validation.held_out import Source
+from skt_desktop.validation.measures import HEADLINE
+
+SIMULATED = "It was made from simulated data, so it says nothing about a real patient."
+
+
+def origin_of(model: OutcomeModel) -> str:
+    return f"Made on {model.provenance.made_on} from '{model.provenance.table}'."
+
+
+def cautions_of(model: OutcomeModel) -> tuple[str, ...]:
+    return (*[SIMULATED] * model.target.is_simulated, *model.provenance.cautions)
+
+
+def own_figure(model: OutcomeModel, estimate: Estimate) -> str:
+    is_optimistic = estimate.measure.at_threshold and model.threshold_source is Source.PICKED
+    return shown_with_interval(estimate) + ", optimistic" * is_optimistic
+
+
+def headline(model: OutcomeModel) -> str:
+    found = [find_estimate(model.estimates, key) for key in HEADLINE[model.target.kind][:4]]
+    return (
+        "With 95% intervals: "
+        + "; ".join(f"{e.measure.in_a_sentence} {own_figure(model, e)}" for e in found)
+        + "."
+    )
+
+
+def about_section(model: OutcomeModel) -> Section:
+    known = model.provenance
+    threshold = (
+        [("Threshold", f"{risk_text(model.threshold)}, {model.threshold_source.value}")]
+        if model.threshold
+        else []
+    )
+    figures = tuple(
+        (each.measure.label, own_figure(model, each), each.measure.meaning) for each in model.estimates
+    )
+    blocks: list[Block] = [Paragraph(f"{model.title}. {origin_of(model)} {known.summary}")]
+    blocks += [Bullets(notes)] if (notes := (*cautions_of(model), *known.recipe)) else []
+    blocks.append(Table(("Measure", "Value (95% CI)", "Meaning"), figures, unbroken=(0, 1)))
+    blocks.append(Table(("Setting", "Value"), (*threshold, *known.settings), unbroken=(0,)))
+    return Section("About the model", tuple(blocks))

@@ -1,0 +1,1 @@
+"""Project and model files: values as JSON and arrays, in a ZIP."""

@@ -1,0 +1,34 @@
+"""What a model expects of a table, so that its few rows are not left to guesswork."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from skt_desktop.core.text import category_key
+from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.numbers import is_number
+from skt_desktop.tables.reading import Row
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The type to read each column as, and the categories of some. All texts are `category_key`s."""
+
+    kinds: Mapping[str, ColumnKind] = field(default_factory=dict)
+    categories: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    def kind_of(self, name: str) -> ColumnKind | None:
+        return self.kinds.get(category_key(name)) if self.kinds else None
+
+    def count_among(self, names: Sequence[str]) -> int:
+        return len(self.kinds.keys() & set(map(category_key, names))) if self.kinds else 0
+
+    def is_patient(self, row: Row, names: Sequence[str]) -> bool:
+        """Whether any of its cells is a value that its column should hold."""
+        return bool(self.kinds) and any(
+            category_key(cell) in self.categories.get(category_key(name), ())
+            or (self.kind_of(name) is ColumnKind.NUMBER and is_number(cell))
+            for name, cell in zip(names, row.cells, strict=False)
+        )
+
+
+NOTHING = Expected()
