@@ -50,7 +50,9 @@ def planted(kind: str, size: float, seed: int) -> tuple[int, int]:
 def patient_coverage(kind: str, rows: int, correlation: float, seed: int) -> float:
     """The share of new patients whose interval holds their true risk or mean."""
     random = np.random.default_rng(seed)
-    X = draw(rows + 500, 10, random) * np.sqrt(1 - correlation) + np.sqrt(correlation) * random.normal(size=(rows + 500, 1))
+    X = draw(rows + 500, 10, random) * np.sqrt(1 - correlation) + np.sqrt(correlation) * random.normal(
+        size=(rows + 500, 1)
+    )
     score = sum(0.6 * standard(curve(X[:, p])) for p, curve in enumerate(CURVES))
     _, low, high = fitted(X[:rows], score[:rows], kind, random).predict_interval(X[rows:])
     truth = expit(score[rows:]) if kind == "binary" else score[rows:]
@@ -94,6 +96,14 @@ def main() -> None:
             for rows in (200, 1_000, 10_000)
         ]
         print(f"| {kind} | {' | '.join(f'{each.mean():.1%}' for each in shares)} |")
+
+    print("\n| Outcome | Correlation | 200 rows | 1,000 rows | 10,000 rows |\n" + "|---" * 5 + "|")
+    for kind, correlation in product(("continuous", "binary"), (0, 0.5)):
+        means = [
+            np.mean([patient_coverage(kind, rows, correlation, seed) for seed in range(TABLES)])
+            for rows in (200, 1_000, 10_000)
+        ]
+        print(f"| {kind} | {correlation} | {' | '.join(f'{each:.1%}' for each in means)} |")
 
     print("\n| Outcome | Predictors | No terms | Mean terms | Most terms |\n" + "|---" * 5 + "|")
     for kind, columns in product(("continuous", "binary"), (10, 74, 685)):

@@ -17,6 +17,8 @@ PAGES = {
     "validation.md": "Validation",
     "checks.md": "Further checks",
     "results.md": "Reading the model",
+    "predicting.md": "Predicting",
+    "projects.md": "Projects and runs",
     "report.md": "The report and files",
     "supanova.md": "SUPANOVA",
     "methods.md": "The other methods",
@@ -24,6 +26,7 @@ PAGES = {
     "comparing.md": "Comparing methods",
     "benchmarks.md": "Benchmarks",
     "scripting.md": "Command line and Python",
+    "formats.md": "File formats",
 }
 
 

@@ -21,8 +21,10 @@ VERSION = 1
 HEADER, CONTENT = "header.json", "content.json"
 NUMBER_TYPES = ("bool", "uint8", "int8", "int16", "int32", "int64", "float32", "float64")
 MOST_LISTING_BYTES = MOST_HEADER_BYTES = 2**16
+WORTH_PACKING_BYTES = 2**23
+"""Larger contents are stored as they are, which is many times quicker."""
 MOST_PACKED_BYTES = 2**25
-"""Larger contents are stored as they are, which is quicker. So no small file can unpack into a huge one."""
+"""So that no small file can unpack into a huge one."""
 PIECE_BYTES = 2**22
 GB, MB = 10**9, 10**6
 
@@ -65,7 +67,7 @@ def write_archive(
         raise FileError(f"This {kind.noun} is too large to save. Delete some runs, or use a smaller table.")
     members: dict[str, Iterable[bytes]] = {CONTENT: [text]}
     members |= {f"{name}.npy": _npy_pieces(name, arrays) for name, arrays in pools.items()}
-    packing = zipfile.ZIP_DEFLATED if total < MOST_PACKED_BYTES - MB else zipfile.ZIP_STORED
+    packing = zipfile.ZIP_DEFLATED if total < WORTH_PACKING_BYTES else zipfile.ZIP_STORED
     digests, done = {}, 0
     with zipfile.ZipFile(file, "w", packing, compresslevel=1) as archive:
         for name, pieces in members.items():

@@ -168,10 +168,9 @@ def test_the_preview_has_the_pages_of_the_export(fitted, qtbot, tmp_path, pdf_te
     fitted.export(tmp_path / "report.pdf")
     assert len(PdfReader(tmp_path / "report.pdf").pages) == len(page.preview.pages) < count
     assert pdf_text(tmp_path / "report.pdf").startswith("Dose and sickness")
-    asked = []
-    fitted.controller.confirm_loss = lambda project: asked.extend(project.unsaved)
+    fitted.will_answer_on_closing("cancel")
     fitted.open(tmp_path / "table.csv")
-    assert (asked, page.notes.toPlainText()) == (["your notes for the report"], "Adults only")
+    assert (fitted.asked, page.notes.toPlainText()) == (["table.csv"], "Adults only")
 
 
 def test_a_tall_window_has_room_for_more_plots(fitted, qtbot):
