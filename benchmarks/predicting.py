@@ -58,7 +58,8 @@ def peak_megabytes(work: Callable[[], object]) -> float:
 
 def scoring(folder: Path) -> bool:
     print(
-        "| Learned from | Terms | Estimator | With checks and intervals | One row | Command line | MB, 100,000 rows | MB, 1,000,000 |"
+        "| Learned from | Terms | Estimator | With checks and intervals | One row | Command line | "
+        "MB, 100,000 rows | MB, 1,000,000 |"
     )
     print("|---|---|---|---|---|---|---|---|")
     new = simulate(ROWS, 30, binary=True).drop(columns="outcome").astype({"stage": "category"})
@@ -94,7 +95,8 @@ def scoring(folder: Path) -> bool:
             peak_megabytes(partial(model.estimator.predict_proba, new[:rows])) for rows in (ROWS // 10, ROWS)
         ]
         print(
-            f"| {name} | {len(model.estimator.terms_)} | {bare:.2f} | {whole:.2f} | {one:.2f} | {own_line / their_line:.2f} | {peaks[0]:.0f} | {peaks[1]:.0f} |"
+            f"| {name} | {len(model.estimator.terms_)} | {bare:.2f} | {whole:.2f} | {one:.2f} | "
+            f"{own_line / their_line:.2f} | {peaks[0]:.0f} | {peaks[1]:.0f} |"
         )
         holds &= bare <= 1
     return holds
@@ -145,7 +147,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         holds = scoring(Path(folder))
         print(
-            "\n| Simulated table | Stall: saving | Opening | The Predict tab | A keystroke | Scoring | Saving / pickling | Opening / running again |"
+            "\n| Simulated table | Stall: saving | Opening | The Predict tab | A keystroke | Scoring | "
+            "Saving / pickling | Opening / running again |"
         )
         print("|---|---|---|---|---|---|---|---|")
         with benchmark_window(folder) as window:

@@ -276,11 +276,15 @@ class Nodes(_Mark):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Graduations(_Mark):
-    """Labelled ticks on level scales, one scale for each category of the y axis. The first get room first."""
+    """Labelled ticks on level scales, one scale for each category of the y axis. The first get room first.
+
+    Those that `are_needed` cannot be read off between their neighbours, and may stand below their scale.
+    """
 
     x: Floats
     y: Floats
     texts: tuple[str, ...]
+    are_needed: tuple[bool, ...]
 
     def columns(self) -> Columns:
         return {"x": self.x, "y": self.y, "value": np.array(self.texts, dtype=object)}

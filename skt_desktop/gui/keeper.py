@@ -126,6 +126,7 @@ class Keeper(QObject):
         project = self._controller.project
         if self._is_new_example and project and self._saved and project.history:
             # The run that an example starts with is none of the user's work.
-            self._saved, self._is_new_example = replace(self._saved, history=project.history[:1]), False
+            first = tuple(run for run in project.history[:1] if not run.name)
+            self._saved, self._is_new_example = replace(self._saved, history=first), False
         self.recovery.follow(project if self.is_modified else None)
         self.changed.emit()

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
@@ -79,16 +78,15 @@ class Labels(pg.GraphicsWidget):
             painter.drawText(QRectF(place.x() - 100, place.y() + offset - 20, 200, 40), _CENTRE, line)
 
     def _paint_graduations(self, painter: QPainter, mark: Graduations) -> None:
-        """A label goes above its scale or else, if it is a name, below. No tick is left bare."""
+        """A label goes above its scale or else, if it is a name or an end, below. No tick is left bare."""
         painter.setFont(font(10))
         painter.setPen(self.theme.pen(self.theme.text))
         taken: list[QRectF] = []
-        for x, y, whole in zip(mark.x, mark.y, mark.texts, strict=True):
+        for x, y, whole, is_needed in zip(mark.x, mark.y, mark.texts, mark.are_needed, strict=True):
             place, text = self._at(x, y), shortened(whole, font(10), TAG_WIDTH)
             width = QFontMetricsF(font(10)).horizontalAdvance(text) + 8
             left = min(max(place.x() - width / 2, 0), self.width() - width)
-            is_amount = whole.lstrip("-−")[:1].isdigit() and np.count_nonzero(mark.y == y) > 2
-            for tick in [-TICK] if is_amount else [-TICK, TICK]:
+            for tick in [-TICK, TICK] if is_needed else [-TICK]:
                 box = QRectF(left, place.y() + tick - TAG_HEIGHT * (tick < 0), width, TAG_HEIGHT)
                 if self.rect().contains(place) and not any(map(box.intersects, taken)):
                     taken.append(box)

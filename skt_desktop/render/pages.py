@@ -91,7 +91,7 @@ class Pages:
         pieces += [piece for block in report.cover for piece in self._pieces(block, on_cover=True)]
         excess = max(sum(piece.space_above + piece.height for piece in pieces) - self._body.height(), 0)
         cut = math.ceil(excess / max(sum(piece.shrinks for piece in pieces), 1))
-        least = LONE_FIGURE_HEIGHT if report.is_one_page else LEAST_FIGURE_HEIGHT
+        least = FIGURE_HEIGHT if report.is_one_page else LEAST_FIGURE_HEIGHT
         return [replace(p, height=max(p.height - cut, least)) if p.shrinks else p for p in pieces]
 
     def _sections(self) -> Iterator[Piece]:

@@ -53,7 +53,10 @@ GUIDE = (
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """`points` are those of the values in `texts`. A number's scale serves the values within `reach`."""
+    """`points` are those of the values in `texts`. A number's scale serves the values within `reach`.
+
+    The first few ticks are `needed`: its ends, or all its categories.
+    """
 
     label: str
     points: Floats
@@ -61,6 +64,7 @@ class Scale:
     predictor: str = ""
     reach: tuple[float, float] = (-np.inf, np.inf)
     is_for_gaps: bool = False
+    needed: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +146,7 @@ def _scales(known: Input, grid: list[Any], points: Floats) -> list[Scale]:
             alike.setdefault(round(points[place]), []).append(place)
         firsts = [places[0] for places in alike.values()]
         names = tuple(", ".join(texts[place] for place in places) for places in alike.values())
-        return [Scale(known.caption, points[firsts], names, known.name), *gap]
+        return [Scale(known.caption, points[firsts], names, known.name, needed=len(names)), *gap]
     values, turns, scales = np.array(grid), _turns(points[: len(grid)]), []
     for first, last in pairwise(turns):
         steps = [_step(known.high - known.low, count) for count in (6, 12, 60)]
@@ -151,7 +155,9 @@ def _scales(known: Input, grid: list[Any], points: Floats) -> list[Scale]:
         ticks = [first, last, *sorted(inner, key=lambda j: -coarseness[j])]
         label = known.caption + f", {texts[first]} to {texts[last]}" * (len(turns) > 2)
         reach = values[first] if first else -np.inf, values[last] if last < turns[-1] else np.inf
-        scales.append(Scale(label, points[ticks], tuple(texts[j] for j in ticks), known.name, reach))
+        scales.append(
+            Scale(label, points[ticks], tuple(texts[j] for j in ticks), known.name, reach, needed=2)
+        )
     return [*scales, *gap]
 
 
@@ -207,6 +213,7 @@ def nomogram_figure(nomogram: Nomogram, patient: Mapping[str, tuple[Any, float]]
             x=np.concatenate(places),
             y=rows.repeat(list(map(len, places))),
             texts=tuple(text for scale in scales for text in scale.texts),
+            are_needed=tuple(j < scale.needed for scale in scales for j in range(len(scale.texts))),
         ),
     ]
     if patient:
@@ -245,10 +252,12 @@ def nomogram_sections(nomogram: Nomogram | None) -> list[Section]:
     if nomogram is None:
         return []
     rows = tuple((scale.label, _listed_points(scale)) for scale in nomogram.scales)
-    table = Table(("Predictor", "Each value’s points"), rows)
+    table = Table(("Predictor", "Value → points"), rows)
     return [Section("Nomogram", (Paragraph(GUIDE), Figures((nomogram_figure(nomogram),)), table))]
 
 
 def _listed_points(scale: Scale) -> str:
     order = np.argsort(scale.points, kind="stable")
-    return "  ·  ".join(f"{scale.texts[j]}: {scale.points[j]:.0f}" for j in order)
+    return "; ".join(
+        f"{scale.texts[j]}\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}{scale.points[j]:.0f}" for j in order
+    )

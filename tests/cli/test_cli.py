@@ -38,6 +38,7 @@ def test_options_reach_the_run_and_replacing_is_announced(fit, tmp_path, capsys)
         "flow.csv",
         "folds.csv",
         "plots.csv",
+        "supanova.sktmodel",
         *CSV_FILES,
     }
     run = dict(pd.read_csv(tmp_path / "out/run.csv").to_numpy())

@@ -1,4 +1,3 @@
-import os
 import signal
 import stat
 import subprocess
@@ -25,7 +24,8 @@ QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, sys.
 recovery.recovery_folder = lambda: Path(sys.argv[1])
 window = MainWindow()
 window.keeper.recovery.copier.done.connect(lambda: os.kill(os.getpid(), signal.SIGKILL))
-window.controller.announced.connect(lambda text: text == "Finished." and window.controller.runs.rename(1, "Mine"))
+runs = window.controller.runs
+window.controller.announced.connect(lambda text: text == "Finished." and runs.rename(1, "Mine"))
 window.controller.open("example:iris")
 application.exec()
 """
@@ -144,7 +144,7 @@ def test_the_recovery_copy_is_private_and_goes_on_saving_and_on_leaving(fitted, 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs SIGKILL")
 def test_work_is_recovered_after_a_crash(user, monkeypatch, tmp_path):
     command = [sys.executable, "-c", CRASH, recovery.recovery_folder(), tmp_path]
-    assert subprocess.run(command, env=os.environ, timeout=120).returncode == -signal.SIGKILL
+    assert subprocess.run(command, timeout=60).returncode == -signal.SIGKILL
     answers = iter(["later", "recover"])
     monkeypatch.setattr(dialogs, "ask_to_recover", lambda *_: next(answers))
     assert [user.window.keeper.offer_recovery() for _ in range(2)] == [False, True]

@@ -126,10 +126,12 @@ def test_a_bad_file_or_folder_is_reported_and_the_result_stays(fitted, save, tmp
     assert not notice.isVisible()
 
 
-@pytest.mark.parametrize(("answer", "start"), [(QMessageBox.Cancel, b"mine"), (QMessageBox.Yes, b"%PDF")])
+@pytest.mark.parametrize(("answer", "start"), [("Cancel", b"mine"), ("Replace", b"%PDF")])
 def test_the_window_asks_before_replacing(answer, start, fitted, tmp_path, monkeypatch):
     (tmp_path / "report.pdf").write_bytes(b"mine")
-    monkeypatch.setattr(QMessageBox, "exec", lambda box: answer)
+    monkeypatch.setattr(
+        QMessageBox, "exec", lambda box: next(b for b in box.buttons() if b.text() == answer).click()
+    )
     fitted.export(tmp_path / "report")
     assert (tmp_path / "report.pdf").read_bytes()[:4] == start
 

@@ -5,7 +5,7 @@ import threading
 import pandas as pd
 import pytest
 from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from skt_desktop.cli import main
 from skt_desktop.gui import background
@@ -248,13 +248,13 @@ def test_the_time_of_a_timed_outcome_is_changed_and_enter_applies_it(user, follo
     assert command(user, "filter").focusWidget() is user.dialog.rows.column
 
 
-def test_a_recipe_is_not_discarded_unasked(ready, clinic, save, monkeypatch):
+def test_a_recipe_is_not_discarded_unasked(ready, clinic, save):
     select(ready, "dose")
     ready.type(command(ready, "describe").unit, "Gy")
     ready.confirm()
-    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.Cancel)
+    ready.will_answer_on_closing("cancel")
     ready.open(save(clinic, "other.csv"))
     assert (ready.window.close(), ready.dataset.name.text()) == (False, "table.csv")
-    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.Yes)
+    ready.will_answer_on_closing("discard")
     ready.open(save(clinic, "other.csv"))
     assert ready.dataset.name.text() == "other.csv"

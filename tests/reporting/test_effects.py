@@ -73,7 +73,8 @@ def findings_for(continuous_run):
             findings.held_out, plan=replace(findings.plan, cohort=replace(findings.cohort, target=target))
         )
         model = Products(frame, [tuple(term.split()) for term in terms], sd, weights)
-        return replace(findings, held_out=held_out, model=model, frame=frame)
+        vars(held_out.plan)["frame"] = frame
+        return replace(findings, held_out=held_out, model=model)
 
     return make
 

@@ -192,7 +192,7 @@ def patient_report(model: OutcomeModel, assessment: Assessment, paper: Paper) ->
     blocks += [Table(("Predictor", "Value") * 2, rows)] * bool(rows)
     if rest := len(cells[MOST_LISTED:]):
         blocks.append(Paragraph(f"The model also used {counted(rest, 'value')} that mattered less here."))
-    blocks.append(Figures(assessment.figures))
+    blocks += [Figures((figure,)) for figure in assessment.figures]
     blocks.append(Paragraph(f"{origin_of(model)} {model.provenance.summary} {headline(model)}"))
     if cautions := cautions_of(model):
         blocks.append(Paragraph(_cut(" ".join(["Be wary:", *cautions]), LONGEST_WARNING), is_warning=True))

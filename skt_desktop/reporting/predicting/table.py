@@ -16,7 +16,7 @@ from skt_desktop.reporting.csv_files import metrics_table
 from skt_desktop.reporting.document import RESULTS, ReportOptions, make_report, wary_of
 from skt_desktop.reporting.performance import classes_sections, measures_section, plots_section
 from skt_desktop.reporting.plots import LAYOUTS, Plots, arranged
-from skt_desktop.reporting.predicting.about import about_section, origin_of, own_figure
+from skt_desktop.reporting.predicting.about import about_section, own_figure
 from skt_desktop.reporting.scheme_words import scored_on
 from skt_desktop.reporting.shown import shown_with_interval, tiles
 from skt_desktop.tables.dataset import Dataset
@@ -135,10 +135,11 @@ class ScoredTable:
     def report(self, paper: Paper = Paper.A4) -> Report:
         assert self.validation is not None
         model, held_out = self.model, self.validation.held_out
-        cover: list[Block] = [Paragraph(f"{self.text} {scored_on(held_out)} The model: {origin_of(model)}")]
+        cover: list[Block] = [Paragraph(f"{self.text} {scored_on(held_out)}")]
         cover.append(Tiles(tiles(self.validation.estimates, held_out)))
         cover += [Paragraph(wary_of(self.cautions), is_warning=True)] * bool(self.cautions)
-        cover.append(Figures(arranged(self.plots, LAYOUTS[model.target.kind].performance)[:4]))
+        layout = LAYOUTS[model.target.kind]
+        cover.append(Figures(arranged(self.plots, dict.fromkeys([*layout.cover, *layout.performance]))[:4]))
         digest = [f"The table’s SHA-256 is {self.table.reading.digest}."] if self.table.reading else []
         rows = Section("The rows", (Bullets((self.text, *self.notes, *digest)),))
         parts = {RESULTS: [rows, *self.sections(), about_section(model)]}
