@@ -13,27 +13,23 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import SettingError, SktError
-from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.gui.explorer import EXPLORING, Explorer
 from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
-from skt_desktop.gui.recent import usual_paper
+from skt_desktop.gui.opener import Opener
 from skt_desktop.gui.run_keeping import RunKeeping
 from skt_desktop.gui.table_editor import TableEditor
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.document import ReportOptions
-from skt_desktop.storage.archive import PROJECT, format_of
 from skt_desktop.tables.assignment import Assignment, assign_at_once
-from skt_desktop.tables.reading import Pasted, UnsettledReading
+from skt_desktop.tables.reading import Pasted
 from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.follow_ups import run_again
 from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
-from skt_desktop.workflows.models import open_model
-from skt_desktop.workflows.opening import Look, Read, open_source, read_differently, take_a_look
+from skt_desktop.workflows.opening import Look, open_source, read_differently
 from skt_desktop.workflows.project import Comparison, Exploration, Project, Request, Result, Run
-from skt_desktop.workflows.project_file import open_project
 from skt_desktop.workflows.review import Review, review
 
 POLL_MS = 30
@@ -55,22 +51,14 @@ class Activity:
     on_done: Callable[[Any], object]
 
 
-def _read_ahead(read: Read, monitor: Monitor) -> Request | UnsettledReading:
-    """A small table is reviewed on the window's thread, so the slowest part of that is done here first."""
-    outcome = take_a_look(read, monitor)
-    if isinstance(outcome, Request) and is_quick(outcome.dataset):
-        _ = outcome.dataset.repeats
-    return outcome
-
-
 class Controller(QObject):
     """`failure` is what last went wrong, until dismissed.
 
     `has_run_failed` holds until the request changes or is run again. `review` is None until it has caught
     up with the dataset, and on a large table it trails other edits by a moment.
 
-    `model` is one that was opened alone, and is on show in place of the project. `before_closing` is given
-    what would close the project, to call once that may be done.
+    `model` is one that was opened alone, and is on show in place of the project. Nothing may be written over
+    the `protected` files.
     """
 
     opened = Signal()
@@ -102,11 +90,9 @@ class Controller(QObject):
         self.selection: Integers = NO_ROWS
         self.history = History()
         self.project_path: Path | None = None
-        self.saves = 0
         self.model: OutcomeModel | None = None
         self.model_path: Path | None = None
         self.protected: set[Path] = set()
-        self.before_closing: Callable[[Callable[[], object]], object] = lambda then: then()
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._poll)
         self.reviewer = Background(self)
@@ -116,6 +102,7 @@ class Controller(QObject):
         self.follow_ups = FollowUps(self)
         self.explorer = Explorer(self)
         self.runs = RunKeeping(self)
+        self.opener = Opener(self)
 
     @property
     def _opened(self) -> Project:
@@ -160,7 +147,7 @@ class Controller(QObject):
 
     @property
     def is_busy(self) -> bool:
-        beside = self.reviewer, self.table.preparer, self.follow_ups, self.explorer
+        beside = self.reviewer, self.table.preparer, self.follow_ups, self.explorer, self.opener.model_reader
         return self.activity is not None or any(each.is_busy for each in beside)
 
     def is_doing(self, name: str) -> bool:
@@ -182,41 +169,33 @@ class Controller(QObject):
         return self.problem if is_shared or self.request.learner in self._opened.compared else None
 
     def open(self, source: str | Pasted) -> None:
-        """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
-        if isinstance(source, Pasted) or (kind := format_of(source)) is None:
-            self.read(
-                partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted)
-            )
-        elif kind is PROJECT:
-            self.open_project(Path(source).absolute())
-        else:
-            path = Path(source).absolute()
-            self.start("Opening", ThreadJob(partial(open_model, path)), partial(self._show_model, path))
+        self.opener.open(source)
 
-    def open_project(self, path: Path, if_recovered: Callable[[], None] | None = None) -> None:
-        """The file is read first, so that one which is refused closes nothing."""
+    def replace_project(self, project: Project, path: Path | None) -> None:
+        if self.activity:
+            self.stop()
+        self.history, self.project_path = History(), path
+        if self.model:
+            self.close_model()
+        self.select(NO_ROWS)
+        self.explorer.forget()
+        if exploration := project.exploration:
+            self.explorer.viewing = exploration.viewing
+        self._set_project(project)
+        self.opened.emit()
 
-        def take(project: Project) -> None:
-            # The open project may have just been saved over the very file that was read.
-            if path == self.project_path and self.saves != saves:
-                self.open_project(path)
-                return
-            self._replace_project(project, None if if_recovered else path)
-            if if_recovered:
-                if_recovered()
-
-        saves = self.saves
-        self.start(
-            "Opening",
-            ThreadJob(partial(open_project, path)),
-            lambda project: self.before_closing(partial(take, project)),
-        )
+    def show_model(self, path: Path | None, model: OutcomeModel | None) -> None:
+        if self.model and (self.is_doing("Scoring") or self.is_doing("Opening")):
+            self.stop()
+        self.model, self.model_path, self.failure = model, path, None
+        self.model_changed.emit()
+        self.changed.emit()
 
     def close_model(self) -> None:
-        self._show_model(None, None)
+        self.show_model(None, None)
 
     def read_other(self, path: str, then: Callable[[Request], None]) -> None:
-        self.read(partial(open_source, path), then, "Continue")
+        self.opener.read(partial(open_source, path), then, "Continue")
 
     def read_differently(self) -> None:
         read = partial(read_differently, self.request)
@@ -346,18 +325,6 @@ class Controller(QObject):
         self.announced.emit(str(problem))
         self.run_refused.emit()
 
-    def read(
-        self, read: Read, then: Callable[[Request], None], verb: str, *, always_shows: bool = False
-    ) -> None:
-        def look_at(outcome: Request | UnsettledReading) -> None:
-            look = Look(outcome, read, then, verb)
-            if isinstance(outcome, Request) and not (always_shows or look.is_needed):
-                then(outcome)
-            else:
-                self.look_wanted.emit(look)
-
-        self.start("Opening", ThreadJob(partial(_read_ahead, read)), look_at)
-
     def _go_back(self, request: Request, verb: str) -> None:
         left = self.request
         self._set_project(self._opened.asking(request))
@@ -389,40 +356,6 @@ class Controller(QObject):
         else:
             self.failure = ending.error
             self.has_run_failed |= was_running
-        self.changed.emit()
-
-    def _adopt(self, request: Request) -> None:
-        self.before_closing(partial(self._start_project, request))
-
-    def _start_project(self, request: Request) -> None:
-        """An example comes with its outcome, and runs at once."""
-        earlier = self.project
-        report = ReportOptions(authors=earlier.report.authors if earlier else "", paper=usual_paper())
-        self._replace_project(
-            Project(request.with_method_of(earlier.request), ticked=earlier.ticked, report=report)
-            if earlier
-            else Project(request, report=report),
-            None,
-        )
-        if request.roles.outcome:
-            self.run()
-
-    def _replace_project(self, project: Project, path: Path | None) -> None:
-        if self.activity:
-            self.stop()
-        self.history, self.project_path = History(), path
-        if self.model:
-            self.close_model()
-        self.select(NO_ROWS)
-        self.explorer.forget()
-        if exploration := project.exploration:
-            self.explorer.viewing = exploration.viewing
-        self._set_project(project)
-        self.opened.emit()
-
-    def _show_model(self, path: Path | None, model: OutcomeModel | None) -> None:
-        self.model, self.model_path = model, path
-        self.model_changed.emit()
         self.changed.emit()
 
     def _keep_comparison(self, comparison: Comparison) -> None:

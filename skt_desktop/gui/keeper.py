@@ -35,7 +35,7 @@ class Keeper(QObject):
         self.saver = Background(self)
         self.saver.done.connect(self._note_saved)
         self.saver.failed.connect(self._note_failure)
-        controller.before_closing = self.after_asking
+        controller.opener.before_closing = self.after_asking
         controller.opened.connect(self._note_opened)
         controller.changed.connect(self._refresh)
         controller.report_described.connect(self._refresh)
@@ -73,7 +73,7 @@ class Keeper(QObject):
         for left in abandoned():
             answer = dialogs.ask_to_recover(self._window, left.saved_at)
             if answer == "recover":
-                self._controller.open_project(left.file, partial(self._note_recovered, left))
+                self._controller.opener.open_project(left.file, partial(self._note_recovered, left))
                 return True
             if answer == "discard":
                 left.remove()
@@ -98,7 +98,7 @@ class Keeper(QObject):
         assert self._saving is not None
         (self._saved, path), self._saving = self._saving, None
         self._controller.project_path, self._is_new_example = path, False
-        self._controller.saves += 1
+        self._controller.opener.saves += 1
         remember(path)
         self._controller.announced.emit(f"Saved {path}")
         self._refresh()

@@ -11,6 +11,7 @@ from skt_desktop.core.groups import count_groups, number_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import category_key, listed
 from skt_desktop.prediction.model import OutcomeModel
+from skt_desktop.prediction.preparing import NewPatients
 from skt_desktop.prediction.scoring import Scores
 from skt_desktop.tables.cohort import Cohort, row_patients
 from skt_desktop.tables.columns import Column, ColumnKind
@@ -45,9 +46,9 @@ def patient_column(model: OutcomeModel, table: Dataset) -> Column | None:
     return table.find(model.patient_column or "") or table.columns.get(default_roles(table).patient or "")
 
 
-def outcomes_in(model: OutcomeModel, table: Dataset) -> Floats | None:
+def outcomes_in(model: OutcomeModel, patients: NewPatients) -> Floats | None:
     """As a cohort has them, or None if the table has none."""
-    target, column = model.target, table.find(model.target.column)
+    target, column = model.target, patients.table.find(model.target.column)
     if column is None or not column.distinct:
         return None
     if not target.levels:
@@ -60,6 +61,11 @@ def outcomes_in(model: OutcomeModel, table: Dataset) -> Floats | None:
         if not column.is_numeric:
             raise DataError(f"'{column.name}' holds text. Give it numbers.")
         return np.asarray(column.array)
+    if doubts := patients.doubts.get(target.column):
+        is_doubtful = np.any([each.rows for each in doubts], axis=0)
+        if is_doubtful.sum() > max(MOST_STRAYS * len(is_doubtful), 1):
+            raise DataError(f"{doubts[0].full_text}, so the outcome cannot be made. Code it as in training.")
+        column = column.emptied(is_doubtful)
     cells = column.cells.spelled()
     places = places_among(cells.texts.tolist(), target.levels)
     if cells.counts[places < 0].sum() > max(MOST_STRAYS * cells.counts.sum(), 1):
@@ -74,7 +80,7 @@ def validate(
     model: OutcomeModel, table: Dataset, scores: Scores, y: Floats, monitor: Monitor = UNWATCHED
 ) -> ExternalValidation:
     monitor.report(0, "Validating")
-    if _is_training_table(model, scores, y):
+    if _is_training_table(model, table, scores, y):
         raise DataError(
             "These seem to be the patients that the model learned from, on whom it looks better than it is. "
             "Score a table of other patients."
@@ -86,6 +92,8 @@ def validate(
             f"Fewer than {FEWEST_PATIENTS} patients have both a prediction and an outcome. Add more."
         )
     target = model.target
+    if not np.ptp(y[rows]):
+        raise DataError(f"Every scored row has the same '{target.column}'. Check how it is coded.")
     tested = Cohort(target, y[rows], rows, table.rows[rows], patients, patients, (), ())
     threshold = None if model.threshold_source is Source.SHARE else model.threshold
     plan = separate_plan(
@@ -109,19 +117,20 @@ def _trained_on(model: OutcomeModel) -> Cohort:
     )
 
 
-def _is_training_table(model: OutcomeModel, scores: Scores, y: Floats) -> bool:
-    """A model keeps no rows to compare, but their number, the outcome's mean and the inputs' extremes.
+def _is_training_table(model: OutcomeModel, table: Dataset, scores: Scores, y: Floats) -> bool:
+    """A model keeps no rows to compare, but their file's digest, their number and mean, and extremes.
 
     A table that has every extreme, several of them to the decimal, holds those rows among others.
     """
-    known, counts = ~np.isnan(y), model.provenance.counts
+    known, facts = ~np.isnan(y), model.provenance
+    if table.reading and table.reading.digest in facts.digests:
+        return True
     numbers = [each for each in model.inputs if each.kind is not ColumnKind.CATEGORY]
     frame = scores.frame[known]
     if not all(frame[each.name].isin([end]).any() for each in numbers for end in (each.low, each.high)):
         return False
-    is_alike = known.sum() == counts.sum() and np.isclose(
-        y[known].mean(), model.provenance.outcome_mean, rtol=1e-9
-    )
+    tallies = np.array([facts.whole, (facts.counts.sum(), facts.outcome_mean)])
+    is_alike = np.isclose(tallies, [known.sum(), y[known].mean()], rtol=1e-9).all(axis=1).any()
     fine = [each for each in numbers if frame[each.name].nunique() > len(frame) / 2]
     return (
         bool(is_alike)

@@ -1,5 +1,6 @@
 """A fitted model with all that is needed to use it and to judge it, and none of its table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,12 +44,18 @@ class Distribution:
 
 @dataclass(frozen=True, eq=False)
 class Provenance:
-    """`counts` are the training rows of each class, or all of them. The texts hold no identifier."""
+    """`counts` are the training rows of each class, or all of them. The texts hold no identifier.
+
+    `digests` are the SHA-256 of the files learned from, and `whole` the table's rows that had the outcome,
+    with its mean, any that were held out included.
+    """
 
     table: str
     made_on: str
     counts: Integers
     outcome_mean: float
+    digests: tuple[str, ...]
+    whole: tuple[int, float]
     summary: str
     cautions: tuple[str, ...]
     recipe: tuple[str, ...]
@@ -59,6 +66,7 @@ class Provenance:
 class OutcomeModel:
     """`inputs` are the predictors that it uses. `expected`, `missing` and `changes` say how to read a table.
 
+    `sources` are what each column that a change makes was made from.
     `distributions` has one for each score. `holdings` says what it keeps of single patients, if anything.
     """
 
@@ -71,6 +79,7 @@ class OutcomeModel:
     expected: Expected
     missing: tuple[str, ...]
     changes: tuple[Step, ...]
+    sources: Mapping[str, tuple[Input, ...]]
     patient_column: str | None
     threshold: float | None
     threshold_source: Source

@@ -1,21 +1,18 @@
 """Predictions for new patients, each with a status: scored, flagged or refused."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Booleans, Floats
-from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.learners.estimator import rows_at_once
 from skt_desktop.prediction.model import OutcomeModel, widened
+from skt_desktop.prediction.preparing import NewPatients
 from skt_desktop.tables.admission import Objection, objections
-from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.new_patients import conformed
-from skt_desktop.tables.recipe.editing import for_new_patients
 
 OK, FLAGGED, REFUSED = "ok", "flagged", "refused"
 MOST_REASONS = 5
@@ -40,20 +37,13 @@ class Scores:
     unusable: tuple[str, ...]
 
 
-def prepared_for(model: OutcomeModel, table: Dataset) -> Dataset:
-    """After the model's changes to columns. One that cannot be made is simply not there."""
-    for step in model.changes:
-        with suppress(DataError):
-            table = for_new_patients(table, [step])
-    return table
-
-
-def score_table(model: OutcomeModel, table: Dataset, monitor: Monitor = UNWATCHED) -> Scores:
-    """`table` is `prepared_for` the model."""
-    columns, unread = {}, {}
+def score_table(model: OutcomeModel, patients: NewPatients, monitor: Monitor = UNWATCHED) -> Scores:
+    table, columns, unread = patients.table, {}, {}
+    offered = set(model.estimator.feature_names_in_)
     for done, known in enumerate(model.inputs):
         monitor.report(0.1 * done / len(model.inputs), "Checking the columns")
-        columns[known.name], unread[known.name] = conformed(table, known)
+        columns[known.name], first = conformed(table, known, offered)
+        unread[known.name] = (*filter(None, [first]), *patients.doubts.get(known.name, ()))
     frame = pd.DataFrame(columns, index=pd.RangeIndex(table.row_count), copy=False)
     return score(model, frame, unread, monitor.part(0.1, 1))
 
@@ -61,9 +51,10 @@ def score_table(model: OutcomeModel, table: Dataset, monitor: Monitor = UNWATCHE
 def score(
     model: OutcomeModel,
     frame: pd.DataFrame,
-    unread: Mapping[str, Objection | None],
+    unread: Mapping[str, Sequence[Objection]],
     monitor: Monitor = UNWATCHED,
 ) -> Scores:
+    """`unread` has each input's refusals from before it was in `frame`."""
     refusals, flags = _Reasons(len(frame)), _Reasons(len(frame))
     for objection in _objections(model, frame, unread, monitor):
         if objection.refuses:
@@ -87,7 +78,7 @@ def score(
     places, labels = pd.factorize(np.array(texts, dtype=object))
     codes = places[np.where(is_refused, refusals.codes + len(flags.lists) - 1, flags.codes)]
     status = pd.Categorical.from_codes(codes, pd.Index(labels, dtype=str))
-    unusable = tuple(each.text for each in unread.values() if each and each.is_about_the_column)
+    unusable = tuple(each.text for own in unread.values() for each in own if each.is_about_the_column)
     return Scores(
         frame,
         predicted,
@@ -103,14 +94,13 @@ def score(
 
 
 def _objections(
-    model: OutcomeModel, frame: pd.DataFrame, unread: Mapping[str, Objection | None], monitor: Monitor
+    model: OutcomeModel, frame: pd.DataFrame, unread: Mapping[str, Sequence[Objection]], monitor: Monitor
 ) -> Iterator[Objection]:
     """One at a time, since each is as long as the table."""
     for known in model.inputs:
         monitor.check()
-        if first := unread.get(known.name):
-            yield first
-        yield from objections(known, frame[known.name], among=~first.rows if first else True)
+        yield from (own := unread.get(known.name, ()))
+        yield from objections(known, frame[known.name], among=~np.any([each.rows for each in own], axis=0))
 
 
 class _Reasons:

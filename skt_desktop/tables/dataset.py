@@ -106,8 +106,11 @@ class Dataset:
         """The column of this name, or else the only one whose name differs in case or spaces."""
         if name in self.columns:
             return self.columns[name]
-        alike = self._by_key.get(category_key(name), [])
+        alike = self.namesakes(name)
         return alike[0] if len(alike) == 1 else None
+
+    def namesakes(self, name: str) -> list[Column]:
+        return self._by_key.get(category_key(name), [])
 
     def column(self, name: str) -> Column:
         if (column := self.find(name)) is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from skt_desktop.core.text import category_key
 from skt_desktop.tables.columns import ColumnKind
-from skt_desktop.tables.numbers import is_number
+from skt_desktop.tables.numbers import NO_NUMBER, is_number
 from skt_desktop.tables.reading import Row
 
 
@@ -26,9 +26,14 @@ class Expected:
         """Whether any of its cells is a value that its column should hold."""
         return bool(self.kinds) and any(
             category_key(cell) in self.categories.get(category_key(name), ())
-            or (self.kind_of(name) is ColumnKind.NUMBER and is_number(cell))
+            or (self.kind_of(name) is ColumnKind.NUMBER and (is_number(cell) or _says_unknown(cell)))
             for name, cell in zip(names, row.cells, strict=False)
         )
+
+
+def _says_unknown(cell: str) -> bool:
+    """Not a dash, which a row of units has where there is no unit."""
+    return category_key(cell) in NO_NUMBER and cell.strip()[0].isalpha()
 
 
 NOTHING = Expected()

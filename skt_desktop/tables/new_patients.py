@@ -1,6 +1,7 @@
 """A table of new patients, brought into the types and categories that a model learned from."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,12 +21,15 @@ from skt_desktop.tables.files.typed import typed_columns, whole_notation, withou
 from skt_desktop.tables.kinds import read_again
 from skt_desktop.tables.names import names_person
 from skt_desktop.tables.numbers import NO_NUMBER, Notation, readings
+from skt_desktop.tables.recipe.replay import with_columns
 
 _TRUTHS = {"0": "false", "1": "true"}
 
 
 def dataset_of(frame: pd.DataFrame, expected: Expected, missing: tuple[str, ...]) -> Dataset:
     """The columns that matter, as if they had been read from a file."""
+    if not len(frame):
+        raise DataError("The table has no rows. Give it a row for each patient.")
     own = [(str(name), values) for name, values in frame.items()]
     own = [(name, values) for name, values in own if expected.kind_of(name) or names_person(name) is not None]
     if len(names := {name for name, _ in own}) < len(own):
@@ -47,15 +51,16 @@ def _cells_of(values: pd.Series) -> Cells:
     return Cells(cells.numbers[codes], cells.codes[codes], cells.texts)
 
 
-def conformed(table: Dataset, known: Input) -> tuple[pd.Series, Objection | None]:
-    """The column as the estimator takes it, with gaps in any rows that cannot be read, and why not."""
-    column, everywhere = table.find(known.name), np.ones(table.row_count, dtype=bool)
-    if column is None:
-        return _empty(known, table.row_count), Objection(
-            known.name, "is not in the table", everywhere, True, is_about_the_column=True
-        )
-    if column.unit and known.units and category_key(column.unit) not in map(category_key, known.units):
-        reason = f"is in {column.unit}, and the model expects {known.units[0]}"
+def conformed(
+    table: Dataset, known: Input, offered: Container[str] = ()
+) -> tuple[pd.Series, Objection | None]:
+    """The column as the estimator takes it, with gaps in any rows that cannot be read, and why not.
+
+    A column of nearly the same name is no rival if the model was `offered` that too.
+    """
+    column = table.find(known.name)
+    if (reason := _unusable(table, column, known, offered)) or column is None:
+        everywhere = np.ones(table.row_count, dtype=bool)
         return _empty(known, table.row_count), Objection(
             known.name, reason, everywhere, True, is_about_the_column=True
         )
@@ -66,6 +71,31 @@ def conformed(table: Dataset, known: Input) -> tuple[pd.Series, Objection | None
     return pd.Series(numbers, copy=False), Objection(
         known.name, reason, unread, True
     ) if unread.any() else None
+
+
+def _unusable(table: Dataset, column: Column | None, known: Input, offered: Container[str]) -> str:
+    if column is None:
+        return "is in the table twice" if table.namesakes(known.name) else "is not in the table"
+    rivals = [*table.namesakes(known.name), *table.namesakes(f"{column.name} (2)")]
+    if any(
+        each is not column and each.name not in offered and not _are_alike(each, column) for each in rivals
+    ):
+        return "is in the table twice"
+    if column.unit and known.units and category_key(column.unit) not in map(category_key, known.units):
+        return f"is in {column.unit}, and the model expects {known.units[0]}"
+    return ""
+
+
+def _are_alike(one: Column, other: Column) -> bool:
+    return one.values.astype(object).equals(other.values.astype(object))
+
+
+def respelled(table: Dataset, names: Sequence[str], labels: Sequence[str]) -> Dataset:
+    """With those columns' categories spelled as in `labels`, where they are the same."""
+    columns = [
+        column for name in names if (column := table.find(name)) and column.kind is ColumnKind.CATEGORY
+    ]
+    return with_columns(table, [replace(each, array=_as_categories(each, labels)) for each in columns])
 
 
 def _empty(known: Input, rows: int) -> pd.Series:

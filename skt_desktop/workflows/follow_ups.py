@@ -62,10 +62,11 @@ def with_subgroups(run: Run, columns: Sequence[str], monitor: Monitor = UNWATCHE
 
 
 def run_again(request: Request, earlier: Run | None, monitor: Monitor = UNWATCHED) -> Run:
-    """A new run, in the earlier one's subgroups. It keeps that one's checks too if nothing has changed."""
+    """A new run, in the earlier one's subgroups. It keeps its checks and threshold if nothing changed."""
     run = run_fit(request, monitor)
     if earlier and earlier.answers(request):
         run = run.having(stability=earlier.findings.stability, permutation=earlier.findings.permutation)
+        run = at_threshold(run, earlier.findings.held_out.picked)
     if not (earlier and earlier.findings.subgroups):
         return run
     possible = grouping_columns(run.findings.study.tested_table, request.roles)

@@ -18,12 +18,16 @@ from skt_desktop.reporting.predicting.about import about_section
 from skt_desktop.storage.archive import MODEL, refusing_damage
 from skt_desktop.storage.files import read_value, records_in, write_value
 from skt_desktop.tables.admission import Input
-from skt_desktop.tables.columns import ColumnKind
-from skt_desktop.tables.dataset import Step
+from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.dataset import Dataset, Step
 from skt_desktop.tables.expected import Expected
 from skt_desktop.tables.numbers import MISSING_CODES
+from skt_desktop.tables.recipe.column_changes import MergeCategories
 from skt_desktop.tables.recipe.editing import NEW_COLUMNS, column_changes
+from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.tables.recipe.privacy import is_private, reported_recipe
+from skt_desktop.tables.recipe.replay import with_steps
+from skt_desktop.tables.target import outcome_values
 from skt_desktop.workflows.project import Run
 from skt_desktop.workflows.vocabulary import VOCABULARY
 from skt_desktop.workflows.writing import Writer
@@ -52,11 +56,15 @@ def model_of(run: Run, monitor: Monitor = UNWATCHED) -> OutcomeModel:
     changes = column_changes(dataset, [target.column, *(each.name for each in findings.inputs)])
     monitor.check()
     predicted = held_out.by_row().predicted
+    outcomes = outcome_values(dataset.columns[target.column], target)
+    outcomes = outcomes[~np.isnan(outcomes)]
     provenance = Provenance(
         dataset.name,
         run.made_at[:10],
         np.bincount(cohort.y.astype(np.intp)) if target.levels else np.array([len(cohort.y)]),
         float(cohort.y.mean()),
+        tuple(each.reading.digest for each in (dataset, *dataset.appended) if each.reading),
+        (len(outcomes), float(outcomes.mean())),
         run.results.overview.text,
         run.results.overview.cautions,
         tuple(reported_recipe(dataset, run.request.roles.patient, quotes_nothing=True)),
@@ -72,6 +80,7 @@ def model_of(run: Run, monitor: Monitor = UNWATCHED) -> OutcomeModel:
         _expected(findings, changes),
         dataset.reading.given.missing if dataset.reading else MISSING_CODES,
         changes,
+        {step.name: _sources(dataset, step) for step in changes if isinstance(step, NEW_COLUMNS)},
         run.request.roles.patient,
         held_out.threshold if target.event else None,
         held_out.source,
@@ -81,8 +90,17 @@ def model_of(run: Run, monitor: Monitor = UNWATCHED) -> OutcomeModel:
             for each in predicted.reshape(len(predicted), -1).T
         ),
         provenance,
-        _holdings(findings),
+        _holdings(findings, changes),
     )
+
+
+def _sources(dataset: Dataset, step: MakeBinary | EventBy) -> tuple[Input, ...]:
+    """As they were when the step ran. A test for gaps needs none, and may be of a private column."""
+    if isinstance(step, MakeBinary) and not step.condition.values:
+        return ()
+    before = with_steps(dataset, dataset.steps[: dataset.steps.index(step)])
+    columns = [column for name in step.sources if (column := before.column(name)).distinct]
+    return tuple(Input.of(column, column.values) for column in columns)
 
 
 def _expected(findings: Findings, changes: tuple[Step, ...]) -> Expected:
@@ -115,7 +133,7 @@ def _expected(findings: Findings, changes: tuple[Step, ...]) -> Expected:
     )
 
 
-def _holdings(findings: Findings) -> str:
+def _holdings(findings: Findings, changes: tuple[Step, ...]) -> str:
     """Worked out from everything that a file would hold."""
     records = records_in(findings.model, VOCABULARY)
     if any(getattr(each, "holds_rows", False) for each in records):
@@ -128,11 +146,20 @@ def _holdings(findings: Findings) -> str:
     named = [
         column.name
         for column in findings.cohort.predictors
-        if column.kind is not ColumnKind.DATE
-        and (column.kind is not ColumnKind.NUMBER and is_private(dataset, [column.name]))
+        if _may_name_patients(dataset, column)
         and (column.name in used or not labels.isdisjoint(column.cells.texts))
     ]
+    merged = (step.column for step in changes if isinstance(step, MergeCategories))
+    named += [name for name in dict.fromkeys(merged) if name not in named and is_private(dataset, [name])]
     return f"values of {listed(named, most=3)}, which may name patients" if named else ""
+
+
+def _may_name_patients(dataset: Dataset, column: Column) -> bool:
+    """Numbers may only if they are, or were read as, an identifier."""
+    if not column.is_numeric:
+        return is_private(dataset, [column.name])
+    at_first = (dataset.unedited or dataset).columns.get(column.name, column)
+    return ColumnKind.IDENTIFIER in (column.kind, at_first.kind)
 
 
 def model_writer(model: OutcomeModel, monitor: Monitor = UNWATCHED) -> Writer:

@@ -10,7 +10,8 @@ from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.prediction.external import outcomes_in, validate
 from skt_desktop.prediction.model import OutcomeModel
-from skt_desktop.prediction.scoring import prepared_for, score_table
+from skt_desktop.prediction.preparing import prepared_for
+from skt_desktop.prediction.scoring import score_table
 from skt_desktop.reporting.plots import LAYOUTS, at_threshold, draw
 from skt_desktop.reporting.predicting.table import ScoredTable
 from skt_desktop.tables.dataset import Dataset
@@ -36,10 +37,11 @@ def read_for(
 def predict_table(
     model: OutcomeModel, table: Dataset, monitor: Monitor = UNWATCHED, *, validates: bool = True
 ) -> ScoredTable:
-    table = prepared_for(model, table)
-    scored = ScoredTable(model, table, score_table(model, table, monitor.part(0, 0.7)), None, {})
+    patients = prepared_for(model, table)
+    table = patients.table
+    scored = ScoredTable(model, table, score_table(model, patients, monitor.part(0, 0.7)), None, {})
     try:
-        if not validates or (y := outcomes_in(model, table)) is None:
+        if not validates or (y := outcomes_in(model, patients)) is None:
             return scored
         found = validate(model, table, scored.scores, y, monitor.part(0.7, 1))
     except DataError as error:

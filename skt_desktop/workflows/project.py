@@ -293,7 +293,12 @@ class Project:
         return replace(self, request=request, chosen=None if gives_way or not self.run else self.run.number)
 
     def keeping(self, run: Run) -> Project:
-        """A run takes the place, the number and the name of any that answers the same request."""
+        """A run takes the place, the number and the name of any that answers the same request.
+
+        One that was deleted while it was being checked stays deleted.
+        """
+        if run.number and not self.numbered(run.number):
+            return self
         twin = self.numbered(run.number) or next(
             (each for each in self.history if each.answers(run.request)), None
         )

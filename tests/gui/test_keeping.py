@@ -191,3 +191,18 @@ def test_runs_of_different_outcomes_are_not_tested_against_each_other(fitted):
     text = fitted.text_of(select_runs(fitted, 0, 1))
     assert all(part in text for part in ("different outcomes", "AUC", "RMSE"))
     assert "Adjusted p" not in text
+
+
+def test_running_again_keeps_a_runs_name_and_threshold_and_a_deleted_run_stays_deleted(fitted):
+    controller = fitted.controller
+    controller.runs.rename(1, "Final")
+    controller.follow_ups.pick_threshold(0.2)
+    fitted.wait()
+    fitted.run()
+    assert [(run.label, run.findings.held_out.threshold) for run in controller.project.history] == [
+        ("Final", 0.2)
+    ]
+    controller.follow_ups.group_by(["sex"])
+    controller.runs.delete({1})
+    fitted.wait()
+    assert controller.project.history == ()

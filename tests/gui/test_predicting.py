@@ -170,3 +170,18 @@ def test_a_table_is_scored_and_validated_as_from_python(
         page.show_model(calculator.model)
         table.table.activated.emit(table.table.source.index(2, 0))
         assert shown_risk(page) == f"{expected['predicted'][2]:.1%}"
+
+
+def test_a_model_can_be_closed_while_it_scores_and_opened_while_a_run_goes_on(fitted, tmp_path, gate):
+    save_model(fitted, tmp_path / "model")
+    gate.close()
+    fitted.leave_out("age")
+    fitted.click("run")
+    fitted.controller.open(str(tmp_path / "model.sktmodel"))
+    fitted.qtbot.waitUntil(lambda: fitted.window.alone is not None)
+    gate.release(100)
+    fitted.wait()
+    assert len(fitted.controller.project.history) == 2
+    fitted.window.alone.calculator.table.score(str(tmp_path / "table.csv"))
+    fitted.click(fitted.window.alone.leave)
+    assert (fitted.controller.activity, fitted.results.isVisible()) == (None, True)

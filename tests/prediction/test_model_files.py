@@ -12,8 +12,9 @@ import pytest
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.prepared import Prepared
-from skt_desktop.tables.recipe.column_changes import DeclareMissing, MergeCategories
+from skt_desktop.tables.recipe.column_changes import DeclareMissing, MergeCategories, SetType
 from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.outcomes import MakeBinary
@@ -193,3 +194,16 @@ def test_a_model_with_no_terms_gives_everyone_the_average(saved, request_for, cl
     assert model.predict(pd.DataFrame({"other": [1, 2]}))["predicted"].tolist() == pytest.approx(
         [0.25] * 2, abs=0.01
     )
+
+
+def test_record_numbers_and_merged_notes_count_as_patient_data(request_for, clinic, using):
+    notes = [
+        f"Mr Name{k} {'died' if sick else 'is well'}" for k, sick in enumerate(clinic["status"] == "Sick")
+    ]
+    request = request_for(clinic[["dose"]].assign(MRN=np.arange(160) * 7 + 50_000, note=notes))
+    table = Prepared(request.dataset, request.roles)
+    for word in ("died", "well"):
+        table = table.with_step(MergeCategories("note", tuple(each for each in notes if word in each), word))
+    table = table.with_step(SetType(("MRN",), ColumnKind.NUMBER))
+    roles = replace(table.roles, outcome="note", event="died", patient=None)
+    assert "'MRN' and 'note'" in model_of(run_fit(using(Request(table.dataset, roles), "logistic"))).holdings

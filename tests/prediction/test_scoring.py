@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,7 +22,8 @@ from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.prepared import Prepared
 from skt_desktop.tables.reading import Options
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, MergeCategories
-from skt_desktop.tables.recipe.outcomes import EventBy
+from skt_desktop.tables.recipe.conditions import Comparison, Condition
+from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
 from skt_desktop.workflows.project import Request
@@ -250,3 +253,81 @@ def test_scoring_in_blocks_changes_nothing(logistic, sited, monkeypatch):
     pd.testing.assert_frame_equal(logistic.predict(table), whole, rtol=1e-12)
     np.testing.assert_allclose(model.predict_proba(X), risks, rtol=1e-12)
     np.testing.assert_allclose(model.predict_interval(X).predicted, risks[:, 1], rtol=1e-12)
+
+
+def test_a_made_column_is_judged_by_what_it_is_made_from(saved, request_for, followed, using, save):
+    late = MakeBinary(Condition("stage", Comparison.IS, ("IIIa", "IIIb")), "late")
+    request = after(request_for(followed[:120]), late, EventBy("died", "1", "followup_months", 24, "early"))
+    model = saved(
+        using(
+            Request(request.dataset, replace(request.roles.leaving_out(["stage"]), used=frozenset({"late"}))),
+            "logistic",
+        )
+    )[1]
+    assert model.inputs == ["age", "late"]
+    status = model.predict(save("age,stage\n60,IIIA\n60,IV\n"))["status"]
+    assert (status[0], status[1][:50]) == ("ok", "refused: 'stage' has a category that training lack")
+    other = followed[120:]
+    for changed in (
+        other.assign(died=other["died"] + 1),
+        other.assign(followup_months=other["followup_months"] * 30),
+    ):
+        with pytest.raises(DataError, match="so the outcome cannot be made"):
+            model.validate(changed)
+
+
+def test_a_row_of_missing_codes_keeps_its_line(logistic, saved, request_for, clinic, save):
+    found = logistic.predict(
+        save("dose,age,sex,site\nunknown,n/a,?,x\n40,60,male,A\nNA,NA,NA,NA\n\n22,71,female,B\n")
+    )
+    assert found["predicted"].notna().tolist() == [False, True, False, True]
+    lone = saved(request_for(clinic[["dose", "status"]], outcome="status", event="Sick"))[1]
+    assert lone.predict(save("dose\n50\n\n60\nNA\n20\n"))["predicted"].notna().tolist() == [
+        True,
+        False,
+        True,
+        False,
+        True,
+    ]
+
+
+def test_what_cannot_be_read_is_not_taken_for_a_gap(saved, request_for, clinic, using, save):
+    seen = (pd.Timestamp("2015-01-01") + pd.to_timedelta(clinic["dose"] * 40, "D")).dt.strftime("%Y-%m-%d")
+    table = clinic[["age", "score"]].assign(seen=seen.mask(clinic.index % 10 == 0))
+    model = saved(using(request_for(table, outcome="score", used=frozenset({"seen"})), "linear"))[1]
+    found = model.predict(
+        save("age,seen\n60,25/03/2019\n60,31/02/2019\n60,soon\ninf,25/03/2019\n60,\nunknown,unknown\n")
+    )
+    assert [text.split(":")[0] for text in found["status"]] == ["ok", *["refused"] * 3, *["flagged"] * 2]
+
+
+@pytest.mark.parametrize("twin", ["age", "AGE"])
+def test_two_columns_of_one_name_are_refused_unless_they_agree(logistic, save, twin):
+    def status(value):
+        return logistic.predict(save(f"dose,age,sex,site,{twin}\n40,60,male,A,{value}\n"))["status"][0]
+
+    assert (status(60), status(45)) == ("ok", "refused: 'age' is in the table twice")
+
+
+def test_the_training_table_is_known_though_a_share_was_held_out(
+    saved, request_for, sited, using, validated, save
+):
+    model = saved(
+        validated(using(request_for(sited, outcome="status", event="Sick"), "logistic"), scheme="share")
+    )[1]
+    for same in (save(sited), sited[::-1]):
+        with pytest.raises(DataError, match="the patients that the model learned from"):
+            model.validate(same)
+
+
+def test_merged_codes_match_however_they_are_written(saved, request_for, clinic, using):
+    table = clinic[["score"]].assign(grade=(clinic["dose"] // 21).astype(int))
+    model = saved(
+        using(
+            after(request_for(table, outcome="score"), MergeCategories("grade", ("1", "2"), "middle")),
+            "linear",
+        )
+    )[1]
+    assert (
+        model.predict(pd.DataFrame({"grade": ["1.0", "2", "Middle"]}))["predicted"].nunique(dropna=False) == 1
+    )

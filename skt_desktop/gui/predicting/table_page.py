@@ -1,5 +1,6 @@
 """A whole table scored, with its external validation where it has the outcome."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -79,7 +80,15 @@ class TablePage(SectionsView):
         controller.changed.connect(self._enable)
 
     def show_model(self, model: OutcomeModel) -> None:
-        self._model, self.scored = model, None
+        earlier, self._model = self._model, model
+        if (
+            self.scored
+            and earlier
+            and (earlier.estimator, earlier.threshold) == (model.estimator, model.threshold)
+        ):
+            self.scored = replace(self.scored, model=model)
+            return
+        self.scored = None
         self.text.show_text(
             "Choose a table with a row for each patient. Its columns are matched by name. If it also has "
             f"'{model.target.column}', the model is validated on it."
@@ -93,7 +102,7 @@ class TablePage(SectionsView):
 
     def score(self, source: str) -> None:
         assert self._model is not None
-        self._controller.read(partial(_read, self._model, source), self._start, "Score")
+        self._controller.opener.read(partial(_read, self._model, source), self._start, "Score")
 
     def _choose(self) -> None:
         if source := dialogs.choose_table(self, "Choose the patients to score"):

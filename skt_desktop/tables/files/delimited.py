@@ -62,6 +62,10 @@ class TextFile:
             self.top = top_rows(self._rows(lines))
         check_size(self._source.name, 1, max((len(row.cells) for row in self.top), default=0))
 
+    def keep_missing_codes(self) -> None:
+        """As texts, so that a row of them can be told from an empty one. That is slower to parse."""
+        self._given = replace(self._given, missing=())
+
     def notation(self, header: Header) -> Notation:
         """As far as the first rows show it."""
         columns = islice(self._sample(header), SAMPLE_COLUMNS)

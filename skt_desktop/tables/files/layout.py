@@ -36,8 +36,16 @@ class Table:
     span: tuple[int, int] | None = None
 
 
-def cut_table(header: Header, body: Body, last_row: int | None, file_name: str, expected: Expected) -> Table:
-    filled = _filled_rows(body)
+def cut_table(
+    header: Header,
+    body: Body,
+    last_row: int | None,
+    file_name: str,
+    expected: Expected,
+    written: Integers | None,
+) -> Table:
+    """The rows that are `written` count even if they hold only codes for a missing value."""
+    filled = filled_rows(body) if written is None else written
     rows = np.setdiff1d(filled, _repeats(header, body), assume_unique=True) if len(filled) else filled
     repeats = len(filled) - len(rows)
     footer = sections = 0
@@ -90,7 +98,7 @@ def not_a_table(file_name: str) -> FileError:
     )
 
 
-def _filled_rows(body: Body) -> Integers:
+def filled_rows(body: Body) -> Integers:
     """Each column is asked only about the rows that are still in doubt."""
     if not body.columns:
         return np.arange(0)

@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import FileError, SettingError, UnsettledError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.expected import NOTHING, Expected
 from skt_desktop.tables.files import statistical
+from skt_desktop.tables.files.body import Body
 from skt_desktop.tables.files.delimited import TextFile
 from skt_desktop.tables.files.formats import Format, identify
-from skt_desktop.tables.files.header import as_expected, find_header
-from skt_desktop.tables.files.layout import Table, cut_table, not_a_table
+from skt_desktop.tables.files.header import Header, as_expected, find_header
+from skt_desktop.tables.files.layout import Table, cut_table, filled_rows, not_a_table
 from skt_desktop.tables.files.typed import typed_columns, whole_notation, without_gap_codes
 from skt_desktop.tables.files.workbook import Workbook
 from skt_desktop.tables.numbers import Notation
@@ -93,8 +95,11 @@ def _read_rows(
             header = as_expected(header, file.top, expected)
         file.found = replace(file.found, header=given.header or tuple(row.number for row in header.rows))
         body = file.body(header, monitor.part(0, 0.7))
+        written = None
+        if expected.kinds:
+            body, written = _new_patients(file, header, body, monitor.part(0.7, 0.7))
         body = replace(body, columns=without_gap_codes(body.columns, given.missing))
-        table = cut_table(header, body, given.last_row, source.name, expected)
+        table = cut_table(header, body, given.last_row, source.name, expected, written)
         table = replace(table, notes=[*file.notes, *table.notes])
         dataset = _typed(table, file.notation(header), so_far(), monitor.part(0.7, 1), expected)
     except UnsettledError as error:
@@ -107,6 +112,17 @@ def _read_rows(
     assert dataset.reading is not None
     needs_a_look = bool(dataset.notes) or dataset.reading.found.decimal == ","
     return replace(dataset, reading=replace(dataset.reading, needs_a_look=needs_a_look))
+
+
+def _new_patients(
+    file: TextFile | Workbook, header: Header, body: Body, monitor: Monitor
+) -> tuple[Body, Integers]:
+    """With the rows that need a line: one of missing codes is a patient, and so is a lone column's gap."""
+    if isinstance(file, TextFile) and body.columns and len(filled_rows(body)) < len(body.columns[0]):
+        file.keep_missing_codes()
+        body = file.body(header, monitor)
+    rows = filled_rows(body)
+    return body, np.arange(rows[0], rows[-1] + 1) if len(body.columns) == 1 and len(rows) else rows
 
 
 def _read_variables(

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from skt_desktop.core.errors import UnsettledError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, counted
+from skt_desktop.tables.amounts import AS_GOOD_AS_INFINITE
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dates import look_like_dates, proven_orders
@@ -14,6 +17,7 @@ from skt_desktop.tables.kinds import Typed, read_column, without_codes
 from skt_desktop.tables.numbers import (
     ERROR_CODES,
     GAP_CODES,
+    NO_NUMBER,
     Notation,
     is_number,
     shared_mark,
@@ -22,6 +26,7 @@ from skt_desktop.tables.recipe.conditions import matches
 
 TEXTS_PER_COLUMN = 200
 MOST_COLUMNS = 200
+UNREADABLE = "(unreadable)"
 
 
 def without_gap_codes(columns: list[Cells], missing: tuple[str, ...]) -> list[Cells]:
@@ -68,10 +73,24 @@ def typed_columns(
     return columns, notes
 
 
+def _with_lost_cells(column: Column, cells: Cells) -> Column:
+    """An infinite number or an unreadable date is no gap in a new patient, but a value to refuse."""
+    if column.kind is ColumnKind.CATEGORY:
+        return column
+    is_lost = cells.filled() & ~column.cells.filled()
+    if not is_lost.any() or not (is_lost := is_lost & without_codes(cells, NO_NUMBER).filled()).any():
+        return column
+    if isinstance(column.array, np.ndarray):
+        return replace(column, array=np.where(is_lost, AS_GOOD_AS_INFINITE, column.array))
+    dates = column.array.add_categories([UNREADABLE])
+    dates[is_lost] = UNREADABLE
+    return replace(column, array=dates)
+
+
 def _read(name: str, cells: Cells, notation: Notation, expected: Expected) -> Typed:
     if kind := expected.kind_of(name):
         column, notes = read_column(name, cells, notation, kind)
-        return replace(column, is_settled=True), notes
+        return replace(_with_lost_cells(column, cells), is_settled=True), notes
     try:
         return read_column(name, cells, notation)
     except UnsettledError:
