@@ -12,6 +12,7 @@ from skt_desktop.core.text import listed
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.predicting.about import cautions_of
 from skt_desktop.reporting.predicting.table import ScoredTable
+from skt_desktop.reporting.scheme_words import scored_on
 from skt_desktop.reporting.shown import tiles
 from skt_desktop.workflows.models import open_model
 from skt_desktop.workflows.predict import predict_table, read_for
@@ -60,7 +61,7 @@ def _print(scored: ScoredTable) -> None:
     for caution in cautions_of(scored.model):
         print(f"When it was made: {caution}")
     if found := scored.validation:
-        print("External validation:")
+        print(scored_on(found.held_out))
         for tile in tiles(found.estimates, found.held_out):
             print(f"  {tile.label:<18} {tile.value}  ({tile.detail})")
         for caution in scored.cautions:

@@ -22,7 +22,7 @@ from skt_desktop.reporting.results import Groundwork
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
 LEAST_WIDTH = 620
-CHOOSER_WIDTH = 176
+CHOOSER_WIDTH = 208
 THRESHOLD_HINT = "Drag the threshold on a plot to try another."
 EXPLORING_HINT = "Drag to zoom, Shift+drag to select, Ctrl+drag to pan."
 TABS = (
@@ -203,6 +203,15 @@ class ResultsPanel(QWidget):
         is_running = controller.is_doing("Comparing" if is_comparison else "Running")
         is_stale = result is not None and not result.answers(controller.request) and not is_running
         has_failed = controller.has_run_failed and not is_comparison
+        if (
+            is_stale
+            and not has_failed
+            and controller.project
+            and result is controller.project.other_method_on_show
+        ):
+            restyle(self.state, "stale", False)
+            self.state.setText(f"Showing {result and result.title}. The Model panel has another method.")
+            return
         restyle(self.state, "stale", is_stale)
         is_stopped = controller.comparison_problem if is_comparison else controller.problem
         step = "Settle what is highlighted, then press" if is_stopped else "Press"

@@ -105,7 +105,7 @@ class RunsPage(SectionsView):
                 item.setEditable(False)
             self._cells.appendRow(items)
         self.table.resizeColumnsToContents()
-        self.table.setColumnWidth(0, max(self.table.columnWidth(0), NAME_WIDTH))
+        self.table.setColumnWidth(0, min(max(self.table.columnWidth(0), NAME_WIDTH), 2 * NAME_WIDTH))
         self.table.setFixedHeight(
             self.table.verticalHeader().defaultSectionSize() * (min(len(runs), MOST_LINES) + 2)
         )
@@ -122,8 +122,7 @@ class RunsPage(SectionsView):
         self.comparer.stop()
         self.show_sections((GUIDE,))
         if 1 < len(runs) <= MOST_SIDE_BY_SIDE:
-            is_alike = len({run.label for run in runs}) < len(runs)
-            named = {f"{run.label} ({run.number})" if is_alike else run.label: run.findings for run in runs}
+            named = {f"{run.number}. {run.name or run.findings.learner.label}": run.findings for run in runs}
             self.comparer.start(partial(side_by_side, named))
 
     def _show(self) -> None:

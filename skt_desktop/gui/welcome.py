@@ -22,7 +22,7 @@ class Welcome(ScrollingPage):
 
     def __init__(self) -> None:
         super().__init__()
-        self.open_button = QPushButton("Open a table or a project…", autoDefault=True)
+        self.open_button = QPushButton("Open a table, project or model…", autoDefault=True)
         self.open_button.setObjectName("primary")
         self.open_button.clicked.connect(self.open_requested)
         self.paste_button = QPushButton("paste one from a spreadsheet", autoDefault=True)

@@ -7,14 +7,14 @@ import numpy as np
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
-from skt_desktop.core.groups import count_groups, number_groups
+from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import category_key, listed
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.prediction.preparing import NewPatients
 from skt_desktop.prediction.scoring import Scores
 from skt_desktop.tables.cohort import Cohort, row_patients
-from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.external import External
 from skt_desktop.tables.new_patients import places_among
@@ -82,22 +82,24 @@ def validate(
     monitor.report(0, "Validating")
     if _is_training_table(model, table, scores, y):
         raise DataError(
-            "These seem to be the patients that the model learned from, on whom it looks better than it is. "
+            "The table seems to hold the patients that the model learned from, who flatter it. "
             "Score a table of other patients."
         )
     rows, patient = np.flatnonzero(~np.isnan(y) & ~scores.is_refused), patient_column(model, table)
-    patients = number_groups(row_patients(table, Roles(patient=patient.name if patient else None))[rows])
-    if not len(rows) or count_groups(patients) < FEWEST_PATIENTS:
-        raise DataError(
-            f"Fewer than {FEWEST_PATIENTS} patients have both a prediction and an outcome. Add more."
-        )
+    patients = row_patients(table, Roles(patient=patient.name if patient else None))[rows]
+    if len(np.unique(patients)) < FEWEST_PATIENTS:
+        raise DataError(f"Fewer than {FEWEST_PATIENTS} patients have both a prediction and an outcome.")
+    patients = number_groups(patients)
     target = model.target
     if not np.ptp(y[rows]):
         raise DataError(f"Every scored row has the same '{target.column}'. Check how it is coded.")
     tested = Cohort(target, y[rows], rows, table.rows[rows], patients, patients, (), ())
     threshold = None if model.threshold_source is Source.SHARE else model.threshold
     plan = separate_plan(
-        Validation(FILE, threshold=threshold), _trained_on(model), tested, External(table, tested, 0, {}, 0)
+        Validation(FILE, threshold=threshold),
+        _trained_on(model),
+        tested,
+        External(table, tested, 0, {}, 0, is_checked=False),
     )
     held_out = HeldOut(plan, plan.index, plan.fold, scores.predicted[rows])
     return ExternalValidation(
@@ -120,7 +122,7 @@ def _trained_on(model: OutcomeModel) -> Cohort:
 def _is_training_table(model: OutcomeModel, table: Dataset, scores: Scores, y: Floats) -> bool:
     """A model keeps no rows to compare, but their file's digest, their number and mean, and extremes.
 
-    A table that has every extreme, several of them to the decimal, holds those rows among others.
+    A table that has every extreme, several of them in only a row or two, holds those rows among others.
     """
     known, facts = ~np.isnan(y), model.provenance
     if table.reading and table.reading.digest in facts.digests:
@@ -131,8 +133,6 @@ def _is_training_table(model: OutcomeModel, table: Dataset, scores: Scores, y: F
         return False
     tallies = np.array([facts.whole, (facts.counts.sum(), facts.outcome_mean)])
     is_alike = np.isclose(tallies, [known.sum(), y[known].mean()], rtol=1e-9).all(axis=1).any()
-    fine = [each for each in numbers if frame[each.name].nunique() > len(frame) / 2]
-    return (
-        bool(is_alike)
-        or sum(end % 1 > 0 for each in fine for end in (each.low, each.high)) >= TELLING_EXTREMES
-    )
+    fine = [each for each in numbers if frame[each.name].nunique() > FEW_NUMBERS]
+    rare = sum(frame[each.name].eq(end).sum() <= 2 for each in fine for end in (each.low, each.high))
+    return bool(is_alike or rare >= TELLING_EXTREMES)

@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from skt_desktop import __version__
 from skt_desktop.core.figures import Figure
-from skt_desktop.render.plot import PlotView
+from skt_desktop.render.plot import PlotView, height_alone
 
 SIZE = QSize(600, 420)
 PIXELS_PER_INCH = 96
@@ -46,14 +46,14 @@ def pdf_writer(buffer: QBuffer, page: QPageSize, title: str) -> QPdfWriter:
 
 
 def _paint(figure: Figure, device: QPaintDevice) -> None:
-    page = QRectF(QPointF(), SIZE)
+    page = QRectF(QPointF(), _size_of(figure))
     with hidden_view() as view, QPainter(device) as painter:
         painter.fillRect(page, Qt.GlobalColor.white)
         view.paint_figure(figure, painter, page)
 
 
 def figure_image(figure: Figure) -> QImage:
-    image = QImage(SIZE * IMAGE_SCALE, QImage.Format.Format_RGB32)
+    image = QImage(_size_of(figure) * IMAGE_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(IMAGE_SCALE)
     _paint(figure, image)
     return image
@@ -70,8 +70,8 @@ def svg_bytes(figure: Figure) -> bytes:
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(PIXELS_PER_INCH)
-    generator.setSize(SIZE)
-    generator.setViewBox(QRectF(QPointF(), SIZE))
+    generator.setSize(_size_of(figure))
+    generator.setViewBox(QRectF(QPointF(), _size_of(figure)))
     generator.setTitle(figure.full_title)
     generator.setDescription(figure.subtitle)
     _paint(figure, generator)
@@ -82,9 +82,18 @@ def pdf_bytes(figure: Figure) -> bytes:
     buffer = new_buffer()
     _paint(
         figure,
-        pdf_writer(buffer, QPageSize(QSizeF(SIZE) / PIXELS_PER_INCH, QPageSize.Unit.Inch), figure.full_title),
+        pdf_writer(
+            buffer,
+            QPageSize(QSizeF(_size_of(figure)) / PIXELS_PER_INCH, QPageSize.Unit.Inch),
+            figure.full_title,
+        ),
     )
     return contents(buffer)
 
 
 PICTURE_FORMATS: dict[str, Callable[[Figure], bytes]] = {"png": png_bytes, "svg": svg_bytes, "pdf": pdf_bytes}
+
+
+def _size_of(figure: Figure) -> QSize:
+    """A long list or a nomogram is as tall as its lines need."""
+    return SIZE.expandedTo(QSize(0, height_alone(figure, 0)))

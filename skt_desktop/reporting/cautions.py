@@ -8,6 +8,7 @@ from skt_desktop.core.groups import count_groups
 from skt_desktop.core.text import counted, listed, p_equals, percent
 from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.fit_account import convergence_notes
+from skt_desktop.reporting.scores import are_cryptic
 from skt_desktop.reporting.shown import shown_value, undefined_text
 from skt_desktop.reporting.stability import fragile_terms
 from skt_desktop.tables.checks.concerns import Topic
@@ -136,7 +137,10 @@ def about_calibration(
 ) -> Iterator[str]:
     """The slope of a model that only guesses is noise. `corrected` is the slope less its optimism."""
     what = "risks" if target.levels else "predictions"
-    own = {f"The risks of {name}": each for name, each in by_class.items()}
+    own = {
+        f"The risks of {'class ' * are_cryptic(target.classes)}{name}": each
+        for name, each in by_class.items()
+    }
     for subject, estimates in (own or {f"Its {what}": overall}).items():
         slope, level = (find_estimate(estimates, f"calibration_{key}") for key in ("slope", "intercept"))
         if target.levels:

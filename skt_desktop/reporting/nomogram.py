@@ -20,7 +20,9 @@ from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.target import Target
 
 MOST_TERMS = 16
-MOST_SCALES = 22
+MOST_SCALES = 24
+POINTS_PER_LETTER, WIDEST_NAME = 1.8, 42
+"""What a name takes up on the narrowest nomogram that is drawn."""
 MOST_CATEGORIES = 20
 LEAST_TURN = 2.0
 """In points. A curve that turns back by less keeps to one scale."""
@@ -65,6 +67,7 @@ class Scale:
     reach: tuple[float, float] = (-np.inf, np.inf)
     is_for_gaps: bool = False
     needed: int = 0
+    are_categories: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,13 +143,7 @@ def _scales(known: Input, grid: list[Any], points: Floats) -> list[Scale]:
     gap = [Scale(f"{known.caption}, not known", points[-1:], ("not known",), known.name, is_for_gaps=True)]
     gap *= bool(known.gaps)
     if known.kind is ColumnKind.CATEGORY or known.is_two_valued:
-        # Names that would be written over each other share a tick.
-        alike: dict[int, list[int]] = {}
-        for place in range(len(grid)):
-            alike.setdefault(round(points[place]), []).append(place)
-        firsts = [places[0] for places in alike.values()]
-        names = tuple(", ".join(texts[place] for place in places) for places in alike.values())
-        return [Scale(known.caption, points[firsts], names, known.name, needed=len(names)), *gap]
+        return [*_category_scales(known, texts, points[: len(grid)]), *gap]
     values, turns, scales = np.array(grid), _turns(points[: len(grid)]), []
     for first, last in pairwise(turns):
         steps = [_step(known.high - known.low, count) for count in (6, 12, 60)]
@@ -159,6 +156,28 @@ def _scales(known: Input, grid: list[Any], points: Floats) -> list[Scale]:
             Scale(label, points[ticks], tuple(texts[j] for j in ticks), known.name, reach, needed=2)
         )
     return [*scales, *gap]
+
+
+def _category_scales(known: Input, texts: list[str], points: Floats) -> list[Scale]:
+    """A scale has room for names above and below it. Those that would still collide go on to another."""
+    widths = np.minimum(POINTS_PER_LETTER * (np.array(list(map(len, texts))) + 2), WIDEST_NAME)
+    lefts, ends = (points - widths / 2).clip(0, 100 - widths), list[float]()
+    lanes: dict[int, list[int]] = {}
+    for j in np.argsort(lefts, kind="stable").tolist():
+        lane = next((k for k, end in enumerate(ends) if end <= lefts[j]), len(ends))
+        ends[lane : lane + 1] = [lefts[j] + widths[j]]
+        lanes.setdefault(lane // 2, []).append(j)
+    return [
+        Scale(
+            known.caption + ", continued" * bool(k),
+            points[own],
+            tuple(texts[j] for j in own),
+            known.name,
+            needed=len(own),
+            are_categories=True,
+        )
+        for k, own in lanes.items()
+    ]
 
 
 def _turns(points: Floats) -> list[int]:
@@ -236,7 +255,9 @@ def _places_of(
     def serves(scale: Scale, value: Any) -> bool:
         if pd.isna(value) or scale.is_for_gaps:
             return pd.isna(value) and scale.is_for_gaps
-        return isinstance(value, str) or scale.reach[0] <= value <= scale.reach[1]
+        if scale.are_categories:
+            return not isinstance(value, str) or value in scale.texts
+        return scale.reach[0] <= value <= scale.reach[1]
 
     x = [(part - nomogram.floors[name]) / nomogram.unit for name, (_, part) in patient.items()]
     y = [
@@ -246,6 +267,14 @@ def _places_of(
         for name, (value, _) in patient.items()
     ]
     return x, list(map(float, y))
+
+
+def why_none(model: Any, target: Target) -> str:
+    if target.classes or not isinstance(model, HasTerms) or not model.terms_:
+        return ""
+    is_additive = all(len(term) == 1 for term in model.terms_)
+    cause = "is too long for one" if is_additive else "has an interaction"
+    return f"There is no nomogram, since the model {cause}."
 
 
 def nomogram_sections(nomogram: Nomogram | None) -> list[Section]:

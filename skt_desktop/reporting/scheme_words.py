@@ -27,6 +27,11 @@ def scheme_name(plan: Plan) -> str:
 
 
 def scored_on(held_out: HeldOut) -> str:
+    if (external := held_out.plan.external) and not external.is_checked:
+        return (
+            f"Performance is by {scheme_name(held_out.plan)}, on {population(held_out.cohort)}. A model "
+            "keeps no identifiers, so it is for you to be sure that it did not learn from any of them."
+        )
     whom = f"{population(held_out.scored_cohort())}, whom" if held_out.plan.is_separate else "patients that"
     return f"Performance is by {scheme_name(held_out.plan)}, on {whom} the model had not seen."
 

@@ -109,5 +109,5 @@ def _differences(held_outs: Mapping[str, HeldOut], monitor: Monitor) -> list[Blo
     text = "They were scored on the same patients and folds, so their differences are paired, as in Compare."
     return [
         Paragraph(text),
-        Table(("Pair", f"{measure.label} (95% CI)", "Adjusted p", "Difference"), rows, (1, 2)),
+        Table(("Pair", f"Difference in {measure.label} (95% CI)", "Adjusted p", "Verdict"), rows, (1, 2)),
     ]

@@ -29,7 +29,7 @@ class External:
     """The cohort's predictors hold the model's table first, and `dataset` from position `start` on.
 
     `unusable` says why the file cannot supply a predictor. `copies` counts the rows left out for repeating
-    one of the model's table.
+    one of the model's table. It `is_checked` for shared patients unless that table was not at hand.
     """
 
     dataset: Dataset
@@ -37,6 +37,7 @@ class External:
     start: int
     unusable: Mapping[str, str]
     copies: int
+    is_checked: bool = True
 
 
 def line_up(

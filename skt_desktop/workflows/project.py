@@ -266,6 +266,12 @@ class Project:
             or next(reversed(self.history), None)
         )
 
+    @property
+    def other_method_on_show(self) -> Run | None:
+        """A run that the user asked to see, and that differs from the request only in its learner."""
+        run = self.numbered(self.chosen)
+        return run if run and run.answers(self.request.using(run.request.learner)) else None
+
     def numbered(self, number: int | None) -> Run | None:
         return next((run for run in self.history if run.number == number), None)
 

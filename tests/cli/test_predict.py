@@ -83,7 +83,7 @@ def test_an_absent_column_is_named_in_every_line_and_in_the_error(predict, save,
 def test_a_table_with_the_outcome_gets_a_report_unless_it_is_the_training_table(
     predict, clinic, save, tmp_path, pdf_text
 ):
-    assert "seem to be the patients that the model learned from" in predict(tmp_path / "table.csv")[1]
+    assert "seems to hold the patients that the model learned from" in predict(tmp_path / "table.csv")[1]
     assert not (tmp_path / "out-validation.pdf").exists()
     assert predict(save(clinic.assign(dose=clinic["dose"] + 1)[:90], "new.csv"))[0] == 0
     auc = pd.read_csv(tmp_path / "out-metrics.csv").set_index("metric")["value"]["auc"]

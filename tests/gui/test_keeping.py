@@ -168,7 +168,11 @@ def test_runs_are_named_compared_restored_and_deleted(fitted, monkeypatch):
     text = fitted.text_of(select_runs(fitted, 0, 1))
     assert all(
         part in text
-        for part in ("With <b>age − Run 2", "same patients and folds", "Further predictors\n'age'\nnone")
+        for part in (
+            "1. With <b>age − 2. SUPANOVA",
+            "same patients and folds",
+            "Further predictors\n'age'\nnone",
+        )
     )
 
     fitted.choose(fitted.results.run_chooser, 1)

@@ -50,7 +50,7 @@ def test_the_risk_follows_the_form_and_goes_when_a_value_is_wrong(fitted, page):
         enter(fitted, page, age=text)
         assert (shown_risk(page), page.charts[0].isVisible(), page.pdf.isEnabled()) == (None, False, False)
         assert problem in age.problem.text()
-        assert "'age'" in page.prompt.text()
+        assert "no prediction, because of 'age'" in page.flags.text()
     enter(fitted, page, age=90)
     assert shown_risk(page) == risk_of(fitted, age=90)
     assert "'age' lies outside its range" in page.flags.text()

@@ -10,6 +10,7 @@ from skt_desktop.core.report import Paper
 from skt_desktop.prediction.model import Distribution
 from skt_desktop.prediction.scoring import score
 from skt_desktop.render.application import start_qt
+from skt_desktop.render.images import PICTURE_FORMATS
 from skt_desktop.render.pdf import report_pdf
 from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_figure, nomogram_of
 from skt_desktop.reporting.predicting.patient import assess, patient_nomogram, patient_report
@@ -44,7 +45,7 @@ def read_off(figure, patient):
         if pd.isna(value):
             total += scales[f"{name}, not known"]["not known"]
         elif isinstance(value, str):
-            total += own[0][value]
+            total += next(scale[value] for scale in own if value in scale)
         else:
             total += next(
                 along(s, value)
@@ -155,3 +156,24 @@ def test_a_patients_pdf_is_one_page_however_long_the_model(qapp, request_for, us
         part in text
         for part in ("V20<b", "Take care", "not a certified medical device", "values that mattered less")
     )
+
+
+def test_every_category_is_named_on_a_narrow_nomogram(qapp, request_for, clinic, using, pdf_text):
+    start_qt()
+    names = ["typical angina", "atypical angina", "non-anginal pain", "no symptoms at all", "other"]
+    table = clinic[["dose", "score"]].assign(pain=np.resize(names, 160))
+    (figure,) = (
+        f
+        for f in run_fit(using(request_for(table, outcome="score"), "linear")).report().figures()
+        if f.title == "Nomogram"
+    )
+    text = pdf_text(io.BytesIO(PICTURE_FORMATS["pdf"](figure)))
+    assert all(name in text for name in names)
+
+
+def test_assumed_values_are_marked(binary_run):
+    found = assess(*scored(binary_run), ["age"])
+    assert [text.endswith("(assumed)") for text in found.values.values()] == [
+        name == "age" for name in found.values
+    ]
+    assert found.flags == "Take care: Typical values were assumed for 'age'."

@@ -203,6 +203,7 @@ def test_a_table_with_the_outcome_is_validated_as_a_test_file_is(
     ("change", "message"),
     [
         (lambda t: t, "the patients that the model learned from"),
+        (lambda t: t[:80].assign(status="Sick"), "Every scored row has the same"),
         (lambda t: t[:5], "Fewer than 10 patients"),
         (lambda t: t.drop(columns="status"), "'status' is not in the table"),
         (lambda t: t[:80].replace({"Well": "Healthy"}), "has 'Healthy', but the model knows"),
@@ -331,3 +332,19 @@ def test_merged_codes_match_however_they_are_written(saved, request_for, clinic,
     assert (
         model.predict(pd.DataFrame({"grade": ["1.0", "2", "Middle"]}))["predicted"].nunique(dropna=False) == 1
     )
+
+
+def test_a_table_that_has_grown_from_the_training_table_is_not_validated(saved, request_for, using):
+    random = np.random.default_rng(6)
+    table = pd.DataFrame(random.normal(200, 30, (600, 3)).round(), columns=list("abc")).assign(
+        y=random.integers(0, 2, 600)
+    )
+    model = saved(using(request_for(table[:220], outcome="y"), "logistic"))[1]
+    with pytest.raises(DataError, match="seems to hold the patients"):
+        model.validate(table[:300])
+    assert len(model.validate(table[220:]))
+
+
+def test_a_table_with_the_outcome_and_without_a_predictor_is_refused_row_by_row(logistic, sited):
+    with pytest.raises(DataError, match="Fewer than 10 patients have both"):
+        logistic.validate(sited[:80].drop(columns="dose"))

@@ -58,7 +58,7 @@ class PredictPage(QWidget):
         self.save = QPushButton("Save the model…", autoDefault=True)
         self.save.setObjectName("link")
         self.calculator.setCornerWidget(self.save)
-        column_of(self, self.calculator, margins=(0, 0, 0, 0))
+        column_of(self, self.calculator, margins=(0, 0, 4, 0))
         self.maker = Background(self)
         self.maker.done.connect(self._show_model)
         self.maker.failed.connect(controller.show_failure)

@@ -25,7 +25,7 @@ from skt_desktop.tables.recipe.conditions import typed_number
 
 NOT_KNOWN = "Not known"
 LONGEST_ENTRY = 40
-ENTRY_WIDTH = 108
+ENTRY_WIDTH = 100
 Value = float | str
 
 
@@ -42,7 +42,7 @@ class Field(QWidget):
         super().__init__()
         self.known = known
         self.value: Value | None = None
-        self.is_refused = False
+        self.is_refused = self.is_assumed = False
         caption, self.hint, self.problem = (
             label(known.caption, "note", wrap=True),
             OneLine("small"),
@@ -63,19 +63,28 @@ class Field(QWidget):
                 [*values, *[np.nan] * bool(known.gaps)],
             )
         else:
-            self.hint.setText(f"usually {known.text(known.usual[0])} to {known.text(known.usual[1])}")
+            low, high = (
+                known.text(end if known.kind is ColumnKind.DATE else float(f"{end:.4g}"))
+                for end in known.usual
+            )
+            self.hint.setText(f"{'usually ' * (len(low + high) < 13)}{low} to {high}")
             self.line.setPlaceholderText(
                 "year-month-day" if known.kind is ColumnKind.DATE else "".join(known.units[:1])
             )
         describe(self.control, known.caption, f"In training: {known.allowed}.")
         self.unknown.setAccessibleName(f"{known.caption} is not known")
+        self.assumed = label("assumed", "urgent")
         self.unknown.setObjectName("small")
         self.line.setFixedWidth(ENTRY_WIDTH)
-        heading, entry = row_of(None, caption, self.unknown), row_of(None, self.chooser, self.line, self.hint)
+        heading, entry = (
+            row_of(None, caption, self.assumed, self.unknown),
+            row_of(None, self.chooser, self.line, self.hint),
+        )
         heading.setStretch(0, 1)
         layout = column_of(self, self.problem, spacing=2)
         layout.insertLayout(0, heading)
         layout.insertLayout(1, entry)
+        self.assumed.hide()
         self.chooser.setHidden(not self.is_choice)
         self.line.setHidden(self.is_choice)
         self.hint.setHidden(self.is_choice)
@@ -83,7 +92,8 @@ class Field(QWidget):
         for signal in (self.chooser.activated, self.line.textEdited, self.unknown.clicked):
             signal.connect(self._edit)
 
-    def show_value(self, value: Value | None) -> None:
+    def show_value(self, value: Value | None, *, is_assumed: bool = False) -> None:
+        self.is_assumed = is_assumed
         is_gap = value is not None and pd.isna(value)
         self.chooser.show_value(np.nan if is_gap else value)
         self.unknown.setChecked(is_gap and bool(self.known.gaps))
@@ -94,6 +104,7 @@ class Field(QWidget):
         self._read()
 
     def _edit(self) -> None:
+        self.is_assumed = False
         self._read()
         self.edited.emit()
 
@@ -108,6 +119,7 @@ class Field(QWidget):
             found = next(objections(self.known, as_column(self.known, given), among=pd.notna(given)), None)
             self.is_refused, text = bool(found and found.refuses), f"{found.full_text}." if found else ""
         self.problem.show_text(text)
+        self.assumed.setVisible(self.is_assumed and self.value is not None)
         restyle(self.control, "wanted", self.is_refused)
 
     def _typed(self) -> float | None:
@@ -142,8 +154,14 @@ class PatientForm(QWidget):
                 field.known.kind,
                 field.known.units,
             ):
-                field.show_value(old.value)
+                field.show_value(old.value, is_assumed=old.is_assumed)
             field.edited.connect(self.edited)
+
+    def assume_the_rest(self) -> None:
+        for field in self.fields.values():
+            if field.value is None and not field.is_refused:
+                field.show_value(field.known.typical, is_assumed=True)
+        self.edited.emit()
 
     def fill(self, values: Mapping[str, Value]) -> None:
         for name, field in self.fields.items():

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import pandas as pd
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from skt_desktop.core.text import counted, listed
@@ -27,7 +27,14 @@ from skt_desktop.gui.summary_page import TileView
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.prediction.scoring import score
 from skt_desktop.reporting.document import wary_of
-from skt_desktop.reporting.nomogram import Nomogram, can_be_drawn, nomogram_figure, nomogram_of
+from skt_desktop.reporting.nomogram import (
+    GUIDE,
+    Nomogram,
+    can_be_drawn,
+    nomogram_figure,
+    nomogram_of,
+    why_none,
+)
 from skt_desktop.reporting.predicting.about import cautions_of, headline
 from skt_desktop.reporting.predicting.patient import Assessment, assess, patient_nomogram, patient_report
 
@@ -76,7 +83,7 @@ class PatientPage(QWidget):
         self._tiles = QWidget()
         self._tiles.setFixedHeight(TILE_HEIGHT)
         tiles = row_of(self._tiles, *self.tiles)
-        for place, share in enumerate((7, 6, 5)):
+        for place, share in enumerate((8, 6, 5)):
             tiles.setStretch(place, share)
         self.prompt, self.text, self.flags = WrappedLabel("effect"), WrappedLabel(), ProblemLabel()
         self.validity, self.cautions = WrappedLabel("muted"), ProblemLabel()
@@ -84,7 +91,8 @@ class PatientPage(QWidget):
         self._charts = QWidget()
         self._chart_row = row_of(self._charts, *self.charts)
         self.nomogram = FigureGrid(controller, appearance, FIGURE_HEIGHT, fits_lists=True)
-        results = ScrollingPage()
+        self._results = results = ScrollingPage()
+        self.guide = WrappedLabel("muted")
         for part in (
             self.prompt,
             self._tiles,
@@ -93,14 +101,19 @@ class PatientPage(QWidget):
             self._charts,
             self.validity,
             self.cautions,
+            self.guide,
             self.nomogram,
         ):
             results.body.addWidget(part)
         results.body.addStretch(1)
         row_of(self, side, results, spacing=0).setStretch(1, 1)
         self.form.edited.connect(self._predict)
-        self.typical.clicked.connect(self._fill_typical)
+        self.typical.clicked.connect(self.form.assume_the_rest)
         self.clear.clicked.connect(self.forget)
+        self.pdf.setShortcut(QKeySequence.StandardKey.Print)
+        describe(
+            self.pdf, self.pdf.text(), "One page, with the values, the reasons and the validation (Ctrl+P)."
+        )
         self.pdf.clicked.connect(self._save_pdf)
         controller.changed.connect(self._enable)
 
@@ -114,6 +127,7 @@ class PatientPage(QWidget):
         self._model, self._picked = model, None
         is_drawable = can_be_drawn(model.estimator, model.target)
         self._nomogram = nomogram_of(model.estimator, model.inputs, model.target) if is_drawable else None
+        self.guide.show_text(GUIDE if self._nomogram else why_none(model.estimator, model.target))
         self.form.show_inputs(model.inputs if len(model.inputs) <= MOST_FIELDS else ())
         controls = [part for field in self.form.fields.values() for part in (field.control, field.unknown)]
         for earlier, later in pairwise([self._scroller, *controls, self.typical, self.clear, self.pdf]):
@@ -126,6 +140,7 @@ class PatientPage(QWidget):
     def show_patient(self, patient: pd.DataFrame) -> None:
         """One row of a scored table."""
         self._picked = patient.reset_index(drop=True)
+        self._results.verticalScrollBar().setValue(0)
         self.form.fill(
             {name: values.tolist()[0] for name, values in patient.items() if isinstance(name, str)}
         )
@@ -133,12 +148,6 @@ class PatientPage(QWidget):
     def forget(self) -> None:
         self._picked = None
         self.form.fill({})
-
-    def _fill_typical(self) -> None:
-        fields = self.form.fields.items()
-        self.form.fill(
-            {name: each.known.typical if each.value is None else each.value for name, each in fields}
-        )
 
     def _patient(self, model: OutcomeModel) -> pd.DataFrame | str:
         """Or else why there is none."""
@@ -168,12 +177,17 @@ class PatientPage(QWidget):
         scores = None if isinstance(patient, str) else score(model, patient, {})
         if scores and scores.is_refused[0]:
             patient, scores = f"There is no prediction: {str(scores.status[0]).partition(': ')[2]}.", None
-        self.assessment = found = assess(model, scores) if scores else None
-        self.prompt.show_text(patient if isinstance(patient, str) else "")
+        fields = self.form.fields
+        self.assessment = found = (
+            assess(model, scores, [name for name in fields if fields[name].is_assumed]) if scores else None
+        )
+        why_not = patient if isinstance(patient, str) else ""
+        is_wrong = any(each.is_refused for each in fields.values())
+        self.prompt.show_text("" if is_wrong else why_not)
         for view, tile in zip(self.tiles, found.tiles if found else (), strict=False):
             view.show_tile(tile)
         self.text.show_text(found.text if found else "")
-        self.flags.show_text(found.flags if found else "")
+        self.flags.show_text(found.flags if found else why_not * is_wrong)
         for place, chart in enumerate(self.charts):
             chart.show_figures(found.figures[place : place + 1] if found else ())
         for part in (self._tiles, self._charts):

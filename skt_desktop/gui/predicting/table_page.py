@@ -43,15 +43,27 @@ def _score(model: OutcomeModel, table: Dataset, monitor: Monitor) -> tuple[Score
     """With its lines as the window shows them."""
     scored, columns = predict_table(model, table, monitor), {}
     lines = scored.predictions().drop(columns=["row", "outcome", "threshold"], errors="ignore")
-    for name in lines.columns:
-        values = lines[name]
+    target = model.target
+    headings = {
+        "predicted": "Risk (%)" if target.event else "Predicted",
+        "low": "95% CI from",
+        "high": "95% CI to",
+        "predicted_class": "Predicted class",
+    }
+    for key in lines.columns:
+        values, name = lines[key], headings.get(key, key[0].upper() + key[1:] + " (%)" * (":" in key))
         if isinstance(values.array, pd.Categorical):
             columns[name] = Column(name, ColumnKind.CATEGORY, values.array)
-        elif name == "predicted" or values.notna().any():
-            size = (
-                1 if model.target.levels or name == "patient" else np.nanmax(np.abs(values), initial=1e-300)
+        elif key == "patient":
+            columns[name] = Column(name, ColumnKind.IDENTIFIER, values.to_numpy())
+        elif target.levels and (key == "predicted" or values.notna().any()):
+            # No risk is shown as none or as certain.
+            columns[name] = Column(
+                name, ColumnKind.NUMBER, (100 * values.to_numpy()).clip(0.1, 99.9).round(1)
             )
-            columns[name] = Column(name, ColumnKind.NUMBER, values.to_numpy().round(4 - int(np.log10(size))))
+        elif key == "predicted" or values.notna().any():
+            digits = 3 - int(np.log10(np.nanmax(np.abs(values), initial=1e-300)))
+            columns[name] = Column(name, ColumnKind.NUMBER, values.to_numpy().round(digits))
     return scored, Dataset(table.name, columns, table.rows)
 
 
@@ -120,7 +132,8 @@ class TablePage(SectionsView):
         if scored.model is not self._model:
             return
         self.scored = scored
-        self.text.show_text(f"{scored.text} Double-click a row to see that patient’s reasons.")
+        below = " The validation is below." * bool(scored.validation)
+        self.text.show_text(f"{scored.text}{below} Double-click a row to see that patient’s reasons.")
         self.notes.show_text("\n".join(Bullets.first(scored.notes, 12).items))
         cautions = scored.cautions if scored.validation else ()
         self.problem.show_text(wary_of(cautions) if cautions else scored.why_not)
@@ -140,6 +153,9 @@ class TablePage(SectionsView):
         if self.scored.scores.is_refused[row]:
             self._controller.announced.emit(f"That row was {self.scored.scores.status[row]}.")
         else:
+            self._controller.announced.emit(
+                f"This is row {self.scored.table.rows[row] + 1:,} of '{self.scored.table.name}'."
+            )
             self.patient_picked.emit(self.scored.scores.frame.iloc[[row]])
 
     def _enable(self) -> None:

@@ -33,7 +33,7 @@ def headline(model: OutcomeModel) -> str:
     )
 
 
-def about_section(model: OutcomeModel) -> Section:
+def about_section(model: OutcomeModel, *, with_figures: bool = True) -> Section:
     known = model.provenance
     threshold = (
         [("Threshold", f"{risk_text(model.threshold)}, {model.threshold_source.value}")]
@@ -45,6 +45,6 @@ def about_section(model: OutcomeModel) -> Section:
     )
     blocks: list[Block] = [Paragraph(f"{model.title}. {origin_of(model)} {known.summary}")]
     blocks += [Bullets(notes)] if (notes := (*cautions_of(model), *known.recipe)) else []
-    blocks.append(Table(("Measure", "Value (95% CI)", "Meaning"), figures, unbroken=(0, 1)))
+    blocks += [Table(("Measure", "Value (95% CI)", "Meaning"), figures, unbroken=(0, 1))] * with_figures
     blocks.append(Table(("Setting", "Value"), (*threshold, *known.settings), unbroken=(0,)))
-    return Section("About the model", tuple(blocks))
+    return Section("About the model, as it was made", tuple(blocks))

@@ -1,6 +1,6 @@
 """One new patient's prediction, with its reasons: for the Predict tab and for a page of PDF."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import batched
@@ -14,6 +14,7 @@ from skt_desktop.core.figures import Axis, Colour, Figure, Line
 from skt_desktop.core.report import Block, Figures, Paper, Paragraph, Report, Table, Tile, Tiles
 from skt_desktop.core.text import DISCLAIMER, counted, listed, percent, plain, risk_text
 from skt_desktop.learners.explanation import MISSING, HasTerms
+from skt_desktop.learners.inputs import FEWEST_GAPS
 from skt_desktop.prediction.model import OutcomeModel, widened
 from skt_desktop.prediction.scoring import Scores
 from skt_desktop.reporting.contributions import MOST_BARS, changes_figure, contributions_figure
@@ -41,20 +42,36 @@ class Assessment:
     values: Mapping[str, str]
 
 
-def assess(model: OutcomeModel, scores: Scores) -> Assessment:
-    """Of the one row of `scores`, which was not refused. Of several classes, the likeliest is explained."""
+def assess(model: OutcomeModel, scores: Scores, assumed: Sequence[str] = ()) -> Assessment:
+    """Of the one row of `scores`, which was not refused. Of several classes, the likeliest is explained.
+
+    The `assumed` values are typical ones, not the patient's own.
+    """
     predicted, low, high = (np.ravel(each) for each in (scores.predicted, scores.low, scores.high))
     k, patient = int(predicted.argmax()), scores.frame
     figure, weights = (_by_terms if isinstance(model.estimator, HasTerms) else _by_what_if)(model, patient, k)
     ranked = sorted(model.inputs, key=lambda each: -weights[each.name])
-    status = str(scores.status[0]).partition(": ")[2]
     return Assessment(
         _tiles(model, predicted, low[k], high[k]),
         _sentences(model, predicted),
-        f"Take care: {status}." if status else "",
+        _flags(model, scores, assumed),
         (figure, _standing_figure(model, k, predicted[k])),
-        {each.caption: _value_text(each, patient) for each in ranked},
+        {each.caption: _value_text(each, patient) + " (assumed)" * (each.name in assumed) for each in ranked},
     )
+
+
+def _flags(model: OutcomeModel, scores: Scores, assumed: Sequence[str]) -> str:
+    notes = [f"Typical values were assumed for {listed(assumed)}."] if assumed else []
+    if status := str(scores.status[0]).partition(": ")[2]:
+        notes.append(f"{status}.")
+    values = [(each, scores.frame[each.name].iloc[0]) for each in model.inputs]
+    if any(isinstance(value, float) and (value < each.low or value > each.high) for each, value in values):
+        notes.append("Check the value and its unit.")
+    if rare := [each.name for each, value in values if pd.isna(value) and each.gaps < FEWEST_GAPS]:
+        notes.append(
+            f"Training had too few gaps in {listed(rare)} to learn from, so the usual patient stands in."
+        )
+    return " ".join(["Take care:", *notes]) if notes else ""
 
 
 def patient_nomogram(model: OutcomeModel, nomogram: Nomogram, scores: Scores) -> Figure:
@@ -106,8 +123,16 @@ def _tiles(model: OutcomeModel, predicted: Floats, low: float, high: float) -> t
             )
         )
     own = model.distributions[k]
-    share, among = percent(own.share_below(predicted[k])), f"of a cohort of {own.counts.sum():,}"
-    return (*tiles, Tile("Higher than", share, among, "Among the patients on whom the model was validated."))
+    share, among = percent(own.share_below(predicted[k])), f"of {own.counts.sum():,} predictions"
+    return (
+        *tiles,
+        Tile(
+            "Place in the cohort",
+            f"Above {share}",
+            among,
+            "Among the patients on whom the model was validated.",
+        ),
+    )
 
 
 def _sentences(model: OutcomeModel, predicted: Floats) -> str:
@@ -187,7 +212,11 @@ def patient_report(model: OutcomeModel, assessment: Assessment, paper: Paper) ->
         (*pair[0], *(pair[1] if len(pair) > 1 else ("", "")))
         for pair in batched(cells[:MOST_LISTED], 2, strict=False)
     )
-    blocks: list[Block] = [Tiles(assessment.tiles), Paragraph(assessment.text)]
+    blocks: list[Block] = [
+        Paragraph(f"Patient: {'_' * 48}"),
+        Tiles(assessment.tiles),
+        Paragraph(assessment.text),
+    ]
     blocks += [Paragraph(_cut(assessment.flags, LONGEST_WARNING), is_warning=True)] * bool(assessment.flags)
     blocks += [Table(("Predictor", "Value") * 2, rows)] * bool(rows)
     if rest := len(cells[MOST_LISTED:]):

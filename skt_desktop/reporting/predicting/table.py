@@ -1,11 +1,12 @@
 """A scored table: a line for each row, a few sentences, and the report of an external validation."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from skt_desktop.core.figures import Figure
 from skt_desktop.core.report import Block, Bullets, Figures, Paper, Paragraph, Report, Section, Table, Tiles
 from skt_desktop.core.text import counted, percent
 from skt_desktop.prediction.external import ExternalValidation, patient_column
@@ -23,10 +24,7 @@ from skt_desktop.tables.dataset import Dataset
 from skt_desktop.validation.estimates import find_estimate, is_guessing
 
 MOST_REASONS = 8
-UNSEEN = (
-    "A model keeps no identifiers, so SKT cannot check that none of these patients were among those that it "
-    "learned from. Any that were make it look better than it is."
-)
+ON_COVER = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +71,7 @@ class ScoredTable:
         text = f"Scored {count - refused:,} of {counted(count, 'row')} of '{self.table.name}' for {label}."
         return (
             text
-            + f" {flagged:,} of those are flagged." * bool(flagged)
+            + f" Flagged {flagged:,} of those." * bool(flagged)
             + f" Refused {refused:,}." * bool(refused)
         )
 
@@ -104,14 +102,12 @@ class ScoredTable:
             else len(y)
         )
         if fewest < ENOUGH_TO_TEST:
-            what = "rows of each class" if target.levels else "rows"
-            notes.append(
-                f"A precise validation needs about {ENOUGH_TO_TEST} {what}, and this has {fewest:,}."
-            )
+            what = "rows of each class, and the rarest here" if target.levels else "rows, and this"
+            notes.append(f"A precise validation needs about {ENOUGH_TO_TEST} {what} has {fewest:,}.")
         return (*notes, *about_calibration(target, found.estimates, found.class_estimates))
 
-    def sections(self) -> tuple[Section, ...]:
-        """What follows the sentences."""
+    def sections(self, elsewhere: Collection[Figure] = ()) -> tuple[Section, ...]:
+        """What follows the sentences, without the figures that are `elsewhere`."""
         if (found := self.validation) is None:
             return ()
         rows = tuple(
@@ -126,8 +122,10 @@ class ScoredTable:
             ("Measure", "These patients (95% CI)", "When it was made (95% CI)"), rows, numeric=(1, 2)
         )
         return (
-            Section("Here, and when it was made", (both, Paragraph(UNSEEN))),
-            plots_section(found.held_out, self.plots),
+            Section("External validation", (Paragraph(scored_on(found.held_out)), both)),
+            plots_section(
+                found.held_out, {k: each for k, each in self.plots.items() if each not in elsewhere}
+            ),
             measures_section(found.held_out, found.estimates),
             *classes_sections(found.held_out, found.class_estimates),
         )
@@ -139,10 +137,11 @@ class ScoredTable:
         cover.append(Tiles(tiles(self.validation.estimates, held_out)))
         cover += [Paragraph(wary_of(self.cautions), is_warning=True)] * bool(self.cautions)
         layout = LAYOUTS[model.target.kind]
-        cover.append(Figures(arranged(self.plots, dict.fromkeys([*layout.cover, *layout.performance]))[:4]))
+        figures = arranged(self.plots, dict.fromkeys([*layout.cover, *layout.performance]))[:ON_COVER]
+        cover.append(Figures(figures))
         digest = [f"The table’s SHA-256 is {self.table.reading.digest}."] if self.table.reading else []
         rows = Section("The rows", (Bullets((self.text, *self.notes, *digest)),))
-        parts = {RESULTS: [rows, *self.sections(), about_section(model)]}
+        parts = {RESULTS: [rows, *self.sections(figures), about_section(model, with_figures=False)]}
         title = f"External validation: {model.title}"
         return make_report(title, self.table.name, cover, parts, ReportOptions(paper=paper))
 
