@@ -181,8 +181,9 @@ class Controller(QObject):
         self.explorer.forget()
         if exploration := project.exploration:
             self.explorer.viewing = exploration.viewing
-        self._set_project(project)
-        self.opened.emit()
+        with RIGHT_OF_WAY:
+            self._set_project(project)
+            self.opened.emit()
 
     def show_model(self, path: Path | None, model: OutcomeModel | None) -> None:
         if self.model and (self.is_doing("Scoring") or self.is_doing("Opening")):
@@ -356,7 +357,8 @@ class Controller(QObject):
         else:
             self.failure = ending.error
             self.has_run_failed |= was_running
-        self.changed.emit()
+        with RIGHT_OF_WAY:
+            self.changed.emit()
 
     def _keep_comparison(self, comparison: Comparison) -> None:
         known = {run.findings.model for run in self._opened.history}

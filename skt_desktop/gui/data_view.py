@@ -20,7 +20,7 @@ class DataView(DatasetTable):
             # To paint a section, a header would ask the model about each of its selected cells.
             header.setSelectionModel(QItemSelectionModel(self.source, header))
         self._controller = controller
-        self._is_in_step = self._is_behind = False
+        self._is_in_step = self._is_behind = self._is_stale = False
         self.selectionModel().selectionChanged.connect(self._report_selection)
         self.horizontalHeader().sortIndicatorChanged.connect(self._show_selection)
         controller.opened.connect(self._rewind)
@@ -29,7 +29,9 @@ class DataView(DatasetTable):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._is_behind:
+        if self._is_stale:
+            self._load()
+        elif self._is_behind:
             self._show_selection()
 
     def _rewind(self) -> None:
@@ -37,8 +39,13 @@ class DataView(DatasetTable):
         self.horizontalScrollBar().setValue(0)
 
     def _load(self) -> None:
-        self.show_dataset(self._controller.request.dataset)
-        self._show_selection()
+        """Only once it is looked at, since Qt asks about every column of a wide table."""
+        self._is_stale = not self.isVisible()
+        if not self._is_stale:
+            self._is_in_step = True
+            self.show_dataset(self._controller.request.dataset)
+            self._is_in_step = False
+            self._show_selection()
 
     def _report_selection(self) -> None:
         if not self._is_in_step:

@@ -12,7 +12,8 @@ from skt_desktop.reporting.fit_account import account_sections
 from skt_desktop.reporting.importance import importance_figure, importance_section
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.lookup import lookup_section
-from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_of, nomogram_sections
+from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_of
+from skt_desktop.reporting.nomogram_plot import nomogram_sections
 from skt_desktop.reporting.plots import OWN
 from skt_desktop.reporting.projection import projection_sections
 from skt_desktop.reporting.rates import s_curve_section

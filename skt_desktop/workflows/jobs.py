@@ -94,8 +94,12 @@ class ThreadJob(Job):
         # it nor times out. A real pause lets the window in.
         if time.perf_counter() - self._last_nap > SECONDS_BETWEEN_NAPS:
             time.sleep(NAP_SECONDS)
-            with RIGHT_OF_WAY:
-                self._last_nap = time.perf_counter()
+            # The window may itself be waiting for a job that it has stopped.
+            while not self._monitor.stop.is_set():
+                if RIGHT_OF_WAY.acquire(timeout=SECONDS_PER_SLICE):
+                    RIGHT_OF_WAY.release()
+                    break
+            self._last_nap = time.perf_counter()
 
 
 class SlicedJob(Job):

@@ -125,6 +125,7 @@ def test_reading_a_file_differently_keeps_the_recipe_and_can_be_undone(ready):
         "Sick",
     )
     ready.click("undo")
+    ready.look_at(ready.results.data)
     assert ready.results.data.table.model().rowCount() == 160
 
 

@@ -55,6 +55,7 @@ def test_the_column_list_shows_type_role_and_gaps_and_filters(ready, qtbot):
 
 
 def test_the_data_view_sorts_numbers_with_gaps_last(ready, clinic):
+    ready.look_at(ready.results.data)
     view = ready.results.data.table
     view.sortByColumn(2, Qt.DescendingOrder)
     model = view.model()

@@ -12,7 +12,8 @@ from skt_desktop.prediction.scoring import score
 from skt_desktop.render.application import start_qt
 from skt_desktop.render.images import PICTURE_FORMATS
 from skt_desktop.render.pdf import report_pdf
-from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_figure, nomogram_of
+from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_of
+from skt_desktop.reporting.nomogram_plot import nomogram_figure
 from skt_desktop.reporting.predicting.patient import assess, patient_nomogram, patient_report
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.models import model_of

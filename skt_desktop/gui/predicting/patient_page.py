@@ -27,14 +27,8 @@ from skt_desktop.gui.summary_page import TileView
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.prediction.scoring import score
 from skt_desktop.reporting.document import wary_of
-from skt_desktop.reporting.nomogram import (
-    GUIDE,
-    Nomogram,
-    can_be_drawn,
-    nomogram_figure,
-    nomogram_of,
-    why_none,
-)
+from skt_desktop.reporting.nomogram import Nomogram, can_be_drawn, nomogram_of, why_none
+from skt_desktop.reporting.nomogram_plot import GUIDE, nomogram_figure
 from skt_desktop.reporting.predicting.about import cautions_of, headline
 from skt_desktop.reporting.predicting.patient import Assessment, assess, patient_nomogram, patient_report
 

@@ -18,7 +18,8 @@ from skt_desktop.learners.inputs import FEWEST_GAPS
 from skt_desktop.prediction.model import OutcomeModel, widened
 from skt_desktop.prediction.scoring import Scores
 from skt_desktop.reporting.contributions import MOST_BARS, changes_figure, contributions_figure
-from skt_desktop.reporting.nomogram import Nomogram, nomogram_figure
+from skt_desktop.reporting.nomogram import Nomogram
+from skt_desktop.reporting.nomogram_plot import nomogram_figure
 from skt_desktop.reporting.predicting.about import cautions_of, headline, origin_of
 from skt_desktop.reporting.risk_plots import steps
 from skt_desktop.reporting.scores import contributions_by_score, scores_of
