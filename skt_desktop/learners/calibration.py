@@ -78,7 +78,8 @@ def _fit_line(scores: Floats, targets: Floats, slope: float | None = None) -> Fl
         hessian[1:, 1:] -= risks @ risks.T
         slopes = np.append(np.vdot(targets - risks, scores), np.sum(targets - risks, axis=1))
         step = np.zeros_like(line)
-        step[free] = np.linalg.solve(hessian[free, free], slopes[free])
+        matrix, right = hessian[free, free], slopes[free]
+        step[free] = np.linalg.solve(matrix, right)
         if step @ slopes < TOLERANCE:
             return line + step
         while (tried := evaluate(line + step))[0] > loss + TOLERANCE:

@@ -43,4 +43,6 @@ class Lattice:
         """For each node, those that touch it at a side or a corner. At the edge, some are listed twice."""
         touching = np.abs(self.squares() - 1.5) < 1
         counts, listed = touching.sum(axis=1), np.nonzero(touching)[1]
-        return listed[(counts.cumsum() - counts)[:, None] + np.arange(counts.max()) % counts[:, None]]
+        starts, turns = counts.cumsum() - counts, np.arange(counts.max()) % counts[:, None]
+        places = starts[:, None] + turns
+        return listed[places]

@@ -110,7 +110,9 @@ def train_in_sequence(
             for row, rate, slope in zip(rows, rates.tolist(), slopes.tolist(), strict=True):
                 np.subtract(row, nodes, out=moves)
                 best = (np.vecdot(moves, moves) if p == 2 else lengths(moves, p)).argmin()
-                moves *= (rate * np.exp(np.maximum(squares[best] * slope, LEAST_EXPONENT)))[:, None]
+                exponents = squares[best] * slope
+                pulls = np.exp(np.maximum(exponents, LEAST_EXPONENT))
+                moves *= (rate * pulls)[:, None]
                 nodes += moves
             monitor.publish(Step, nodes.copy(), epoch * len(X) + start + len(rows), caption)
     return nodes

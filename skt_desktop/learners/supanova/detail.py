@@ -34,8 +34,11 @@ def offer_detail(
     is_rich = basis.is_number & (basis.distinct > FEW_VALUES)
     alone = np.flatnonzero(is_rich[shapes.predictors])[:MOST_CURVES]
     sides = np.vstack([pairs, pairs[:, ::-1]])
-    sides = sides[basis.distinct[shapes.predictors[sides[:, 0]]] > SMOOTH_FUNCTIONS + 1]
-    predictors = shapes.predictors[np.vstack([np.column_stack([alone, alone]), sides])]
+    # In steps, since mypy takes minutes over NumPy's overloads when indexing is nested this deeply.
+    firsts = shapes.predictors[sides[:, 0]]
+    sides = sides[basis.distinct[firsts] > SMOOTH_FUNCTIONS + 1]
+    ranks = np.vstack([np.column_stack([alone, alone]), sides])
+    predictors = shapes.predictors[ranks]
     if not len(predictors):
         return []
     partners = np.concatenate([np.ones((len(alone), 1, WIDTH)), shapes.tables[sides[:, 1], :1]])

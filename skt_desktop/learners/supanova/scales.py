@@ -176,7 +176,9 @@ def _middle_ranks(ordered: Floats) -> Floats:
     first, last = np.tile(_INDEX, (2, len(ordered), 1))
     first[:, 1:][is_tie], last[:, :-1][is_tie] = 0, QUANTILES
     ranks = np.maximum.accumulate(first, axis=1) + np.minimum.accumulate(last[:, ::-1], axis=1)[:, ::-1]
-    return (ranks - ranks[:, :1]) / np.maximum(ranks[:, -1:] - ranks[:, :1], 1)
+    ranks = ranks - ranks[:, :1]
+    spans = np.maximum(ranks[:, -1:], 1)
+    return ranks / spans
 
 
 def _quantile_smoother() -> Floats:
