@@ -17,7 +17,7 @@ from skt_desktop.tables.cohort import Cohort, row_patients
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.external import External
-from skt_desktop.tables.new_patients import places_among
+from skt_desktop.tables.new_patients import outcome_codes
 from skt_desktop.tables.roles import Roles, default_roles
 from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut, Source
@@ -66,14 +66,13 @@ def outcomes_in(model: OutcomeModel, patients: NewPatients) -> Floats | None:
         if is_doubtful.sum() > max(MOST_STRAYS * len(is_doubtful), 1):
             raise DataError(f"{doubts[0].full_text}, so the outcome cannot be made. Code it as in training.")
         column = column.emptied(is_doubtful)
-    cells = column.cells.spelled()
-    places = places_among(cells.texts.tolist(), target.levels)
-    if cells.counts[places < 0].sum() > max(MOST_STRAYS * cells.counts.sum(), 1):
+    y, unknown = outcome_codes(column, target.levels)
+    if sum(unknown.values()) > max(MOST_STRAYS * (len(y) - column.gaps), 1):
         raise DataError(
-            f"'{column.name}' has {listed(cells.texts[places < 0].tolist(), most=3)}, but the model knows "
+            f"'{column.name}' has {listed([*unknown], most=3)}, but the model knows "
             f"{listed(target.levels, most=10)}. Code the outcome as in training."
         )
-    return np.append(np.where(places < 0, np.nan, places), np.nan)[cells.codes]
+    return y
 
 
 def validate(

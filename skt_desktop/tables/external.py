@@ -15,6 +15,7 @@ from skt_desktop.tables.cohort import Cohort, row_patients
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset, Scope
 from skt_desktop.tables.kinds import read_again
+from skt_desktop.tables.new_patients import outcome_codes
 from skt_desktop.tables.recipe.editing import for_new_patients
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.other_tables import comparable_labels
@@ -118,13 +119,13 @@ def _outcomes(table: Dataset, target: Target) -> Floats:
         if not column.is_numeric:
             raise SettingError(f"In {where}, the outcome '{column.name}' holds text. Give it numbers.")
         return np.asarray(column.array)
-    cells, known = column.cells.spelled(), {category_key(level): k for k, level in enumerate(target.levels)}
-    if unknown := [text for text in cells.texts if category_key(text) not in known]:
+    y, unknown = outcome_codes(column, target.levels)
+    if unknown:
         raise SettingError(
-            f"In {where}, '{column.name}' has {listed(unknown, most=3)}, but the model knows "
+            f"In {where}, '{column.name}' has {listed([*unknown], most=3)}, but the model knows "
             f"{listed(target.levels, most=10)}. Code the outcome alike in both files."
         )
-    return np.array([*(known[category_key(text)] for text in cells.texts), np.nan])[cells.codes]
+    return y
 
 
 def _check_no_patient_is_shared(ours: Column, theirs: Column, name: str) -> None:

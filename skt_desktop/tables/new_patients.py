@@ -118,13 +118,21 @@ def _as_years(column: Column) -> tuple[Floats, Booleans]:
 
 def _as_categories(column: Column, labels: Sequence[str]) -> pd.Categorical:
     cells = column.cells.spelled()
-    places = places_among(cells.texts.tolist(), labels)
+    places = _places_among(cells.texts.tolist(), labels)
     texts = [labels[k] if k >= 0 else text for k, text in zip(places, cells.texts, strict=True)]
     cells = cells.renamed(np.array(texts, dtype=object))
     return pd.Categorical.from_codes(cells.codes, pd.Index(cells.texts, dtype=str))
 
 
-def places_among(texts: Sequence[str], labels: Sequence[str]) -> Integers:
+def outcome_codes(column: Column, levels: Sequence[str]) -> tuple[Floats, dict[str, int]]:
+    """Each row's place among the levels or else NaN, and the count of each text that is no level."""
+    cells = column.cells.spelled()
+    places = _places_among(cells.texts.tolist(), levels)
+    unknown = dict(zip(cells.texts[places < 0].tolist(), cells.counts[places < 0].tolist(), strict=True))
+    return np.append(np.where(places < 0, np.nan, places), np.nan)[cells.codes], unknown
+
+
+def _places_among(texts: Sequence[str], labels: Sequence[str]) -> Integers:
     """Each text's label, or -1. A spreadsheet makes 1 of '01' and of TRUE, so a sole such match will do."""
     exact = {category_key(label): k for k, label in enumerate(labels)}
     loose: dict[str, int] = {}
