@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from skt_desktop.learners.supanova2006.estimators import Supanova2006Classifier, Supanova2006Regressor
     from skt_desktop.learners.svm.estimators import SvmClassifier, SvmRegressor
     from skt_desktop.tables.files.reader import read_table
+    from skt_desktop.tables.recordings.batch import measure_recordings
     from skt_desktop.workflows.predict import load_model
 
 __version__ = "0.1.0"
@@ -44,9 +45,10 @@ __all__ = [
     "SvmClassifier",
     "SvmRegressor",
     "load_model",
+    "measure_recordings",
     "read_table",
 ]
-_HOMES = {"read_table": "tables.files.reader", "load_model": "workflows.predict"} | dict.fromkeys(
+_HOMES = {"read_table": "tables.files.reader", "load_model": "workflows.predict", "measure_recordings": "tables.recordings.batch"} | dict.fromkeys(
     ["KernelPca", "KMeans", "Pca", "Som"], "learners.exploring.registry"
 )
 

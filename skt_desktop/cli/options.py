@@ -12,9 +12,8 @@ from skt_desktop.core.text import category_key, split_values
 from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset, Step
-from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.numbers import MISSING_CODES
-from skt_desktop.tables.prepared import Prepared, load
+from skt_desktop.tables.prepared import Prepared, load, read_source
 from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, parse_encoding, parse_rows
 from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.column_changes import DeclareMissing, Describe, MergeCategories, SetType
@@ -113,7 +112,7 @@ def reading_options(options: Namespace) -> Options:
 def other_table(path: str, options: Namespace, sheet: str | None = None) -> Dataset:
     """Its layout is its own, but the missing codes are the same."""
     try:
-        return read_dataset(Path(path), Options(sheet=sheet, missing=reading_options(options).missing))
+        return read_source(Path(path), Options(sheet=sheet, missing=reading_options(options).missing))
     except UnsettledError as error:
         raise FileError(f"{error} First write a clean copy of '{path}' with 'skt read --out'.") from None
 

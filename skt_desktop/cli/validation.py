@@ -10,6 +10,7 @@ from skt_desktop.core.text import listed
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.validation.schemes import FILE, FLAGS, K_FOLD, REPEATED, Validation
 from skt_desktop.workflows.follow_ups import check_against_chance, check_stability, with_subgroups
+from skt_desktop.workflows.opening import usual_validation
 from skt_desktop.workflows.project import Run
 
 LEAST_CHECKS, MOST_CHECKS = 19, 10_000
@@ -39,6 +40,8 @@ def parse_validation(options: Namespace) -> Validation:
         for name in ("threshold", "expected_r2", "seed")
         if (text := getattr(options, name)) is not None
     }
+    if not schemes and (usual := usual_validation(options.table)).column:
+        schemes, texts["column"] = {usual.scheme: ""}, usual.column
     texts |= {
         "scheme": next(iter(schemes), K_FOLD),
         "numbering": "separate" if options.separate_test_patients else "shared",

@@ -12,6 +12,7 @@ from skt_desktop.learners.estimator import rows_at_once
 from skt_desktop.prediction.model import OutcomeModel, widened
 from skt_desktop.prediction.preparing import NewPatients
 from skt_desktop.tables.admission import Objection, objections
+from skt_desktop.tables.features import RECORDING, unmeasured
 from skt_desktop.tables.new_patients import conformed
 
 OK, FLAGGED, REFUSED = "ok", "flagged", "refused"
@@ -44,6 +45,9 @@ def score_table(model: OutcomeModel, patients: NewPatients, monitor: Monitor = U
         monitor.report(0.1 * done / len(model.inputs), "Checking the columns")
         columns[known.name], first = conformed(table, known, offered)
         unread[known.name] = (*filter(None, [first]), *patients.doubts.get(known.name, ()))
+    if model.inputs and (is_empty := unmeasured(table)).any():
+        noise = Objection(RECORDING, "gave no numbers", is_empty, refuses=True)
+        unread = {name: (noise, *own) for name, own in unread.items()}
     frame = pd.DataFrame(columns, index=pd.RangeIndex(table.row_count), copy=False)
     return score(model, frame, unread, monitor.part(0.1, 1))
 
@@ -112,7 +116,7 @@ class _Reasons:
         self.counts: dict[str, int] = {}
 
     def add(self, objection: Objection, rows: Booleans) -> None:
-        if not len(places := np.flatnonzero(rows)):
+        if objection.text in self.counts or not len(places := np.flatnonzero(rows)):
             return
         self.counts[objection.text] = len(places)
         inverse, earlier = pd.factorize(self.codes[places])

@@ -8,7 +8,7 @@ import pandas as pd
 from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
 from skt_desktop.core.text import counted
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.tables.cohort import Cohort
+from skt_desktop.tables.cohort import Cohort, count_unmeasured
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.validation.held_out import HeldOut
 
@@ -26,16 +26,17 @@ class Stage:
 
 def stages(dataset: Dataset, held_out: HeldOut) -> list[Stage]:
     plan, external = held_out.plan, held_out.plan.external
-    with_outcome = dataset.row_count - dataset.columns[plan.cohort.target.column].gaps
-    found = _reading(dataset, "the table", with_outcome)
+    outcome = plan.cohort.target.column
+    usable = dataset.row_count - dataset.columns[outcome].gaps - count_unmeasured(dataset, outcome)
+    found = _reading(dataset, "the table", usable, outcome)
     if plan.is_separate and not external:
         found.append(
-            Stage("Left out: the same as a test row", len(plan.cohort.y) + len(plan.tested.y) - with_outcome)
+            Stage("Left out: the same as a test row", len(plan.cohort.y) + len(plan.tested.y) - usable)
         )
     learning = "For training the model" if plan.is_separate else "For building and validating the model"
     found.append(Stage(learning, len(plan.cohort.y), plan.cohort))
     if external:
-        found += _reading(external.dataset, "the test file", len(plan.tested.y) + external.copies)
+        found += _reading(external.dataset, "the test file", len(plan.tested.y) + external.copies, outcome)
         found.append(Stage("Left out: the same as a training row", -external.copies))
         found.append(Stage("Left out: refused by the model", held_out.row_count - len(plan.tested.y)))
     if plan.is_separate:
@@ -43,13 +44,15 @@ def stages(dataset: Dataset, held_out: HeldOut) -> list[Stage]:
     return [stage for stage in found if stage.rows]
 
 
-def _reading(dataset: Dataset, name: str, with_outcome: int) -> list[Stage]:
+def _reading(dataset: Dataset, name: str, usable: int, outcome: str) -> list[Stage]:
+    empty = count_unmeasured(dataset, outcome)
     read, whole = ((each or dataset).row_count for each in (dataset.origin, dataset.unedited))
     return [
         Stage(f"Read from {name}", read),
         Stage("Appended from other tables", whole - read),
         Stage("Left out: by a filter", dataset.row_count - whole),
-        Stage("Left out: no outcome", with_outcome - dataset.row_count),
+        Stage("Left out: no outcome", usable + empty - dataset.row_count),
+        Stage("Left out: the recording gave no numbers", -empty),
     ]
 
 

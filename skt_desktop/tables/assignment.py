@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from skt_desktop.tables.checks.giveaways import find_giveaways
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import holds_features, is_feature
 from skt_desktop.tables.names import names_diagnostics
 from skt_desktop.tables.roles import Roles
 
@@ -23,10 +24,15 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class Assignment:
-    """`giveaways` says why each column that gives the outcome away does so."""
+    """`giveaways` says why each column that gives the outcome away does so.
+
+    In a table that `is_measured` from recordings, only the features start as predictors: the rest are counts,
+    and diagnoses that may restate the outcome.
+    """
 
     roles: Roles
     giveaways: Mapping[str, str]
+    is_measured: bool = False
 
     def of(self, column: Column) -> Role:
         if column.name == self.roles.outcome:
@@ -49,6 +55,8 @@ class Assignment:
             return "pyradiomics diagnostics"
         if self.is_held_back(name):
             return self.giveaways[name]
+        if not is_used and self.is_measured and not is_feature(name):
+            return "no feature of the recordings"
         return "by choice" if name in roles.left_out else ""
 
     def is_held_back(self, name: str) -> bool:
@@ -56,7 +64,7 @@ class Assignment:
 
     def using(self, columns: Sequence[Column]) -> Roles:
         """The roles with these as predictors, overriding only what stands in each one's way."""
-        plain = Assignment(Roles(), {})
+        plain = Assignment(Roles(), {}, self.is_measured)
         names = {column.name for column in columns}
         return replace(
             self.roles,
@@ -77,16 +85,16 @@ def can_predict(column: Column) -> bool:
 def assign(dataset: Dataset, roles: Roles) -> Assignment:
     """The search for giveaways is made once for each outcome of a dataset."""
     if roles.outcome is None:
-        return Assignment(roles, {})
+        return assign_at_once(dataset, roles)
     known = _GIVEAWAYS.setdefault(dataset, {})
     if roles.outcome not in known:
         known[roles.outcome] = _giveaways(dataset, dataset.columns[roles.outcome])
-    return Assignment(roles, known[roles.outcome])
+    return assign_at_once(dataset, roles)
 
 
 def assign_at_once(dataset: Dataset, roles: Roles) -> Assignment:
     """With only the giveaways that have been found already."""
-    return Assignment(roles, _GIVEAWAYS.get(dataset, {}).get(roles.outcome or "", {}))
+    return Assignment(roles, _GIVEAWAYS.get(dataset, {}).get(roles.outcome or "", {}), holds_features(dataset))
 
 
 def _giveaways(dataset: Dataset, outcome: Column) -> dict[str, str]:

@@ -15,6 +15,7 @@ from skt_desktop.tables.assignment import Assignment, Role, assign
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.dates import as_years
+from skt_desktop.tables.features import unmeasured
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target, outcome_values
 from skt_desktop.tables.timed_outcome import timing_step
@@ -82,7 +83,7 @@ def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
         )
         raise DataError(f"No column is left to predict from.{cause} Include a predictor that varies.")
     y = outcome_values(dataset.columns[target.column], target)
-    rows = np.flatnonzero(~np.isnan(y))
+    rows = np.flatnonzero(~np.isnan(y) & ~unmeasured(dataset))
     patients = number_groups(row_patients(dataset, roles)[rows])
     together = join_groups(patients, dataset.repeats.groups[rows]) if dataset.repeats else patients
     notes = tuple(table_notes(dataset, assignment))
@@ -108,10 +109,13 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
         notes.append(
             f"Left out {counted(outcome.gaps, 'row')} with no value for the outcome '{outcome.name}'.{cause}"
         )
+    if empty := count_unmeasured(dataset, roles.outcome):
+        notes.append(f"Left out {counted(empty, 'recording')} that gave no numbers.")
     notes += left_out_notes(dataset, assignment)
 
-    predictors = assignment.predictors(dataset)
-    kept = np.flatnonzero(outcome.cells.filled()) if outcome and outcome.gaps else None
+    predictors, kept = assignment.predictors(dataset), None
+    if outcome and (outcome.gaps or empty):
+        kept = np.flatnonzero(outcome.cells.filled() & ~unmeasured(dataset))
     gaps = {
         c.name: c.gaps if kept is None else int(np.sum(~c.cells.filled(kept))) for c in predictors if c.gaps
     }
@@ -126,6 +130,12 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
             "While that row is held out, it is scored with the column's average effect."
         )
     return notes
+
+
+def count_unmeasured(dataset: Dataset, outcome: str | None) -> int:
+    """Among the rows that have the outcome."""
+    rows = np.flatnonzero(unmeasured(dataset))
+    return int(dataset.columns[outcome].cells.filled(rows).sum()) if outcome in dataset.columns else len(rows)
 
 
 def filter_notes(dataset: Dataset) -> list[str]:

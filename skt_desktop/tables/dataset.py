@@ -14,6 +14,7 @@ from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import category_key, listed
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.reading import Reading
+from skt_desktop.tables.recordings.collection import Recordings
 from skt_desktop.tables.repeats import Repeats, carry_repeats, find_repeats
 
 
@@ -55,7 +56,8 @@ class Dataset:
     """`recipe` made it from `origin`, the table as it was read, on which `notes` comment.
 
     `rows` are the rows' places in that table, ascending from 0; those of the `appended` tables follow on.
-    `unedited` has the other tables brought in, and no filter or column change.
+    `unedited` has the other tables brought in, and no filter or column change. `recordings` are
+    those that it was measured from.
     """
 
     name: str
@@ -70,6 +72,7 @@ class Dataset:
     unedited: Dataset | None = None
     appended: tuple[Dataset, ...] = ()
     other_paths: tuple[Path, ...] = ()
+    recordings: Recordings | None = None
 
     @property
     def row_count(self) -> int:
@@ -82,7 +85,13 @@ class Dataset:
     @property
     def paths(self) -> tuple[Path, ...]:
         """Every file that it draws on."""
-        return (self.path, *self.other_paths) if self.path else self.other_paths
+        own = (self.path,) if self.path else self.recordings.paths if self.recordings else ()
+        return (*own, *self.other_paths)
+
+    @property
+    def home(self) -> Path | None:
+        """Its file, or the folder of its recordings."""
+        return self.recordings.home if self.recordings else self.path
 
     @property
     def steps(self) -> tuple[Step, ...]:

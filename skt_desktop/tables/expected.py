@@ -11,13 +11,17 @@ from skt_desktop.tables.reading import Row
 
 @dataclass(frozen=True)
 class Expected:
-    """The type to read each column as, and the categories of some. All texts are `category_key`s."""
+    """The type to read each column as, and the categories of some. All texts are `category_key`s.
+
+    In place of those, `every` column may be of one kind, as a recording's are.
+    """
 
     kinds: Mapping[str, ColumnKind] = field(default_factory=dict)
     categories: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    every: ColumnKind | None = None
 
     def kind_of(self, name: str) -> ColumnKind | None:
-        return self.kinds.get(category_key(name)) if self.kinds else None
+        return self.kinds.get(category_key(name)) if self.kinds else self.every
 
     def count_among(self, names: Sequence[str]) -> int:
         return len(self.kinds.keys() & set(map(category_key, names))) if self.kinds else 0

@@ -13,6 +13,7 @@ from skt_desktop.core.text import category_key, counted, listed
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.cohort import Cohort, row_patients
 from skt_desktop.tables.columns import Column, ColumnKind
+from skt_desktop.tables.features import unmeasured
 from skt_desktop.tables.dataset import Dataset, Scope
 from skt_desktop.tables.kinds import read_again
 from skt_desktop.tables.new_patients import outcome_codes
@@ -72,7 +73,7 @@ def line_up(
             "Name its columns alike."
         )
     columns, start = tuple(column for column, _ in stacked), dataset.row_count
-    rows = np.flatnonzero(~np.isnan(y))
+    rows = np.flatnonzero(~np.isnan(y) & ~unmeasured(table))
     is_copy = _copies([c for c in columns if c.name not in unusable], cohort, start + rows, y[rows])
     if is_copy.all() or _is_one_table(dataset, test):
         raise SettingError(

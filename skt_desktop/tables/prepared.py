@@ -11,6 +11,9 @@ from skt_desktop.tables.dataset import Dataset, Step
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.reading import AS_FOUND, Options, Source
 from skt_desktop.tables.recipe.editing import NEW_COLUMNS, with_step
+from skt_desktop.tables.expected import NOTHING, Expected
+from skt_desktop.core.errors import SettingError
+from skt_desktop.tables.recordings.formats import are_recordings
 from skt_desktop.tables.roles import Roles, default_roles
 from skt_desktop.tables.target import class_counts
 
@@ -25,11 +28,24 @@ class Prepared(NamedTuple):
 
 
 def load(source: str | Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED) -> Prepared:
-    """With the safe defaults, from a file's path, a pasted table or `example:NAME`."""
+    """With the safe defaults, from a file's path, a pasted table, recordings or `example:NAME`."""
     if isinstance(source, str) and source.startswith(examples.PREFIX):
-        return Prepared(*examples.load_example(source.removeprefix(examples.PREFIX)))
-    dataset = read_dataset(Path(source) if isinstance(source, str) else source, options, monitor)
+        return Prepared(*examples.load_example(source.removeprefix(examples.PREFIX), monitor))
+    dataset = read_source(Path(source) if isinstance(source, str) else source, options, monitor)
     return Prepared(dataset, default_roles(dataset))
+
+
+def read_source(source: Source, options: Options, monitor: Monitor = UNWATCHED, expected: Expected = NOTHING) -> Dataset:
+    """A table as it is, or recordings as their features."""
+    if not isinstance(source, Path) or not are_recordings(source):
+        return read_dataset(source, options, monitor, expected)
+    if replace(options, missing=AS_FOUND.missing) != AS_FOUND:
+        raise SettingError("Recordings take no options for reading a table. Describe them in recordings.toml.")
+    # Importing SciPy's filters takes longer than reading most tables.
+    from skt_desktop.tables.recordings.batch import measured
+    from skt_desktop.tables.recordings.survey import Sought, survey
+
+    return measured(survey(Sought((source,)), monitor.part(0, 0)), monitor)
 
 
 def carry_roles(roles: Roles, old: Dataset, new: Dataset) -> Roles:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import RECORDING, holds_features
 from skt_desktop.tables.names import Person, names_person
 
 
@@ -55,4 +56,4 @@ def default_roles(dataset: Dataset) -> Roles:
         for c in columns
         if c.kind is ColumnKind.IDENTIFIER and (person := names_person(c.name)) is not None
     ]
-    return Roles(patient=min(candidates)[-1] if candidates else None)
+    return Roles(patient=min(candidates)[-1] if candidates else RECORDING if holds_features(dataset) else None)

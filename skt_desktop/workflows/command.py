@@ -78,7 +78,7 @@ def _command(
     example = next(
         (name for name, each in EXAMPLES.items() if not dataset.reading and each.title == dataset.name), None
     )
-    table = PREFIX + example if example else dataset.path.name if dataset.path else WITHHELD
+    table = PREFIX + example if example else _file_of(dataset)
     steps, are_steps_exact = recipe_options(dataset, request.roles, target)
     patients = (
         request.roles.patient,
@@ -96,6 +96,11 @@ def _command(
         caveats.append(
             f"Fill in each {WITHHELD}: a report gives no filter, joined or pasted table, or private value."
         )
+    if (recordings := dataset.recordings) and not recordings.folder and (not example or any(each.manual for each in recordings.items)):
+        caveats.append(
+            "The recordings were measured with settings or windows of the user’s own, so run it on the "
+            "prepared table that the File menu exports."
+        )
     if not (is_exact and are_steps_exact):
         caveats.append(
             "Some changes were made in the window in a way that the command cannot spell out. Check it "
@@ -103,6 +108,11 @@ def _command(
         )
     words = (f"skt {verb} {shlex.quote(table)}", *map(_spelled, options), "--out results")
     return Command(words, (*caveats, *remarks))
+
+
+def _file_of(dataset: Dataset) -> str:
+    path = dataset.recordings.folder if dataset.recordings else dataset.path
+    return path.name if path else WITHHELD
 
 
 def _spelled(option: Option) -> str:
@@ -173,7 +183,7 @@ def _validation(validation: Validation, findings: Findings, test: Dataset | None
         if validation.scheme == scheme or (flag == "folds" and validation.scheme == REPEATED):
             yield flag, str(getattr(validation, name))
     if test:
-        yield "test-file", test.path.name if test.path else WITHHELD
+        yield "test-file", _file_of(test)
         if test.reading and test.reading.given.sheet:
             yield "test-sheet", test.reading.given.sheet
         if validation.numbering == "separate":

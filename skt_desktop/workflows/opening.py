@@ -9,6 +9,8 @@ from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.prepared import load
 from skt_desktop.tables.reading import AS_FOUND, Options, Reading, Source, UnsettledReading
 from skt_desktop.tables.recipe.replay import with_steps
+from skt_desktop.tables.examples import example_named
+from skt_desktop.validation.schemes import COLUMN, Validation
 from skt_desktop.workflows.project import Request
 
 Read = Callable[[Options, Monitor], Request]
@@ -40,7 +42,13 @@ def take_a_look(read: Read, monitor: Monitor) -> Request | UnsettledReading:
 
 
 def open_source(source: str | Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED) -> Request:
-    return Request(*load(source, options, monitor))
+    return Request(*load(source, options, monitor), validation=usual_validation(source))
+
+
+def usual_validation(source: object) -> Validation:
+    """An example may come with its test patients set apart."""
+    example = example_named(source)
+    return Validation(COLUMN, column=example.split) if example and example.split else Validation()
 
 
 def read_differently(request: Request, options: Options, monitor: Monitor = UNWATCHED) -> Request:

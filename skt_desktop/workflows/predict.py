@@ -16,7 +16,7 @@ from skt_desktop.reporting.plots import LAYOUTS, at_threshold, draw
 from skt_desktop.reporting.predicting.table import ScoredTable
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.examples import PREFIX, load_example
-from skt_desktop.tables.files.reader import read_dataset
+from skt_desktop.tables.prepared import read_source
 from skt_desktop.tables.new_patients import dataset_of
 from skt_desktop.tables.numbers import MISSING_CODES
 from skt_desktop.tables.reading import AS_FOUND, Options
@@ -28,10 +28,10 @@ def read_for(
 ) -> Dataset:
     """With the model's types, and its codes for a missing value beside any changes to the usual ones."""
     if source.startswith(PREFIX):
-        return load_example(source.removeprefix(PREFIX))[0]
+        return load_example(source.removeprefix(PREFIX), monitor)[0]
     kept = [code for code in model.missing if code in options.missing or code not in MISSING_CODES]
     missing = dict.fromkeys([*kept, *(code for code in options.missing if code not in MISSING_CODES)])
-    return read_dataset(Path(source), replace(options, missing=tuple(missing)), monitor, model.expected)
+    return read_source(Path(source), replace(options, missing=tuple(missing)), monitor, model.expected)
 
 
 def predict_table(

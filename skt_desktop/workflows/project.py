@@ -93,6 +93,8 @@ class Request:
         """With another table's validation and, if it suits, its method, but nothing about that table."""
         scheme = K_FOLD if earlier.validation.scheme in (COLUMN, SITES, FILE) else earlier.validation.scheme
         validation = replace(earlier.validation, scheme=scheme, column="", numbering="shared", threshold=None)
+        if self.validation.column:
+            validation = replace(validation, scheme=self.validation.scheme, column=self.validation.column)
         if self.objection_to(earlier.learner):
             return replace(self, validation=validation)
         named = {

@@ -86,9 +86,9 @@ def _read_rows(
     _check_options(so_far())
     try:
         file.look(monitor)
-        # A model of one predictor needs only one column.
+        # A model of one predictor needs only one column, and so does a recording.
         is_lone = bool(file.top) and max(row.filled for row in file.top) < 2
-        if is_lone and not any(expected.count_among(row.cells) for row in file.top):
+        if is_lone and not expected.every and not any(expected.count_among(row.cells) for row in file.top):
             raise not_a_table(source.name)
         header = find_header(file.top, file.merged, given.header, source.name)
         if given.header is None:

@@ -1,0 +1,80 @@
+"""Filters. Each runs forwards and backwards, so that it moves no peak."""
+
+from functools import cache
+
+import numpy as np
+from scipy import fft, ndimage, signal
+
+from skt_desktop.cardiac.takes import RATE_HZ, STEP_MS, samples
+from skt_desktop.core.arrays import Floats
+
+HIGH_PASS_HZ, LOW_PASS_HZ = 0.3, 70
+MAINS_HZ = (50, 60)
+HARMONICS = 3
+NOTCH_WIDTH_HZ = 2
+MAINS_PROMINENCE = 3
+MAINS_SAMPLE_MS = 20_000
+PADDING_MS = 1500
+
+
+def without_gaps(values: Floats) -> Floats:
+    """With a straight line across each gap, and zeros for a channel that has no value."""
+    gaps = np.isnan(values)
+    if not gaps.any():
+        return values
+    filled = np.where(gaps, 0.0, values)
+    for row, gap in zip(filled, gaps, strict=True):
+        if gap.any() and not gap.all():
+            row[gap] = np.interp(np.flatnonzero(gap), np.flatnonzero(~gap), row[~gap])
+    return filled
+
+
+def find_mains(values: Floats) -> int | None:
+    """The mains frequency whose power stands furthest above its neighbours', if either does."""
+    start = values[:, : samples(MAINS_SAMPLE_MS)]
+    length = fft.next_fast_len(start.shape[1], real=True)
+    spectra = fft.rfft(np.diff(start).astype(np.float32), length)
+    power, hertz = (spectra.real**2 + spectra.imag**2).sum(axis=0), fft.rfftfreq(length, 1 / RATE_HZ)
+
+    def prominence(mains: int) -> float:
+        away = np.abs(hertz - mains)
+        return float(power[away < 0.6].mean() / (power[(away > 1.5) & (away < 5)].mean() or np.inf))
+
+    best = max(MAINS_HZ, key=prominence)
+    return best if prominence(best) > MAINS_PROMINENCE else None
+
+
+def cleaned(values: Floats, mains_hz: int | None) -> Floats:
+    return _both_ways(_cleaning_filter(mains_hz), values, PADDING_MS)
+
+
+def band_passed(values: Floats, low_hz: float, high_hz: float) -> Floats:
+    return _both_ways(_band_filter(low_hz, high_hz), values, 1000 / low_hz)
+
+
+def smoothed(values: Floats, sd_ms: float, *, slope: bool = False) -> Floats:
+    """By a Gaussian, which cannot ring after the QRS."""
+    return ndimage.gaussian_filter1d(values, sd_ms / STEP_MS, order=int(slope), mode="nearest")
+
+
+def _both_ways(sections: Floats, values: Floats, padding_ms: float) -> Floats:
+    # A mirror keeps the level, where the usual padding would make a step of a QRS at the very end.
+    padding = min(samples(padding_ms), values.shape[-1] - 1)
+    return signal.sosfiltfilt(sections, values, padtype="even", padlen=padding)
+
+
+@cache
+def _cleaning_filter(mains_hz: int | None) -> Floats:
+    notched = [mains_hz * k for k in range(1, HARMONICS + 1)] if mains_hz else []
+    return np.vstack(
+        [
+            signal.butter(2, HIGH_PASS_HZ, "highpass", fs=RATE_HZ, output="sos"),
+            signal.butter(4, LOW_PASS_HZ, fs=RATE_HZ, output="sos"),
+            *(np.concatenate(signal.iirnotch(each, each / NOTCH_WIDTH_HZ, fs=RATE_HZ)) for each in notched),
+        ]
+    )
+
+
+@cache
+def _band_filter(low_hz: float, high_hz: float) -> Floats:
+    return signal.butter(2, (low_hz, high_hz), "bandpass", fs=RATE_HZ, output="sos")

@@ -1,0 +1,69 @@
+"""The field between the sensors at one instant, with its currents and its poles."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import RBFInterpolator
+
+from skt_desktop.cardiac.layout import Layout, Place
+from skt_desktop.cardiac.records import Average
+from skt_desktop.core.arrays import Floats
+
+FEWEST_SITES = 6
+POINTS = 101
+
+
+@dataclass(frozen=True, eq=False)
+class FieldMap:
+    """`values[i, j]` lies at `x[i]`, `y[j]`, in cm, and is NaN far from every sensor.
+
+    `currents` are (dB/dy, -dB/dx) there, which over a current dipole point along it.
+    """
+
+    x: Floats
+    y: Floats
+    values: Floats
+    currents: tuple[Floats, Floats]
+    negative: Place
+    positive: Place
+
+    @property
+    def pole_distance_cm(self) -> float:
+        return math.dist(self.negative, self.positive)
+
+    @property
+    def angle_deg(self) -> float:
+        """From the negative pole to the positive one, anticlockwise from the patient's left."""
+        return math.degrees(math.atan2(self.positive[1] - self.negative[1], self.positive[0] - self.negative[0]))
+
+
+class Mapper:
+    """A cubic spline through the live sites. It is linear in their values, so it is solved for once."""
+
+    def __init__(self, average: Average, rows: list[int], places: Floats, pitch: float) -> None:
+        self._values = average.values[rows]
+        self._x, self._y = (np.linspace(each.min(), each.max(), POINTS) for each in places.T)
+        points = np.stack(np.meshgrid(self._x, self._y, indexing="ij"), axis=-1).reshape(-1, 2)
+        self._weights = RBFInterpolator(places, np.eye(len(places)), kernel="cubic")(points)
+        gaps = np.linalg.norm(points[:, None] - places, axis=2).min(axis=1)
+        self._weights[gaps > 1.05 * pitch] = np.nan
+
+    @staticmethod
+    def of(average: Average, layout: Layout) -> Mapper | None:
+        """None unless enough live sites have known places, and those span an area."""
+        sites = zip(average.sites, np.isnan(average.values[:, 0]), strict=True)
+        rows = {layout.places[site]: row for row, (site, is_dead) in enumerate(sites) if site in layout.places and not is_dead}
+        if not layout.is_measured or len(rows) < FEWEST_SITES:
+            return None
+        places = np.array(list(rows), dtype=float)
+        if np.linalg.matrix_rank(places - places[0]) < 2:
+            return None
+        return Mapper(average, list(rows.values()), places, layout.pitch)
+
+    def at(self, sample: int) -> FieldMap:
+        x, y, values = self._x, self._y, (self._weights @ self._values[:, sample]).reshape(POINTS, POINTS)
+        along_x, along_y = np.gradient(values, x, y)
+        poles = (divmod(int(find(values)), POINTS) for find in (np.nanargmin, np.nanargmax))
+        negative, positive = ((float(x[i]), float(y[j])) for i, j in poles)
+        return FieldMap(x, y, values, (along_y, -along_x), negative, positive)

@@ -1,0 +1,35 @@
+"""The columns of a table that was measured from recordings, whether it is fresh or read back from a file."""
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from skt_desktop.core.arrays import Booleans
+
+if TYPE_CHECKING:
+    from skt_desktop.tables.dataset import Dataset
+
+RECORDING, STATUS = "recording", "status"
+R_TO_T, DURATION = "r_to_t_peak_ms", "t3_t4_ms"
+DELAY, AMPLITUDE = "delay_{}_ms", "amplitude_{}"
+_OF_A_SITE = re.compile(f"{DELAY.format('(.+)')}|{AMPLITUDE.format('(.+)')}")
+
+
+def holds_features(dataset: Dataset) -> bool:
+    return all(name in dataset.columns for name in (RECORDING, STATUS, R_TO_T, DURATION))
+
+
+def site_of(name: str) -> str | None:
+    return (found[1] or found[2]) if (found := _OF_A_SITE.fullmatch(name)) else None
+
+
+def is_feature(name: str) -> bool:
+    return name in (R_TO_T, DURATION) or site_of(name) is not None
+
+
+def unmeasured(dataset: Dataset) -> Booleans:
+    """The rows of recordings that gave no numbers. A model neither learns from them nor scores them."""
+    if not holds_features(dataset):
+        return np.zeros(dataset.row_count, dtype=bool)
+    return ~dataset.columns[R_TO_T].cells.filled() & ~dataset.columns[DURATION].cells.filled()

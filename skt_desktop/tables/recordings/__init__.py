@@ -1,0 +1,1 @@
+"""Heart recordings as files, and the table that is measured from them."""
