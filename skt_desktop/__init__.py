@@ -48,9 +48,11 @@ __all__ = [
     "measure_recordings",
     "read_table",
 ]
-_HOMES = {"read_table": "tables.files.reader", "load_model": "workflows.predict", "measure_recordings": "tables.recordings.batch"} | dict.fromkeys(
-    ["KernelPca", "KMeans", "Pca", "Som"], "learners.exploring.registry"
-)
+_HOMES = {
+    "read_table": "tables.files.reader",
+    "load_model": "workflows.predict",
+    "measure_recordings": "tables.recordings.batch",
+} | dict.fromkeys(["KernelPca", "KMeans", "Pca", "Som"], "learners.exploring.registry")
 
 
 def __getattr__(name: str) -> Any:

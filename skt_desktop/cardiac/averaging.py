@@ -41,8 +41,8 @@ class Stack:
     centre: int
 
 
-def channels_of(take: Take) -> Floats:
-    return take.values if take.ecg is None else np.vstack([take.values, take.ecg])
+def channels_of(take: Take, part: slice = np.s_[:]) -> Floats:
+    return take.values[:, part] if take.ecg is None else np.vstack([take.values[:, part], take.ecg[part]])
 
 
 def examine(take: Take) -> Examined:

@@ -37,7 +37,10 @@ def find_beats(energy: Floats) -> Integers:
     tops = _stretch_tops(energy, samples(STRETCH_MS))
     usual = np.maximum(ndimage.median_filter(tops, STRETCHES, mode="mirror"), LEAST_SHARE * np.median(tops))
     floor = np.quantile(energy, 0.25)
-    heights, levels = energy[peaks] - floor, usual[np.minimum(peaks // samples(STRETCH_MS), len(tops) - 1)] - floor
+    heights, levels = (
+        energy[peaks] - floor,
+        usual[np.minimum(peaks // samples(STRETCH_MS), len(tops) - 1)] - floor,
+    )
     is_tall = heights > LEAST_SHARE * levels
     peaks, heights, levels = peaks[is_tall], heights[is_tall], levels[is_tall]
     return peaks[~_are_echoes(peaks, heights, levels)]

@@ -30,15 +30,16 @@ def without_gaps(values: Floats) -> Floats:
 
 
 def find_mains(values: Floats) -> int | None:
-    """The mains frequency whose power stands furthest above its neighbours', if either does."""
+    """The mains frequency whose power stands furthest above its neighbours', in each channel's own scale."""
     start = values[:, : samples(MAINS_SAMPLE_MS)]
     length = fft.next_fast_len(start.shape[1], real=True)
     spectra = fft.rfft(np.diff(start).astype(np.float32), length)
-    power, hertz = (spectra.real**2 + spectra.imag**2).sum(axis=0), fft.rfftfreq(length, 1 / RATE_HZ)
+    power, hertz = spectra.real**2 + spectra.imag**2, fft.rfftfreq(length, 1 / RATE_HZ)
 
     def prominence(mains: int) -> float:
         away = np.abs(hertz - mains)
-        return float(power[away < 0.6].mean() / (power[(away > 1.5) & (away < 5)].mean() or np.inf))
+        at, beside = (power[:, band].mean(axis=1) for band in (away < 0.6, (away > 1.5) & (away < 5)))
+        return float(np.divide(at, beside, out=np.zeros_like(at), where=beside > 0).mean())
 
     best = max(MAINS_HZ, key=prominence)
     return best if prominence(best) > MAINS_PROMINENCE else None
@@ -59,8 +60,12 @@ def smoothed(values: Floats, sd_ms: float, *, slope: bool = False) -> Floats:
 
 def _both_ways(sections: Floats, values: Floats, padding_ms: float) -> Floats:
     # A mirror keeps the level, where the usual padding would make a step of a QRS at the very end.
-    padding = min(samples(padding_ms), values.shape[-1] - 1)
-    return signal.sosfiltfilt(sections, values, padtype="even", padlen=padding)
+    padding = min(samples(padding_ms), values.shape[1] - 2)
+    both = np.hstack([values[:, padding:0:-1], values, values[:, -2 : -padding - 2 : -1]])
+    # No filter here passes a constant, so each can start at rest. `sosfiltfilt` is slow to work that out.
+    for _ in range(2):
+        both = signal.sosfilt(sections, both - both[:, :1])[:, ::-1]
+    return both[:, padding : padding + values.shape[1]]
 
 
 @cache

@@ -11,7 +11,7 @@ from skt_desktop.cardiac.records import Average
 from skt_desktop.core.arrays import Floats
 
 FEWEST_SITES = 6
-POINTS = 101
+POINTS = 81
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,9 @@ class FieldMap:
     @property
     def angle_deg(self) -> float:
         """From the negative pole to the positive one, anticlockwise from the patient's left."""
-        return math.degrees(math.atan2(self.positive[1] - self.negative[1], self.positive[0] - self.negative[0]))
+        return math.degrees(
+            math.atan2(self.positive[1] - self.negative[1], self.positive[0] - self.negative[0])
+        )
 
 
 class Mapper:
@@ -53,7 +55,11 @@ class Mapper:
     def of(average: Average, layout: Layout) -> Mapper | None:
         """None unless enough live sites have known places, and those span an area."""
         sites = zip(average.sites, np.isnan(average.values[:, 0]), strict=True)
-        rows = {layout.places[site]: row for row, (site, is_dead) in enumerate(sites) if site in layout.places and not is_dead}
+        rows = {
+            layout.places[site]: row
+            for row, (site, is_dead) in enumerate(sites)
+            if site in layout.places and not is_dead
+        }
         if not layout.is_measured or len(rows) < FEWEST_SITES:
             return None
         places = np.array(list(rows), dtype=float)

@@ -9,17 +9,15 @@ import numpy as np
 from skt_desktop.cardiac import waves
 from skt_desktop.cardiac.averaging import Examined, Stack, examine, joined, stacked
 from skt_desktop.cardiac.filtering import smoothed
+from skt_desktop.cardiac.quality import GOOD_QUALITY, NOISE_QUALITY, Faults, agreement, find_faults
 from skt_desktop.cardiac.records import WIDE_QRS_MS, Average, Grade, Measurement, Window
 from skt_desktop.cardiac.rhythm import FEWEST_BEATS, Beats
 from skt_desktop.cardiac.takes import STEP_MS, Take
-from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.core.arrays import Booleans
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import counted, listed
 
-NOISE_QUALITY, GOOD_QUALITY = 0.5, 0.8
-DEAD_QUALITY = 0.3
-LOUD_TIMES = 5
 LEAST_CONTRAST, CLEAR_CONTRAST = 2.5, 4
 IRREGULAR_SHARE = 0.12
 WEAK_T_SDS = 3
@@ -49,23 +47,26 @@ def measure(takes: Sequence[Take], monitor: Monitor = UNWATCHED) -> Measurement:
     if (stack.values.shape[1] - stack.centre) * STEP_MS < SHORTEST_AFTER_MS:
         return replace(counts, flags=("it ends before the T wave",))
 
-    is_dead, is_noisy = _bad_sites(stack, is_flat)
-    quality = _agreement(stack.odd[~is_dead], stack.even[~is_dead])
+    faults = find_faults(stack, is_flat, has_ecg=on_ecg)
+    is_dead = faults.is_left_out
+    quality = agreement(stack, ~is_dead)
     qrs = waves.find_qrs(stack.values[~is_dead], stack.centre)
     interval_ms = 60_000 / counts.heart_rate_bpm if counts.heart_rate_bpm else None
     average = _average(stack, sites, takes[0].unit, is_dead, qrs, interval_ms)
     counts = replace(counts, average=average, quality=quality if rhythms else None)
-    if doubt := _why_noise(examined, stack, is_dead, qrs, quality):
+    if doubt := _why_noise(examined[0], stack, is_dead, qrs, quality):
         return replace(counts, flags=(doubt,))
 
     window, has_peak = waves.find_window(average, interval_ms)
     flags = [
         *[f"noisy: the odd and even beats agree by only {quality:.2f}"] * (quality < GOOD_QUALITY),
-        *_channel_flags(examined, sites, is_dead & ~is_noisy, is_noisy),
+        *_channel_flags(examined, sites, faults),
         *_rhythm_flags(examined, rhythms),
         *["the T wave is too flat to place"] * (not has_peak or _is_weak(average, window)),
     ]
     remarks = [f"wide QRS ({average.qrs_width_ms:.0f} ms)"] * (average.qrs_width_ms >= WIDE_QRS_MS)
+    if lagging := [*compress(sites, faults.is_lagging)]:
+        remarks.append(f"left out {listed(lagging, quote='')}, whose QRS comes long after the ECG’s")
     grade = Grade.FLAGGED if flags else Grade.GOOD
     return replace(counts, grade=grade, flags=tuple(flags), remarks=tuple(remarks), window=window)
 
@@ -76,7 +77,8 @@ def _can_align(examined: Sequence[Examined]) -> bool:
         return True
     if len(examined) > 1 and not all(each.take.is_averaged for each in examined):
         raise DataError(
-            "Its positions can be aligned only on an ECG, and one has none or a dead one. Name the ECG channel."
+            "Its positions can be aligned only on an ECG, and one has none or a dead one. Name the ECG "
+            "channel."
         )
     return False
 
@@ -98,23 +100,13 @@ def _counted(rhythms: Sequence[Beats], *, is_averaged: bool) -> Measurement:
     )
 
 
-def _agreement(odd: Floats, even: Floats) -> float:
-    """Their correlation over all the sites, each about its own mean."""
-    odd, even = (each - each.mean(axis=-1, keepdims=True) for each in (odd, even))
-    return float(np.vdot(odd, even) / (np.sqrt(np.vdot(odd, odd) * np.vdot(even, even)) or np.inf))
-
-
-def _bad_sites(stack: Stack, is_flat: Booleans) -> tuple[Booleans, Booleans]:
-    """Those to leave out, being flat, or blank among clear ones, or a loud noise; and the noisy ones."""
-    own = np.array([_agreement(odd, even) for odd, even in zip(stack.odd, stack.even, strict=True)])
-    noise, live = (stack.odd - stack.even).std(axis=1), ~is_flat
-    is_loud = (noise > LOUD_TIMES * np.median(noise[live])) & (own < GOOD_QUALITY)
-    is_blank = (own < DEAD_QUALITY) & (np.median(own[live]) > GOOD_QUALITY)
-    return is_flat | is_blank | (is_loud & (own < NOISE_QUALITY)), is_loud & live
-
-
 def _average(
-    stack: Stack, sites: tuple[str, ...], unit: str, is_dead: Booleans, qrs: waves.Qrs, interval_ms: float | None
+    stack: Stack,
+    sites: tuple[str, ...],
+    unit: str,
+    is_dead: Booleans,
+    qrs: waves.Qrs,
+    interval_ms: float | None,
 ) -> Average:
     values = np.where(is_dead[:, None], np.nan, waves.levelled(stack.values, qrs)).astype(np.float32)
     noise = smoothed((stack.odd - stack.even)[:, qrs.end :] / 2, waves.T_SD_MS).std(axis=1)
@@ -123,28 +115,29 @@ def _average(
     return Average(sites, values, unit, noise, start_ms, (onset_ms, end_ms), st_ms)
 
 
-def _why_noise(examined: Sequence[Examined], stack: Stack, is_dead: Booleans, qrs: waves.Qrs, quality: float) -> str:
-    if quality < NOISE_QUALITY:
-        return f"the average is noise: its halves agree by only {max(quality, 0):.2f}"
+def _why_noise(first: Examined, stack: Stack, is_dead: Booleans, qrs: waves.Qrs, quality: float) -> str:
+    has_t_wave = agreement(stack, ~is_dead, after_qrs=True) >= NOISE_QUALITY
+    if quality < NOISE_QUALITY or (quality < GOOD_QUALITY and not has_t_wave):
+        return "the average is noise: the odd and even beats do not agree"
     if qrs.contrast < LEAST_CONTRAST:
         return "the average is noise: no QRS stands out"
-    if _finds_own_beats(examined[0]) and examined[0].contrast < CLEAR_CONTRAST:
-        # Noise that is averaged on its own peaks repeats there, and nowhere else.
-        later = slice(stack.centre + round(150 / STEP_MS), None)
-        if examined[0].contrast < LEAST_CONTRAST or _agreement(stack.odd[~is_dead, later], stack.even[~is_dead, later]) < NOISE_QUALITY:
-            return "the average is noise: no beats stand out, and there is no ECG to find them on"
+    # Noise that is averaged on its own peaks repeats there, and nowhere else.
+    has_ecg = first.take.ecg is not None and not first.is_dead[-1]
+    if not has_ecg and first.contrast < (LEAST_CONTRAST if has_t_wave else CLEAR_CONTRAST):
+        return "the average is noise: no beats stand out, and there is no ECG to find them on"
     return ""
 
 
-def _finds_own_beats(examined: Examined) -> bool:
-    return examined.beats is not None and (examined.take.ecg is None or bool(examined.is_dead[-1]))
-
-
-def _channel_flags(examined: Sequence[Examined], sites: Sequence[str], is_dead: Booleans, is_noisy: Booleans) -> list[str]:
+def _channel_flags(examined: Sequence[Examined], sites: Sequence[str], faults: Faults) -> list[str]:
     has_lost_ecg = any(each.take.ecg is not None and each.is_dead[-1] for each in examined)
-    faults = {"dead": [*compress(sites, is_dead), *["ECG"] * has_lost_ecg], "noisy": [*compress(sites, is_noisy)]}
+    named = {
+        "dead": [*compress(sites, faults.is_dead), *["ECG"] * has_lost_ecg],
+        "noisy": [*compress(sites, faults.is_noisy)],
+    }
     return [
-        f"{fault} channel{'s' * (len(names) > 1)} {listed(names, quote='')}" for fault, names in faults.items() if names
+        f"{fault} channel{'s' * (len(own) > 1)} {listed(own, quote='')}"
+        for fault, own in named.items()
+        if own
     ]
 
 
@@ -154,7 +147,9 @@ def _rhythm_flags(examined: Sequence[Examined], rhythms: Sequence[Beats]) -> lis
     flags = []
     if (fewest := min(int(each.kept.sum()) for each in rhythms)) < FEWEST_BEATS:
         flags.append(f"too few beats: only {counted(fewest, 'beat')}" + " in a position" * (len(rhythms) > 1))
-    changes = np.concatenate([np.abs(np.diff(each.intervals_ms)) / each.intervals_ms.mean() for each in rhythms])
+    changes = np.concatenate(
+        [np.abs(np.diff(each.intervals_ms)) / each.intervals_ms.mean() for each in rhythms]
+    )
     if len(changes) and np.median(changes) > IRREGULAR_SHARE:
         flags.append("very irregular rhythm")
     if min(each.contrast for each in examined) < LEAST_CONTRAST:

@@ -48,19 +48,23 @@ def sort_beats(guide: Floats, times: Integers, gaps: Booleans) -> Beats:
     short_ms = min(max(np.quantile(np.diff(times), 0.25) * STEP_MS, 500), usual_ms)
     after = samples(np.clip(short_ms - 100, 240, MOST_AFTER_MS))
     lost = np.append(0, gaps.cumsum())
-    is_whole = (times >= before) & (times + after < len(gaps))
+    is_whole: Booleans = (times >= before) & (times + after < len(gaps))
     is_whole &= lost[(times + after).clip(0, len(gaps))] == lost[(times - before).clip(0)]
     is_ectopic = is_early | ~is_alike
     follows = np.append(False, is_ectopic[:-1])
-    choices = [is_whole & each for each in (~is_ectopic & ~follows, ~is_ectopic, is_alike)]
+    choices: list[Booleans] = [is_whole & each for each in (~is_ectopic & ~follows, ~is_ectopic, is_alike)]
     kept = next((each for each in choices if each.sum() >= FEWEST_BEATS), None)
-    return Beats(times, max(choices, key=np.sum) if kept is None else kept, is_ectopic, before, after)
+    return Beats(
+        times, max(choices, key=np.count_nonzero) if kept is None else kept, is_ectopic, before, after
+    )
 
 
 def _are_early(intervals: Integers) -> Booleans:
     """An early beat and the pause after it span about two usual intervals, so pairs give the usual one."""
     pairs = (intervals + np.append(intervals[1:], intervals[-2:][0])) / 2
-    return np.append(False, intervals < EARLY_SHARE * ndimage.median_filter(pairs, NEARBY_BEATS, mode="mirror"))
+    return np.append(
+        False, intervals < EARLY_SHARE * ndimage.median_filter(pairs, NEARBY_BEATS, mode="mirror")
+    )
 
 
 def _aligned(guide: Floats, times: Integers, is_early: Booleans) -> tuple[Integers, Booleans]:

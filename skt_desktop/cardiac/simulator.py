@@ -1,6 +1,6 @@
 """Simulated magnetocardiograms: a few current dipoles, and the Biot-Savart law.
 
-It exercises the pipeline. It is no model of disease, and nothing learned from it says anything about patients.
+It exercises the pipeline. It is no model of disease, and what is learned from it is no evidence.
 """
 
 from dataclasses import dataclass, replace
@@ -63,7 +63,7 @@ class Heart:
 class Room:
     """What the sensors add, and how long each position lasts."""
 
-    seconds: float = 12
+    seconds: float = 10
     noise_pt: float = 0.3
     mains_pt: float = 5
     mains_hz: float = 50
@@ -80,12 +80,25 @@ def usual_beat(heart: Heart, rng: np.random.Generator) -> Beat:
     for name, (across, up, down, moment, angle, time_ms) in SEGMENTS.items():
         place = x + across, y + up, depth + down
         first = Dipole(*place, size * moment * rng.lognormal(0, 0.15), angle + axis, time_ms, 9, 9)
-        second = Dipole(*place, 0.2 * size * rng.lognormal(0, 0.2), rng.normal(t_axis + axis, 12), rng.normal(t_ms, 5), 52, 36)
+        second = Dipole(
+            *place,
+            0.2 * size * rng.lognormal(0, 0.2),
+            rng.normal(t_axis + axis, 12),
+            rng.normal(t_ms, 5),
+            52,
+            36,
+        )
         if heart.has_block:
-            first = replace(first, time_ms=time_ms + 45 * (across > 2) + 15 * (across > 0), rise_ms=15, fall_ms=15)
+            first = replace(
+                first, time_ms=time_ms + 45 * (across > 2) + 15 * (across > 0), rise_ms=15, fall_ms=15
+            )
             second = replace(second, angle_deg=second.angle_deg + 160, time_ms=second.time_ms + 55)
         if name == heart.territory:
-            second = replace(second, angle_deg=second.angle_deg + heart.rotation_deg, time_ms=second.time_ms + heart.delay_ms)
+            second = replace(
+                second,
+                angle_deg=second.angle_deg + heart.rotation_deg,
+                time_ms=second.time_ms + heart.delay_ms,
+            )
         dipoles += [first, second]
     return tuple(dipoles)
 
@@ -130,7 +143,9 @@ def beat_times(heart: Heart, seconds: float, rng: np.random.Generator) -> tuple[
 def record(heart: Heart, beat: Beat, room: Room, rng: np.random.Generator) -> list[Take]:
     """The built-in layout's four positions, one after another, each with an ECG."""
     seconds = np.arange(samples(1000 * room.seconds)) / RATE_HZ
-    mains = [wave(2 * np.pi * room.mains_hz * k * seconds) / k**2 for k in (1, 3) for wave in (np.sin, np.cos)]
+    mains = [
+        wave(2 * np.pi * room.mains_hz * k * seconds) / k**2 for k in (1, 3) for wave in (np.sin, np.cos)
+    ]
     drift = [wave(2 * np.pi * hertz * seconds) for hertz in (0.04, 0.17) for wave in (np.sin, np.cos)]
     nuisances = np.vstack([room.mains_pt * np.array(mains), room.drift_pt * np.array(drift)]) / 2
     takes = []
@@ -141,7 +156,11 @@ def record(heart: Heart, beat: Beat, room: Room, rng: np.random.Generator) -> li
         values[-1] *= 0.02
         for kind, times in zip((beat, ectopic_beat(beat)), beat_times(heart, room.seconds, rng), strict=True):
             gains = np.vstack([_gains(kind, places), MV_PER_MOMENT * LEAD_II @ _moments(kind)])
-            _add_beats(values, gains @ _strengths(kind, STEP_MS / 4 * np.arange(*(4 * samples(end) for end in BEAT_MS))), times)
+            _add_beats(
+                values,
+                gains @ _strengths(kind, STEP_MS / 4 * np.arange(*(4 * samples(end) for end in BEAT_MS))),
+                times,
+            )
         values[[*(site in room.dead for site in sites), False]] = 0
         takes.append(Take(sites, values[:-1], "pT", values[-1]))
     return takes
@@ -163,7 +182,7 @@ def example_patient(number: int) -> list[Take]:
     rng = np.random.default_rng([EXAMPLE_SEED, number])
     heart = _example_heart(rng)
     dead = (str(rng.choice(list(GRID))),) * (rng.random() < 0.02)
-    room = Room(noise_pt=rng.lognormal(np.log(0.3), 0.5) * (12 if rng.random() < 0.02 else 1), dead=dead)
+    room = Room(noise_pt=4 if rng.random() < 0.02 else rng.lognormal(np.log(0.3), 0.4), dead=dead)
     return record(heart, usual_beat(heart, rng), room, rng)
 
 

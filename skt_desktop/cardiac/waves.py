@@ -39,7 +39,10 @@ def find_qrs(values: Floats, centre: int) -> Qrs:
     The highest point would do as R too, but it jumps between the lobes of a notched QRS.
     """
     speed = rms(smoothed(values, SLOPE_SD_MS, slope=True))
-    first, last = max(centre - samples(MOST_QRS_MS[0]), 0), min(centre + samples(MOST_QRS_MS[1]), len(speed) - 1)
+    first, last = (
+        max(centre - samples(MOST_QRS_MS[0]), 0),
+        min(centre + samples(MOST_QRS_MS[1]), len(speed) - 1),
+    )
     near = slice(max(centre - samples(80), 0), centre + samples(80))
     top, usual = near.start + int(speed[near].argmax()), float(np.quantile(speed, 0.3))
     # Noise must not keep it going.
@@ -85,11 +88,16 @@ def find_window(average: Average, interval_ms: float | None) -> tuple[Window, bo
     latest_ms = min(interval_ms - 160, 500 * (interval_ms / 1000) ** 0.5) if interval_ms else 560
     stop = average.place(max(latest_ms, times[start] + 2 * ST_AFTER_MS))
     peaks = start + signal.find_peaks(strength[start : stop + 1])[0]
-    top = int(peaks[strength[peaks].argmax()]) if len(peaks) else (start + stop) // 2
+    # A ripple on a raised or lowered ST segment may stand higher than the T wave.
+    heights = rms(waves - waves[:, [average.place(average.st_ms)]] / 2)[peaks]
+    top = int(peaks[heights.argmax()]) if len(peaks) else (start + stop) // 2
     farthest = max(stop, average.place(times[top] + 1.5 * T_REACH_MS))
     t3_ms = times[top] - _fall_ms(strength[start : top + 1][::-1])
     t4_ms = times[top] + _fall_ms(strength[top : farthest + 1])
-    first_ms, last_ms = max(times[top] - T_REACH_MS, average.st_ms), min(times[top] + T_REACH_MS, times[stop])
+    first_ms, last_ms = (
+        max(times[top] - T_REACH_MS, average.st_ms, t3_ms),
+        min(times[top] + T_REACH_MS, times[stop]),
+    )
     own = site_peaks(average, waves, first_ms, last_ms)[0]
     peak_ms = times[top] if np.isnan(own).all() else np.nanmedian(own)
     ends = min(t3_ms, peak_ms - STEP_MS), peak_ms, max(t4_ms, peak_ms + STEP_MS)
@@ -130,7 +138,7 @@ def site_peaks(average: Average, waves: Floats, first_ms: float, last_ms: float)
 def site_features(average: Average, window: Window) -> tuple[Floats, Floats]:
     """Each site's delay in ms, and its amplitude over the RMS peak.
 
-    A site with no peak has no delay. Its amplitude is read at the T peak, since that it is small is a finding.
+    A site with no peak has no delay. Its amplitude is read at the T peak, since being small is a finding.
     """
     waves = t_waves(average)
     times, values = site_peaks(average, waves, window.t3_ms, window.t4_ms)

@@ -42,6 +42,10 @@ def _run_command(options: Namespace) -> int:
         from skt_desktop.cli.read import read
 
         return read(options)
+    if options.command == "cardiac":
+        from skt_desktop.cli.cardiac import cardiac
+
+        return cardiac(options)
     if options.command == "predict":
         from skt_desktop.cli.predict import predict
 

@@ -8,10 +8,11 @@ from typing import NoReturn
 from skt_desktop import __version__
 from skt_desktop.core.errors import SettingError
 
-COMMANDS = ("explore", "fit", "predict", "read")
+COMMANDS = ("cardiac", "explore", "fit", "predict", "read")
 _SOURCE_HELP = (
-    "a CSV, Excel, OpenDocument, SPSS, Stata or SAS file; "
-    "or example:radiotherapy (simulated), example:breast-cancer, example:diabetes or example:iris"
+    "a CSV, Excel, OpenDocument, SPSS, Stata or SAS file; a folder of recordings; "
+    "or example:radiotherapy or example:mcg (both simulated), "
+    "example:breast-cancer, example:diabetes or example:iris"
 )
 
 _Options = argparse._ActionsContainer
@@ -28,9 +29,11 @@ def window_parser(program: str) -> argparse.ArgumentParser:
         usage="%(prog)s [FILE]\n       %(prog)s read TABLE [--out CLEAN.csv] [options]\n"
         "       %(prog)s fit TABLE --outcome COL --out DIR [options]\n"
         "       %(prog)s predict MODEL TABLE --out FILE.csv [options]\n"
-        "       %(prog)s explore TABLE --method pca|kernel-pca|kmeans|som --out DIR [options]",
+        "       %(prog)s explore TABLE --method pca|kernel-pca|kmeans|som --out DIR [options]\n"
+        "       %(prog)s cardiac RECORDING... --out FEATURES.csv [options]",
         description="Open the SKT window. 'read' says how a table is read, 'fit' validates a model, "
-        "'predict' scores new patients with one, and 'explore' projects or groups the patients.",
+        "'predict' scores new patients with one, 'explore' projects or groups the patients, and 'cardiac' "
+        "measures heart recordings into a table.",
         epilog="'%(prog)s fit --help' lists the options of 'fit', and so on for the others.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help=f"a project, a model, {_SOURCE_HELP}")
@@ -78,7 +81,36 @@ def command_parser(program: str) -> argparse.ArgumentParser:
         _add_recipe(command.add_argument_group("changing the table", "They apply in this order."))
     about = "Score a table with a saved model. If the table has the outcome, validate the model on it too."
     _add_predicting(commands.add_parser("predict", description=about))
+    about = "Measure magnetocardiograms or ECGs into a table, with a line for each recording."
+    _add_cardiac(commands.add_parser("cardiac", description=about))
     return parser
+
+
+def _add_cardiac(cardiac: argparse.ArgumentParser) -> None:
+    add = cardiac.add_argument
+    add(
+        "recordings",
+        metavar="RECORDING",
+        nargs="+",
+        help="a WFDB, EDF, BDF or delimited text file, or a folder of them; or example:mcg (simulated)",
+    )
+    add("--out", metavar="FEATURES.csv", type=Path, required=True, help="the file for the table")
+    add(
+        "--description", metavar="FILE.toml", type=Path, help="default: recordings.toml beside the recordings"
+    )
+    add(
+        "--diagnoses",
+        metavar="TABLE",
+        help="a table to join by name, or '' for none; default: one in the folder",
+    )
+    add("--rate", metavar="HZ", type=float, help="the sample rate of text files that have no time column")
+    add(
+        "--ecg",
+        metavar="CHANNEL",
+        help="the name or number of the channel that times the beats; default: by name",
+    )
+    add("--pages", metavar="DIR", type=Path, help="also write a PDF page for each recording there")
+    _add_file_forms(cardiac)
 
 
 def _add_predicting(predict: argparse.ArgumentParser) -> None:

@@ -243,11 +243,12 @@ class Cloud(_Mark):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Links(_Mark):
-    """Straight lines, whose `x` and `y` are (lines, 2). With `names` they are arrows."""
+    """Straight lines, whose `x` and `y` are (lines, 2). With `names`, or `has_heads`, they are arrows."""
 
     x: Floats
     y: Floats
     names: tuple[str, ...] = ()
+    has_heads: bool = False
 
     def columns(self) -> Columns:
         names = {"series": np.array(self.names, dtype=object).repeat(2)} if self.names else {}
@@ -290,7 +291,78 @@ class Graduations(_Mark):
         return {"x": self.x, "y": self.y, "value": np.array(self.texts, dtype=object)}
 
 
-Mark = Graduations | Line | Points | Band | Bars | Spans | Cells | Rule | Cloud | Links | Nodes
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Traces(_Mark):
+    """Thin lines of which every point is drawn. `y` is (lines, points), and `x` that or one row for all.
+
+    Lines without `names` are only a guide, and have no readout.
+    """
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...] = ()
+
+    def columns(self) -> Columns:
+        names = {"series": np.array(self.names, dtype=object).repeat(self.y.shape[1])} if self.names else {}
+        return {"x": np.broadcast_to(self.x, self.y.shape).ravel(), "y": self.y.ravel(), **names}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cursor(Rule):
+    """An upright rule with its `name` on it, which the user can drag. It is at the foot if it `is_low`."""
+
+    name: str
+    is_low: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tags(_Mark):
+    """Short texts, each centred on its place."""
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    is_strong: bool = False
+
+    def columns(self) -> Columns:
+        return {"x": self.x, "y": self.y, "series": np.array(self.names, dtype=object)}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Sites(_Mark):
+    """Named discs about `pitch` apart, which are left empty where their value is NaN.
+
+    Each of the `pairs` joins two of them by an arc, as thick as its weight between 0 and 1.
+    """
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    values: Floats
+    scale: Scale
+    pitch: float
+    pairs: tuple[tuple[int, int, float], ...] = ()
+
+    def columns(self) -> Columns:
+        return {"x": self.x, "y": self.y, "series": np.array(self.names, dtype=object), "value": self.values}
+
+
+Mark = (
+    Graduations
+    | Line
+    | Points
+    | Band
+    | Bars
+    | Spans
+    | Cells
+    | Rule
+    | Cloud
+    | Links
+    | Nodes
+    | Traces
+    | Tags
+    | Sites
+)
 
 
 @dataclass(frozen=True)
@@ -370,6 +442,10 @@ class Figure:
         if column in ("low", "high"):
             return self.x if isinstance(mark, Bars | Spans) else self.y
         return {"x": self.x, "y": self.y}.get(column)
+
+    @property
+    def cursors(self) -> list[Cursor]:
+        return [mark for mark in self.marks if isinstance(mark, Cursor)]
 
     @property
     def full_title(self) -> str:

@@ -37,6 +37,9 @@ def _can_export(controller: Controller) -> bool:
 
 COMMANDS = {
     "open": Command("&File", "&Open…", ("Ctrl+O",), "open", _can_open, is_for_project=False),
+    "open_recordings": Command(
+        "&File", "Open a folder of recordin&gs…", ("Ctrl+Shift+O",), "", _can_open, is_for_project=False
+    ),
     "paste": Command("&File", "Open a &pasted table…", ("Ctrl+V",), "", _can_open),
     "reread": Command("&File", "Change &how the file is read…", is_enabled=_can_reread),
     "save": Command("&File", "&Save the project", ("Ctrl+S",), "save", lambda c: c.project),

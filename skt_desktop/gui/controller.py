@@ -121,7 +121,7 @@ class Controller(QObject):
     @property
     def home(self) -> Path | None:
         """The file beside which others are first offered a place."""
-        return self.model_path if self.model else self.project_path or self.request.dataset.path
+        return self.model_path if self.model else self.project_path or self.request.dataset.home
 
     @property
     def last_run(self) -> Run | None:

@@ -13,19 +13,35 @@ from skt_desktop.core.text import DISCLAIMER, listed
 from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
 from skt_desktop.storage.archive import MODEL, PROJECT, format_of
 from skt_desktop.tables.files.formats import SUFFIXES
+from skt_desktop.tables.recordings import formats
 from skt_desktop.workflows.export import existing_outputs, with_suffix
 
 _Role = QMessageBox.ButtonRole
 
 
-def choose_table(parent: QWidget, title: str = "Open a patient table", *, or_saved: bool = False) -> str:
-    start = next((path.parent for path in recent_files()), Path.home())
+def choose_table(
+    parent: QWidget, title: str = "Open a patient table", *, or_saved: bool = False, near: Path | None = None
+) -> str:
+    start = _last_folder() if near is None else near if near.is_dir() else near.parent
     tables = " ".join(f"*{suffix}" for suffixes in SUFFIXES.values() for suffix in suffixes)
-    saved = f"*{PROJECT.suffix} *{MODEL.suffix}"
-    first = f"Tables, projects and models ({tables} {saved});;Projects and models ({saved});;" * or_saved
-    return QFileDialog.getOpenFileName(parent, title, str(start), f"{first}Tables ({tables});;All files (*)")[
-        0
-    ]
+    saved, signals = f"*{PROJECT.suffix} *{MODEL.suffix}", " ".join(f"*{each}" for each in formats.SUFFIXES)
+    kinds = [f"Tables ({tables})", f"Recordings, or their description ({signals})", "All files (*)"]
+    if or_saved:
+        kinds[:0] = (
+            f"Everything that SKT opens ({tables} {signals} {saved})",
+            f"Projects and models ({saved})",
+        )
+    return QFileDialog.getOpenFileName(parent, title, str(start), ";;".join(kinds))[0]
+
+
+def choose_recordings(parent: QWidget) -> str:
+    return QFileDialog.getExistingDirectory(
+        parent, "Choose a folder of heart recordings", str(_last_folder())
+    )
+
+
+def _last_folder() -> Path:
+    return next((path.parent for path in recent_files()), Path.home())
 
 
 def choose_file_to_save(parent: QWidget, name: str, suffix: str, near: Path | None) -> Path | None:

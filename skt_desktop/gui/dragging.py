@@ -1,8 +1,10 @@
-"""Where a plot's threshold goes when it is dragged or nudged."""
+"""What is gripped in a plot, and where a threshold goes when it is dragged or nudged."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from skt_desktop.core.figures import Handle
+from skt_desktop.core.figures import Cursor, Handle
 
 GRIP_PIXELS = 10
 Pair = tuple[float, float]
@@ -14,6 +16,13 @@ def is_on(handle: Handle, place: Pair, pixel: Pair) -> bool:
     return bool(
         np.hypot((x - place[0]) / pixel[0], 0 if y is None else (y - place[1]) / pixel[1]) < GRIP_PIXELS
     )
+
+
+def nearest_cursor(cursors: Sequence[Cursor], place: Pair, pixel: Pair, *, is_low: bool) -> Cursor | None:
+    """Of two in one place, the one whose flag is in the pointer's half of the plot."""
+    gaps = {each: abs((each.x or 0) - place[0]) / pixel[0] for each in cursors}
+    near = [each for each in cursors if gaps[each] < GRIP_PIXELS]
+    return min(near, key=lambda each: (each.is_low != is_low, gaps[each]), default=None)
 
 
 def nearest_stop(handle: Handle, place: Pair, pixel: Pair) -> float:

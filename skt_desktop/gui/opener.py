@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
@@ -14,11 +14,14 @@ from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.document import ReportOptions
 from skt_desktop.storage.archive import PROJECT, format_of
 from skt_desktop.tables.reading import Pasted, UnsettledReading
+from skt_desktop.tables.recordings.formats import are_recordings
+from skt_desktop.tables.recordings.survey import Survey
 from skt_desktop.workflows.jobs import ThreadJob
 from skt_desktop.workflows.models import open_model
 from skt_desktop.workflows.opening import Look, Read, open_source, take_a_look
 from skt_desktop.workflows.project import Project, Request
 from skt_desktop.workflows.project_file import open_project
+from skt_desktop.workflows.recordings import open_recordings
 
 if TYPE_CHECKING:
     from skt_desktop.gui.controller import Controller
@@ -38,6 +41,8 @@ class Opener(QObject):
     `saves` counts the project's saves, one of which may replace the very file that was just read.
     """
 
+    recordings_wanted = Signal(object)
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
@@ -51,7 +56,9 @@ class Opener(QObject):
     def open(self, source: str | Pasted) -> None:
         """A pasted table is always shown first, so that a stray Ctrl+V closes nothing."""
         self.model_reader.stop()
-        if isinstance(source, Pasted) or (kind := format_of(source)) is None:
+        if isinstance(source, str) and are_recordings(source):
+            self.recordings_wanted.emit((Path(source).absolute(),))
+        elif isinstance(source, Pasted) or (kind := format_of(source)) is None:
             self.read(
                 partial(open_source, source), self._adopt, "Open", always_shows=isinstance(source, Pasted)
             )
@@ -60,6 +67,9 @@ class Opener(QObject):
         else:
             path = Path(source).absolute()
             self.model_reader.start(lambda monitor: (path, open_model(path, monitor)))
+
+    def measure(self, found: Survey) -> None:
+        self._controller.start("Opening", ThreadJob(partial(open_recordings, found)), self._adopt)
 
     def open_project(self, path: Path, if_recovered: Callable[[], None] | None = None) -> None:
         saves = self.saves
@@ -101,5 +111,5 @@ class Opener(QObject):
         if earlier:
             project = Project(request.with_method_of(earlier.request), ticked=earlier.ticked, report=report)
         self._controller.replace_project(project, None)
-        if request.roles.outcome:
+        if request.roles.outcome and request.dataset.credit:
             self._controller.run()

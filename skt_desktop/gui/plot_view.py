@@ -1,4 +1,4 @@
-"""What the mouse does in a plot: hover, zoom, pan, select patients and drag the threshold."""
+"""What the mouse does in a plot: hover, zoom, pan, select patients and drag the threshold or a cursor."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QRubberBand, QToolTip
 
+from skt_desktop.core.figures import Cursor
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.dragging import Pair, is_on, nearest_stop
+from skt_desktop.gui.dragging import Pair, is_on, nearest_cursor, nearest_stop
 from skt_desktop.gui.readout import Readout, read_out
 from skt_desktop.gui.selecting import has_patients, rows_within
 from skt_desktop.render.plot import PlotView
@@ -23,6 +24,8 @@ class InteractiveView(PlotView):
     """
 
     pressed = Signal()
+    cursor_moved = Signal(str, float)
+    cursor_dropped = Signal(str)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -30,6 +33,7 @@ class InteractiveView(PlotView):
         self._pressed_at = QPoint()
         # How the screen mapped to the data when a drag began: the page may shift under the pointer.
         self._grip: tuple[QPoint, Pair, Pair] | None = None
+        self._held = ""
         self._panned_to: QPointF | None = None
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
         self.plot.box.setMouseMode(pg.ViewBox.RectMode)
@@ -56,8 +60,17 @@ class InteractiveView(PlotView):
         is_free = self._controller.follow_ups.can_ask and self._is_inside(position)
         return handle is not None and is_free and is_on(handle, *self._in_data(position))
 
+    def _cursor_at(self, position: QPoint) -> Cursor | None:
+        if not self._is_inside(position):
+            return None
+        is_low = self.mapToScene(position).y() > self.plot.box.sceneBoundingRect().center().y()
+        return nearest_cursor(self.plot.figure.cursors, *self._in_data(position), is_low=is_low)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position().toPoint()
+        if self._held:
+            self.cursor_moved.emit(self._held, self._in_data(position)[0][0])
+            return
         if self._grip and (handle := self.plot.figure.handle):
             start, (x, y), pixel = self._grip
             moved = event.globalPosition().toPoint() - start
@@ -75,9 +88,10 @@ class InteractiveView(PlotView):
         readout = None if event.buttons() else self.readout_at(position)
         is_on_handle = not event.buttons() and self._is_on_handle(position)
         text = "Drag to move the threshold" if is_on_handle else readout.text if readout else ""
-        self.viewport().setCursor(
-            Qt.CursorShape.SizeAllCursor if is_on_handle else Qt.CursorShape.ArrowCursor
-        )
+        shape = Qt.CursorShape.SizeAllCursor if is_on_handle else Qt.CursorShape.ArrowCursor
+        if not event.buttons() and (cursor := self._cursor_at(position)):
+            text, shape = f"Drag to move: {cursor.name}", Qt.CursorShape.SizeHorCursor
+        self.viewport().setCursor(shape)
         QToolTip.showText(event.globalPosition().toPoint(), as_tooltip(text), self)
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -97,10 +111,17 @@ class InteractiveView(PlotView):
         elif keys is not None and self._is_on_handle(self._pressed_at):
             self._grip = event.globalPosition().toPoint(), *self._in_data(self._pressed_at)
             QToolTip.hideText()
+        elif keys is not None and (cursor := self._cursor_at(self._pressed_at)):
+            self._held = cursor.key
+            QToolTip.hideText()
         else:
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._held:
+            held, self._held = self._held, ""
+            self.cursor_dropped.emit(held)
+            return
         if self._grip or self._panned_to is not None:
             self._grip = self._panned_to = None
             self.viewport().unsetCursor()
@@ -120,6 +141,8 @@ class InteractiveView(PlotView):
             readout = self.readout_at(position)
             if readout and readout.is_of_columns:
                 self._controller.announced.emit(readout.text.replace("\n", ". "))
+                return
+            if not has_patients(self.plot.figure):
                 return
             self._controller.select(
                 np.r_[readout.rows if readout else (), self._controller.selection if is_adding else ()]

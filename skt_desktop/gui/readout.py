@@ -16,7 +16,9 @@ from skt_desktop.core.figures import (
     Links,
     Nodes,
     Points,
+    Sites,
     Spans,
+    Traces,
     drawn,
 )
 from skt_desktop.core.text import significant
@@ -38,6 +40,8 @@ def read_out(figure: Figure, place: Pair, pixel: Pair) -> Readout | None:
     """The nearest thing within reach of `place`. `pixel` is one pixel's width and height in the data."""
     for each in figure.marks:
         if isinstance(each, Cloud | Links | Nodes) and (found := _of_many(figure, each, place, pixel)):
+            return found
+        if isinstance(each, Traces | Sites) and (found := _of_signals(figure, each, place, pixel)):
             return found
     x, y = place
     best, nearest = None, np.inf
@@ -98,6 +102,22 @@ def _of_many(figure: Figure, mark: Cloud | Links | Nodes, place: Pair, pixel: Pa
     if isinstance(mark, Links) or mark.rows is None:
         return Readout("\n".join([mark.names[i], *lines]), is_of_columns=True)
     return Readout("\n".join([f"Row {mark.rows[i] + 1}", *lines]), [int(mark.rows[i])])
+
+
+def _of_signals(figure: Figure, mark: Traces | Sites, place: Pair, pixel: Pair) -> Readout | None:
+    """A trace's point, or a site's disc."""
+    if not mark.names:
+        return None
+    x, y = (each.ravel() for each in np.broadcast_arrays(mark.x, mark.y))
+    squares = np.nan_to_num(((x - place[0]) / pixel[0]) ** 2 + ((y - place[1]) / pixel[1]) ** 2, nan=np.inf)
+    i = int(squares.argmin())
+    if isinstance(mark, Sites):
+        value = "none" if np.isnan(mark.values[i]) else _number(mark.values[i]) + mark.scale.unit
+        return Readout(f"{mark.names[i]}\n{mark.label[0].upper()}{mark.label[1:]}: {value}")
+    if squares[i] > (REACH_PIXELS / 3) ** 2:
+        return None
+    lines = [] if figure.x.is_hidden else [_line(figure.x, x[i]), _line(figure.y, y[i])]
+    return Readout("\n".join([mark.names[i // mark.y.shape[1]], *lines]))
 
 
 def _line(axis: Axis, value: float) -> str:

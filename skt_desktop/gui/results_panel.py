@@ -12,6 +12,7 @@ from skt_desktop.gui.effects_page import EffectsPage
 from skt_desktop.gui.explore_page import ExplorePage
 from skt_desktop.gui.explorer import EXPLORING
 from skt_desktop.gui.predicting.calculator import PredictPage
+from skt_desktop.gui.recordings.page import RecordingsPage
 from skt_desktop.gui.report_page import ReportPage
 from skt_desktop.gui.robustness_page import RobustnessPage
 from skt_desktop.gui.runs_page import RunsPage
@@ -36,6 +37,7 @@ TABS = (
     "Runs",
     "Cohort",
     "Explore",
+    "Recordings",
     "Data",
     "Check",
     "Report",
@@ -69,6 +71,7 @@ class ResultsPanel(QWidget):
         self.explore = ExplorePage(controller, appearance)
         self.report = ReportPage(controller, appearance)
         self.data = DataPage(controller, appearance)
+        self.recordings = RecordingsPage(controller, appearance)
         self.check = CheckPage(controller)
         self._flagged: set[Concern] = set()
         self.tabs = QTabWidget()
@@ -119,6 +122,7 @@ class ResultsPanel(QWidget):
             self.predict: results,
             self.runs: results,
             self.report: self.report.subjects,
+            self.recordings: controller.request.dataset.recordings,
         }
         has_started, self._was_running = is_running and not self._was_running, is_running
         if has_started:
@@ -128,6 +132,7 @@ class ResultsPanel(QWidget):
             self.tabs.setCurrentWidget(self.summary if results else self.explore)
         for page, is_offered in offered.items():
             self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
+        self.tabs.setTabVisible(self.tabs.indexOf(self.recordings), bool(offered[self.recordings]))
         self._show_runs()
         self._show_state()
         self._show_threshold()
@@ -146,7 +151,8 @@ class ResultsPanel(QWidget):
 
     def _show_first_page(self) -> None:
         self._refresh()
-        self.tabs.setCurrentWidget(self.summary if self._controller.last_run else self.explore)
+        first = self.recordings if self._controller.request.dataset.recordings else self.explore
+        self.tabs.setCurrentWidget(self.summary if self._controller.last_run else first)
 
     def _show_threshold(self) -> None:
         run, is_free = self._controller.last_run, self._controller.follow_ups.can_ask

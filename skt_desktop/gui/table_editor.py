@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from skt_desktop.cardiac.records import Window
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background, is_quick
@@ -13,6 +14,7 @@ from skt_desktop.tables.assignment import Role, can_predict
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset, Step
 from skt_desktop.tables.recipe.editing import difference, with_step, without_step
+from skt_desktop.tables.recordings.table import with_window
 
 if TYPE_CHECKING:
     from skt_desktop.gui.controller import Controller
@@ -41,12 +43,18 @@ class TableEditor(QObject):
     def remove_step(self, step: Step) -> None:
         self._prepare(partial(without_step, self._controller.request.dataset, step))
 
+    def set_window(self, place: int, window: Window | None) -> bool:
+        """Of one recording's T wave. False if other work stands in the way."""
+        could = self.can_prepare
+        self._prepare(partial(with_window, self._controller.request.dataset, place, window), is_slight=True)
+        return could
+
     def use_dataset(self, dataset: Dataset) -> None:
         request = self._controller.request
         news, edited = difference(request.dataset, dataset), request.with_dataset(dataset)
         self._controller.edit(dataset=edited.dataset, roles=edited.roles)
         is_removal = len(dataset.recipe) < len(request.dataset.recipe)
-        self._controller.announced.emit(f"Removed: {news}" if is_removal else news)
+        self._controller.announced.emit(f"Removed: {news}" if is_removal else news[:1].upper() + news[1:])
 
     def use_columns(self, names: Sequence[str]) -> None:
         if columns := self._possible_predictors(names):
@@ -68,13 +76,14 @@ class TableEditor(QObject):
             )
         return found
 
-    def _prepare(self, work: Callable[[Monitor], Dataset]) -> None:
+    def _prepare(self, work: Callable[[Monitor], Dataset], *, is_slight: bool = False) -> None:
         if not self.can_prepare:
             return
         self._controller.announced.emit("Preparing the table…")
         self.preparer.start(
             work,
-            at_once=is_quick(self._controller.request.dataset.unedited or self._controller.request.dataset),
+            at_once=is_slight
+            or is_quick(self._controller.request.dataset.unedited or self._controller.request.dataset),
         )
         self._controller.changed.emit()
 

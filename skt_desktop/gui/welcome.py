@@ -9,7 +9,8 @@ from skt_desktop.gui.recent import menu_text, recent_files
 from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.tables.examples import EXAMPLES, PREFIX, Example
 
-WIDTH = 800
+WIDTH = 880
+ACROSS = 3
 LOGO_PIXELS = 60
 
 
@@ -18,6 +19,7 @@ class Welcome(ScrollingPage):
 
     open_requested = Signal()
     paste_requested = Signal()
+    recordings_requested = Signal()
     source_chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -28,6 +30,9 @@ class Welcome(ScrollingPage):
         self.paste_button = QPushButton("paste one from a spreadsheet", autoDefault=True)
         self.paste_button.setObjectName("link")
         self.paste_button.clicked.connect(self.paste_requested)
+        self.recordings_button = QPushButton("Open a folder of heart recordings…", autoDefault=True)
+        self.recordings_button.setObjectName("link")
+        self.recordings_button.clicked.connect(self.recordings_requested)
         self.examples = {name: self._example_card(name, example) for name, example in EXAMPLES.items()}
         self.recent = [self._source_button(str(path), "link", menu_text(path)) for path in recent_files()]
 
@@ -38,7 +43,7 @@ class Welcome(ScrollingPage):
         cards = QGridLayout()
         cards.setSpacing(12)
         for place, card in enumerate(self.examples.values()):
-            cards.addWidget(card, *divmod(place, 2))
+            cards.addWidget(card, *divmod(place, ACROSS))
         examples.addLayout(cards)
         layout.addLayout(examples)
         if self.recent:
@@ -49,14 +54,14 @@ class Welcome(ScrollingPage):
 
     def _drop_zone(self) -> QWidget:
         zone = frame("dropzone")
-        layout = column_of(zone, margins=(24, 32, 24, 28))
+        layout = column_of(zone, margins=(24, 24, 24, 12))
         hint = label(
             "Excel, CSV, SPSS, Stata or SAS, with a row for each patient. It stays on this computer.",
             "muted",
         )
         others = QWidget()
         row_of(others, label("or drop a file here, or"), self.paste_button, spacing=0)
-        for part in (self.open_button, others, hint):
+        for part in (self.open_button, others, hint, self.recordings_button):
             layout.addWidget(part, alignment=Qt.AlignmentFlag.AlignHCenter)
         return zone
 
@@ -64,7 +69,7 @@ class Welcome(ScrollingPage):
         card = self._source_button(PREFIX + name, "card")
         card.setAccessibleName(f"Example: {example.title}")
         card.setToolTip(as_tooltip(example.credit))
-        card.setMinimumHeight(76)
+        card.setMinimumHeight(92)
         parts = label(example.title, "strong"), label(example.summary, "muted", wrap=True)
         column_of(card, *parts, margins=(14, 12, 10, 12), spacing=4).addStretch(1)
         return card

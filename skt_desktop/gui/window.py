@@ -22,6 +22,7 @@ from skt_desktop.gui.notice import Notice
 from skt_desktop.gui.predicting.calculator import ModelAlone
 from skt_desktop.gui.preview import Preview
 from skt_desktop.gui.recent import remember, remember_export_folder, remember_semicolons
+from skt_desktop.gui.recordings.dialog import RecordingsDialog
 from skt_desktop.gui.status_bar import StatusBar
 from skt_desktop.gui.welcome import Welcome
 from skt_desktop.gui.workspace import Workspace
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
 
         handlers = {
             "open": self._choose_table,
+            "open_recordings": self._choose_recordings,
             "save": self.keeper.save,
             "save_as": self.keeper.save_as,
             "save_model": self._save_model,
@@ -84,6 +86,8 @@ class MainWindow(QMainWindow):
         self.welcome.open_requested.connect(self._choose_table)
         self.welcome.source_chosen.connect(controller.open)
         self.welcome.paste_requested.connect(self._paste_table)
+        self.welcome.recordings_requested.connect(self._choose_recordings)
+        controller.opener.recordings_wanted.connect(self._show_recordings)
         self.keeper.changed.connect(self._show_title)
         controller.model_changed.connect(self._show_model)
         controller.look_wanted.connect(self._show_preview)
@@ -102,12 +106,14 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
-        if len(urls) == 1 and urls[0].isLocalFile() and self.commands.actions["open"].isEnabled():
+        if urls and all(url.isLocalFile() for url in urls) and self.commands.actions["open"].isEnabled():
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        source = event.mimeData().urls()[0].toLocalFile()
-        if self.alone and format_of(source) is None:
+        source, *others = (url.toLocalFile() for url in event.mimeData().urls())
+        if others:
+            self._show_recordings(tuple(map(Path, (source, *others))))
+        elif self.alone and format_of(source) is None:
             self.alone.calculator.setCurrentWidget(self.alone.calculator.table)
             self.alone.calculator.table.score(source)
         else:
@@ -186,6 +192,13 @@ class MainWindow(QMainWindow):
     def _choose_table(self) -> None:
         if source := dialogs.choose_table(self, "Open a table, a project or a model", or_saved=True):
             self.controller.open(source)
+
+    def _choose_recordings(self) -> None:
+        if folder := dialogs.choose_recordings(self):
+            self.controller.open(folder)
+
+    def _show_recordings(self, paths: tuple[Path, ...]) -> None:
+        RecordingsDialog(self, self.controller, paths).open()
 
     def _paste_table(self) -> None:
         if (text := QApplication.clipboard().text()).strip():

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from skt_desktop.core.figures import MISSING_TICK, Axis, Cells, Figure, Nodes
+from skt_desktop.core.figures import MISSING_TICK, Axis, Cells, Figure, Nodes, Sites
 from skt_desktop.render.marks import cell_size
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font
@@ -32,6 +32,8 @@ def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
         if isinstance(mark, Nodes):
             reach = 0.7 if mark.is_hexagonal and key == "y" else 0.52
             return getattr(mark, key).min() - reach, getattr(mark, key).max() + reach
+        if isinstance(mark, Sites):
+            return getattr(mark, key).min() - 0.55 * mark.pitch, getattr(mark, key).max() + 0.55 * mark.pitch
         parts += [values for name, values in mark.columns().items() if figure.axis_of(mark, name) is axis]
     values = np.concatenate(parts)
     low, high = float(np.nanmin(values, initial=np.inf)), float(np.nanmax(values, initial=-np.inf))

@@ -2,20 +2,23 @@
 
 import math
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
-from skt_desktop.core.figures import Bars, Cells, Cloud, Graduations, Links, Mark, Points
+from skt_desktop.core.figures import Bars, Cells, Cloud, Cursor, Graduations, Links, Mark, Points, Sites, Tags
 from skt_desktop.render.shortening import shortened
+from skt_desktop.render.sites import paint_sites
 from skt_desktop.render.theme import LIGHT, Theme, font
 
 MOST_NAMED = 60
 TAG_WIDTH, TAG_HEIGHT = 130, 13
 CENTRE_RADIUS = 9
 TICK = 4
+FLAG_HEIGHT = 15
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -52,8 +55,14 @@ class Labels(pg.GraphicsWidget):
                     self._paint_graduations(painter, mark)
                 case Points(shape="centre"):
                     taken += self._paint_centres(painter, mark)
-                case Links() if mark.names:
+                case Links() if mark.names or mark.has_heads:
                     tags += self._paint_heads(painter, mark)
+                case Cursor():
+                    taken.append(self._paint_flag(painter, mark, taken))
+                case Tags():
+                    self._paint_texts(painter, mark)
+                case Sites():
+                    paint_sites(painter, mark, self._at, self.theme)
                 case Cloud() if 0 < len(mark.names) <= MOST_NAMED:
                     named = zip(mark.names, mark.x, mark.y, strict=True)
                     tags += [_Tag(name, self._at(x, y), QPointF(1, 0)) for name, x, y in named]
@@ -111,13 +120,37 @@ class Labels(pg.GraphicsWidget):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self.theme.colour(arrows.colour))
         tags = []
-        for name, x, y in zip(arrows.names, arrows.x, arrows.y, strict=True):
+        for name, x, y in zip_longest(arrows.names, arrows.x, arrows.y):
             tail, tip = map(self._at, x, y, strict=True)
-            along = (tip - tail) / (math.hypot(tip.x() - tail.x(), tip.y() - tail.y()) or 1)
-            base, side = tip - along * 8, QPointF(along.y(), -along.x()) * 3
+            length = math.hypot(tip.x() - tail.x(), tip.y() - tail.y()) or 1
+            along, size = (tip - tail) / length, 8 if name else min(6, length / 2)
+            base, side = tip - along * size, QPointF(along.y(), -along.x()) * size * 3 / 8
             painter.drawPolygon(QPolygonF([tip, base + side, base - side]))
-            tags.append(_Tag(name, tip, along))
+            tags += [_Tag(name, tip, along)] * bool(name)
         return tags
+
+    def _paint_flag(self, painter: QPainter, cursor: Cursor, taken: list[QRectF]) -> QRectF:
+        """It steps inwards past any that it would cover."""
+        width = QFontMetricsF(font(10, strong=True)).horizontalAdvance(cursor.name) + 8
+        top = self.height() - FLAG_HEIGHT - 1 if cursor.is_low else 1
+        box = QRectF(self._at(cursor.x or 0, 0).x() - width / 2, top, width, FLAG_HEIGHT)
+        while any(map(box.intersects, taken)):
+            box.translate(0, (FLAG_HEIGHT + 1) * (-1 if cursor.is_low else 1))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.theme.colour(cursor.colour))
+        painter.drawRoundedRect(box, 3, 3)
+        painter.setFont(font(10, strong=True))
+        painter.setPen(QColor(self.theme.surface))
+        painter.drawText(box, _CENTRE, cursor.name)
+        return box
+
+    def _paint_texts(self, painter: QPainter, tags: Tags) -> None:
+        own = font(16, strong=True) if tags.is_strong else font(10)
+        painter.setFont(own)
+        painter.setPen(self.theme.colour(tags.colour))
+        for name, place in zip(tags.names, map(self._at, tags.x, tags.y, strict=True), strict=True):
+            box = QRectF(place - QPointF(TAG_WIDTH / 2, TAG_HEIGHT), QSizeF(TAG_WIDTH, 2 * TAG_HEIGHT))
+            painter.drawText(box, _CENTRE, shortened(name, own, TAG_WIDTH / 2))
 
     def _paint_tags(self, painter: QPainter, tags: list[_Tag], taken: list[QRectF]) -> None:
         """One that would cover another is left out. Hovering still names its mark."""

@@ -22,7 +22,9 @@ from skt_desktop.core.figures import (
     Points,
     Rule,
     Scale,
+    Sites,
     Spans,
+    Traces,
 )
 from skt_desktop.core.text import plain, significant
 from skt_desktop.render.marks import (
@@ -52,7 +54,7 @@ class Entry:
 def _scale_of(mark: Mark) -> Scale | None:
     return (
         mark.scale
-        if isinstance(mark, Nodes)
+        if isinstance(mark, Nodes | Sites)
         else mark.tint.scale
         if isinstance(mark, Cloud) and mark.tint
         else None
@@ -141,7 +143,7 @@ def _paint_swatch(painter: QPainter, mark: Mark, box: QRectF, theme: Theme) -> N
         _paint_steps(painter, scale_colours(scale, mark.colour, theme), box)
         return
     match mark:
-        case Links():
+        case Links() | Traces():
             painter.drawRect(box.adjusted(0, 3.5, 0, -3.5))
         case Line() | Rule():
             painter.setPen(line_pen(mark, theme))

@@ -24,7 +24,10 @@ from skt_desktop.core.figures import (
     Paint,
     Points,
     Rule,
+    Sites,
     Spans,
+    Tags,
+    Traces,
     drawn,
 )
 from skt_desktop.render.dots import create_dots, update_dots
@@ -33,6 +36,7 @@ from skt_desktop.render.scales import cloud_colours
 from skt_desktop.render.theme import Theme
 
 BAND_OPACITY = 0.2
+FEW_TRACES = 3
 
 _TICK = QPainterPath()
 _TICK.addRect(-0.06, -0.5, 0.12, 1)
@@ -78,8 +82,13 @@ def cell_colour(cells: Cells, share: float, theme: Theme) -> QColor:
 
 def create_items(mark: Mark) -> list[Any]:
     match mark:
-        case Points(shape="centre") | Graduations():
+        case Points(shape="centre") | Graduations() | Tags() | Sites():
             return []
+        case Traces():
+            curve = pg.PlotCurveItem(antialias=True)
+            # As separate segments, they would make a PDF several times as large.
+            curve.setSegmentedLineMode("off")
+            return [curve]
         case Line() | Links():
             return [pg.PlotCurveItem(antialias=True)]
         case Cloud():
@@ -113,9 +122,18 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
             item.show_nodes(mark, theme)
         case Links():
             # Qt is many times slower to stroke a mesh once the pen is over one device pixel wide.
-            width = 1 if mark.names else 1 / theme.pixel_ratio
+            width = 1 if mark.names or mark.has_heads else 1 / theme.pixel_ratio
             pen = theme.pen(theme.colour(mark.colour, 1 if mark.names else 0.85), width)
             item.setData(mark.x.ravel(), mark.y.ravel(), pen=pen, connect="pairs", antialias=True)
+        case Traces():
+            gaps = np.full((len(mark.y), 1), np.nan)
+            x, y = (
+                np.hstack([np.broadcast_to(each, mark.y.shape), gaps]).ravel() for each in (mark.x, mark.y)
+            )
+            pen = theme.pen(
+                theme.colour(mark.colour, 1 if len(mark.y) <= FEW_TRACES else 0.7), 1 / theme.pixel_ratio
+            )
+            item.setData(x, y, pen=pen, connect="finite", antialias=True)
         case Line():
             at = drawn(len(mark.x))
             item.setData(mark.x[at], mark.y[at], pen=line_pen(mark, theme), connect="finite", antialias=True)

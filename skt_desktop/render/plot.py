@@ -70,7 +70,8 @@ class Plot(pg.GraphicsWidget):
 
     def show_figure(self, figure: Figure, theme: Theme) -> None:
         is_new = figure is not self.figure
-        is_dragged = bool(figure.handle and self.figure.handle) and figure.marks[0] is self.figure.marks[0]
+        is_dragged = all(each.handle or each.cursors for each in (figure, self.figure))
+        is_dragged = is_dragged and figure.marks[0] is self.figure.marks[0]
         unchanged = self.figure.marks if theme == self.theme else ()
         self.figure, self.theme = figure, theme
         earlier, self._items = self._items, {}
@@ -185,10 +186,15 @@ class Plot(pg.GraphicsWidget):
     def _arrange(self, *_: object) -> None:
         self._legend = legend.lay_out(self.figure, self.width() - 2 * MARGIN)
         top = self._note_box().bottom() + legend.height_of(self._legend) + 5
-        height = max(self.height() - top - TICK_HEIGHT - LINE_HEIGHT - 7, 1)
+        is_bare = self.figure.x.is_hidden and not self.figure.x.label
+        height = max(self.height() - top - (MARGIN if is_bare else TICK_HEIGHT + LINE_HEIGHT + 7), 1)
         self.box.resize(self.box.width(), height)
         share = 0.25 if self.figure.x.categories else 0.45
-        ticks = min(self._left.widest_text() + 8, share * self.width())
+        ticks = (
+            0
+            if is_bare and self.figure.y.is_hidden
+            else min(self._left.widest_text() + 8, share * self.width())
+        )
         left = MARGIN + (LINE_HEIGHT if self.figure.y.label else 0) + ticks
         area = QRectF(left, top, max(self.width() - left - self._side_width() - MARGIN - 4, 1), height)
         if self.figure.aspect:

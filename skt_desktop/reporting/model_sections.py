@@ -17,6 +17,7 @@ from skt_desktop.reporting.nomogram_plot import nomogram_sections
 from skt_desktop.reporting.plots import OWN
 from skt_desktop.reporting.projection import projection_sections
 from skt_desktop.reporting.rates import s_curve_section
+from skt_desktop.reporting.recordings.signature import signature_sections
 from skt_desktop.reporting.response_plots import response_figure, responses_guide
 from skt_desktop.reporting.scheme_words import fitted_to
 from skt_desktop.reporting.selection import selection_section
@@ -59,7 +60,7 @@ def model_sections(findings: Findings, monitor: Monitor) -> tuple[Section, ...]:
         own = [importance_section(findings)]
     if can_be_drawn(model, findings.cohort.target):
         own += nomogram_sections(nomogram_of(model, findings.inputs, findings.cohort.target))
-    return (*account_sections(findings), *own, *tuning_sections(findings))
+    return (*account_sections(findings), *signature_sections(findings), *own, *tuning_sections(findings))
 
 
 def _terms(findings: Findings) -> tuple[Section, ...]:

@@ -87,6 +87,7 @@ def final_overview(findings: Findings, plots: Plots) -> Overview:
         step = f"{model.phrase} of " if isinstance(model, OnComponents) else ""
         start = f"Predicts {cohort.target.label} from {step}{counted(*inputs)}, in {population(cohort)}."
         sentences = [start, scored_on(held_out), *_how_well(findings)]
+    sentences += ["Simulated data are no evidence about patients."] * cohort.target.is_simulated
     figures = arranged(plots, LAYOUTS[cohort.target.kind].summary)
     return Overview(tiles(findings.estimates, held_out), " ".join(sentences), figures, cautions(findings))
 

@@ -17,7 +17,7 @@ from skt_desktop import __version__
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import Cancelled, Monitor
 
-VERSION = 1
+VERSION = 2
 HEADER, CONTENT = "header.json", "content.json"
 NUMBER_TYPES = ("bool", "uint8", "int8", "int16", "int32", "int64", "float32", "float64")
 MOST_LISTING_BYTES = MOST_HEADER_BYTES = 2**16

@@ -94,7 +94,9 @@ def assign(dataset: Dataset, roles: Roles) -> Assignment:
 
 def assign_at_once(dataset: Dataset, roles: Roles) -> Assignment:
     """With only the giveaways that have been found already."""
-    return Assignment(roles, _GIVEAWAYS.get(dataset, {}).get(roles.outcome or "", {}), holds_features(dataset))
+    return Assignment(
+        roles, _GIVEAWAYS.get(dataset, {}).get(roles.outcome or "", {}), holds_features(dataset)
+    )
 
 
 def _giveaways(dataset: Dataset, outcome: Column) -> dict[str, str]:

@@ -17,6 +17,7 @@ from skt_desktop.tables.checks.rows import row_concerns
 from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import STATUS
 from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.conditions import matches
 from skt_desktop.tables.recipe.outcomes import EventBy
@@ -53,7 +54,9 @@ def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWA
     behind_outcome = {*(proposal.sources if proposal else ()), *_sources(dataset, roles.outcome)}
     for column in dataset.columns.values():
         monitor.check()
-        if (role := assignment.of(column)) is Role.PATIENT:
+        if (role := assignment.of(column)) is Role.PATIENT or (
+            assignment.is_measured and column.name == STATUS
+        ):
             continue
         if column not in _OF_COLUMNS:
             _OF_COLUMNS[column] = column_concerns(column)

@@ -130,14 +130,20 @@ EXAMPLES = {
 
 
 def example_named(source: object) -> Example | None:
-    return EXAMPLES.get(source.removeprefix(PREFIX)) if isinstance(source, str) and source.startswith(PREFIX) else None
+    return (
+        EXAMPLES.get(source.removeprefix(PREFIX))
+        if isinstance(source, str) and source.startswith(PREFIX)
+        else None
+    )
 
 
 def load_example(name: str, monitor: Monitor = UNWATCHED) -> tuple[Dataset, Roles]:
     if name not in EXAMPLES:
         raise FileError(f"There is no example '{name}'. Choose {', '.join(PREFIX + n for n in EXAMPLES)}.")
     example = EXAMPLES[name]
-    dataset = replace(example.make(monitor), name=example.title, credit=example.credit, is_simulated=example.is_simulated)
+    dataset = replace(
+        example.make(monitor), name=example.title, credit=example.credit, is_simulated=example.is_simulated
+    )
     roles = default_roles(dataset)
     left_out = roles.left_out.union(example.other_outcomes)
     return dataset, replace(roles, outcome=example.outcome, event=example.event, left_out=left_out)

@@ -13,8 +13,8 @@ from skt_desktop.core.text import category_key, counted, listed
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.cohort import Cohort, row_patients
 from skt_desktop.tables.columns import Column, ColumnKind
-from skt_desktop.tables.features import unmeasured
 from skt_desktop.tables.dataset import Dataset, Scope
+from skt_desktop.tables.features import unmeasured
 from skt_desktop.tables.kinds import read_again
 from skt_desktop.tables.new_patients import outcome_codes
 from skt_desktop.tables.recipe.editing import for_new_patients

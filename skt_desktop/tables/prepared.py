@@ -4,15 +4,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import category_key
 from skt_desktop.tables import examples
 from skt_desktop.tables.dataset import Dataset, Step
+from skt_desktop.tables.expected import NOTHING, Expected
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.reading import AS_FOUND, Options, Source
 from skt_desktop.tables.recipe.editing import NEW_COLUMNS, with_step
-from skt_desktop.tables.expected import NOTHING, Expected
-from skt_desktop.core.errors import SettingError
 from skt_desktop.tables.recordings.formats import are_recordings
 from skt_desktop.tables.roles import Roles, default_roles
 from skt_desktop.tables.target import class_counts
@@ -35,12 +35,16 @@ def load(source: str | Source, options: Options = AS_FOUND, monitor: Monitor = U
     return Prepared(dataset, default_roles(dataset))
 
 
-def read_source(source: Source, options: Options, monitor: Monitor = UNWATCHED, expected: Expected = NOTHING) -> Dataset:
+def read_source(
+    source: Source, options: Options, monitor: Monitor = UNWATCHED, expected: Expected = NOTHING
+) -> Dataset:
     """A table as it is, or recordings as their features."""
     if not isinstance(source, Path) or not are_recordings(source):
         return read_dataset(source, options, monitor, expected)
     if replace(options, missing=AS_FOUND.missing) != AS_FOUND:
-        raise SettingError("Recordings take no options for reading a table. Describe them in recordings.toml.")
+        raise SettingError(
+            "Recordings take no options for reading a table. Describe them in recordings.toml."
+        )
     # Importing SciPy's filters takes longer than reading most tables.
     from skt_desktop.tables.recordings.batch import measured
     from skt_desktop.tables.recordings.survey import Sought, survey

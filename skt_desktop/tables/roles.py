@@ -56,4 +56,6 @@ def default_roles(dataset: Dataset) -> Roles:
         for c in columns
         if c.kind is ColumnKind.IDENTIFIER and (person := names_person(c.name)) is not None
     ]
-    return Roles(patient=min(candidates)[-1] if candidates else RECORDING if holds_features(dataset) else None)
+    return Roles(
+        patient=min(candidates)[-1] if candidates else RECORDING if holds_features(dataset) else None
+    )

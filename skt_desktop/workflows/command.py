@@ -96,7 +96,11 @@ def _command(
         caveats.append(
             f"Fill in each {WITHHELD}: a report gives no filter, joined or pasted table, or private value."
         )
-    if (recordings := dataset.recordings) and not recordings.folder and (not example or any(each.manual for each in recordings.items)):
+    if (
+        (recordings := dataset.recordings)
+        and not recordings.folder
+        and (not example or any(each.manual for each in recordings.items))
+    ):
         caveats.append(
             "The recordings were measured with settings or windows of the user’s own, so run it on the "
             "prepared table that the File menu exports."

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.tables.examples import example_named
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.prepared import load
 from skt_desktop.tables.reading import AS_FOUND, Options, Reading, Source, UnsettledReading
 from skt_desktop.tables.recipe.replay import with_steps
-from skt_desktop.tables.examples import example_named
 from skt_desktop.validation.schemes import COLUMN, Validation
 from skt_desktop.workflows.project import Request
 

@@ -91,6 +91,8 @@ def _project(content: ProjectFile, monitor: Monitor) -> Project:
             monitor.check()
             if column.summary.gaps > table.row_count or len(column.array) != table.row_count:
                 raise ValueError
+        if table.recordings:
+            table.recordings.check((table.origin or table).row_count)
     compared = content.comparison
     runs = _runs([*content.runs, *(compared.runs.values() if compared else ())], monitor)
     comparison = None

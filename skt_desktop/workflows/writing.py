@@ -29,7 +29,14 @@ def check_targets(paths: Iterable[Path], inputs: Sequence[Path]) -> None:
                 )
 
 
-def export_table(dataset: Dataset, path: Path, inputs: Sequence[Path], monitor: Monitor = UNWATCHED) -> None:
+def export_table(
+    dataset: Dataset,
+    path: Path,
+    inputs: Sequence[Path],
+    monitor: Monitor = UNWATCHED,
+    *,
+    has_semicolons: bool = False,
+) -> None:
     """The table as SKT holds it, as plain UTF-8 CSV."""
     check_targets([path], inputs)
     frame = dataset.frame()
@@ -38,7 +45,15 @@ def export_table(dataset: Dataset, path: Path, inputs: Sequence[Path], monitor: 
         for name, column in dataset.columns.items()
         if column.is_numeric and not ((column.values % 1 > 0) | (column.values.abs() > 1e15)).any()
     }
-    write_files({path: csv_bytes(frame.astype(whole), monitor, is_plain=True)}, inputs, monitor)
+    write_files(
+        {
+            path: csv_bytes(
+                frame.astype(whole), monitor, is_plain=not has_semicolons, has_semicolons=has_semicolons
+            )
+        },
+        inputs,
+        monitor,
+    )
 
 
 def write_files(

@@ -170,7 +170,7 @@ def test_the_threshold_is_saved_with_the_model(is_picked, saved, request_for, si
 
 def test_the_file_is_strict_json_and_plain_arrays(logistic, unpacked):
     members = unpacked()
-    assert json.loads(members.pop("header.json")).items() >= {"format": "SKT model", "version": 1}.items()
+    assert json.loads(members.pop("header.json")).items() >= {"format": "SKT model", "version": 2}.items()
     assert json.loads(members.pop("content.json"), parse_constant=pytest.fail)["$"] == "ModelFile"
     assert all(np.load(io.BytesIO(data), allow_pickle=False).ndim == 1 for data in members.values())
 

@@ -67,7 +67,7 @@ def in_content(old, new):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m, h: h.update(version=2), "newer SKT, in version 2 .* Update SKT"),
+        (lambda m, h: h.update(version=99), "newer SKT, in version 99 .* Update SKT"),
         (lambda m, h: h.update(version="1"), "damaged"),
         (lambda m, h: m.update({"float64.npy": npy("<f8", (10**12,))}), "damaged"),
         (lambda m, h: m.update({"float64.npy": npy("|O", (1,)) + b"cos\nsystem\n."}), "damaged"),

@@ -167,7 +167,7 @@ class TablePage(SectionsView):
     def _ask_where(self, what: str, suffix: str) -> Path | None:
         assert self.scored is not None
         table = self.scored.table
-        return dialogs.choose_file_to_save(self, f"{Path(table.name).stem} {what}", suffix, table.path)
+        return dialogs.choose_file_to_save(self, f"{Path(table.name).stem} {what}", suffix, table.home)
 
     def _save_csv(self) -> None:
         if (scored := self.scored) and (path := self._ask_where("predictions", "csv")):

@@ -84,6 +84,8 @@ def difference(old: Dataset, new: Dataset) -> str:
     """The step that one recipe has and the other lacks."""
     added = [change.text for change in new.recipe if change.step not in old.steps]
     lost = [change.text for change in old.recipe if change.step not in new.steps]
+    if old.recordings is not new.recordings:
+        return "the window of a recording was changed."
     return " ".join(added or lost) or ("" if old is new else "a change to how the file is read.")
 
 

@@ -20,9 +20,8 @@ from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.kinds import read_column
 from skt_desktop.tables.numbers import Notation
-from skt_desktop.tables.recipe.replay import with_columns
 from skt_desktop.tables.recordings.collection import Part, Recording, Recordings, Setup
-from skt_desktop.tables.recordings.diagnoses import with_diagnoses
+from skt_desktop.tables.recordings.diagnoses import with_diagnoses, with_diagnosis_columns
 from skt_desktop.tables.recordings.limits import MOST_CHANNELS
 from skt_desktop.tables.recordings.loading import load_recording
 from skt_desktop.tables.recordings.survey import Sought, Survey, survey
@@ -31,7 +30,9 @@ from skt_desktop.tables.recordings.table import checked_window, recordings_table
 
 def measure_recordings(*paths: str | PathLike[str], **description: Any) -> pd.DataFrame:
     """What `skt cardiac` writes for these files and folders. The options are a description's entries."""
-    changes = {key: str(value) if isinstance(value, PathLike) else value for key, value in description.items()}
+    changes = {
+        key: str(value) if isinstance(value, PathLike) else value for key, value in description.items()
+    }
     dataset = measured(survey(Sought(tuple(map(Path, paths)), changes)))
     frame = dataset.frame()
     frame.attrs["notes"] = list(dataset.notes)
@@ -41,7 +42,9 @@ def measure_recordings(*paths: str | PathLike[str], **description: Any) -> pd.Da
 def measured(found: Survey, monitor: Monitor = UNWATCHED) -> Dataset:
     recordings, notes = _measure_all(found.sources, found.description.setup, monitor.part(0, 0.95))
     if all(each.measurement.grade is Grade.FAILED for each in recordings.items):
-        start = f"None of the {len(recordings.items):,} recordings could be read. " * (len(recordings.items) > 1)
+        start = f"None of the {len(recordings.items):,} recordings could be read. " * (
+            len(recordings.items) > 1
+        )
         raise FileError(start + recordings.items[0].measurement.flags[0])
     items = tuple(_with_given_window(each, found) for each in recordings.items)
     recordings = replace(recordings, items=items, paths=found.paths, home=found.home, folder=found.folder)
@@ -51,13 +54,18 @@ def measured(found: Survey, monitor: Monitor = UNWATCHED) -> Dataset:
 
 def simulated_study(outcome: str, split: str, monitor: Monitor) -> Dataset:
     numbers = range(simulator.TRAINING + simulator.TEST)
-    recordings, _ = _measure_all({f"simulated-{n + 1:03}": n for n in numbers}, Setup(), monitor.part(0, 0.97))
+    recordings, _ = _measure_all(
+        {f"simulated-{n + 1:03}": n for n in numbers}, Setup(), monitor.part(0, 0.97)
+    )
     known = {
         outcome: ["yes" if simulator.has_ischaemia(n) else "no" for n in numbers],
         split: ["train" if n < simulator.TRAINING else "test" for n in numbers],
     }
-    columns = (read_column(name, Cells.of(np.array(texts, dtype=object)), Notation())[0] for name, texts in known.items())
-    return with_columns(recordings_table("", recordings, (), monitor.part(0.97, 1)), columns)
+    columns = (
+        read_column(name, Cells.of(np.array(texts, dtype=object)), Notation())[0]
+        for name, texts in known.items()
+    )
+    return with_diagnosis_columns(recordings_table("", recordings, (), monitor.part(0.97, 1)), columns)
 
 
 def _measure_all(
@@ -78,7 +86,7 @@ def _measure_all(
         if loaded.flags:
             grade = Grade.FLAGGED if found.grade is Grade.GOOD else found.grade
             found = replace(found, grade=grade, flags=(*found.flags, *loaded.flags))
-        items.append(Recording(name, source, found, loaded.checksum))
+        items.append(Recording(name, source, found, loaded.energy))
         places |= loaded.places
         unused |= dict.fromkeys(loaded.unused)
     owns = [each.measurement.average.sites for each in items if each.measurement.average]
@@ -87,9 +95,15 @@ def _measure_all(
         raise FileError(f"The recordings have {len(sites):,} differently named channels. Name them alike.")
     layout = Layout(places, is_measured=True) if places else usual_layout(sites)
     sites = tuple(GRID) if layout.places is GRID else sites
-    notes = [f"Left out {counted(len(unused), 'channel')} of another kind: {listed([*unused])}."] if unused else []
+    notes = (
+        [f"Left out {counted(len(unused), 'channel')} of another kind: {listed([*unused])}."]
+        if unused
+        else []
+    )
     if partial := sum(len(own) < len(sites) for own in owns):
-        notes.append(f"The channels differ: {counted(partial, 'recording')} had only some of the {len(sites)} sites.")
+        notes.append(
+            f"The channels differ: {counted(partial, 'recording')} had only some of the {len(sites)} sites."
+        )
     return Recordings(tuple(items), sites, layout, setup), notes
 
 

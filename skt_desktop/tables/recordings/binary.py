@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from skt_desktop.cardiac.resampling import at_usual_rate
+from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import FileError, SktError
 from skt_desktop.tables.files.formats import damaged
 from skt_desktop.tables.recordings.limits import LEAST_RATE_HZ, check_signals
@@ -43,7 +44,7 @@ def read_edf(path: Path) -> Signals:
         check_signals(path.name, len(edf.signals), edf.duration, fastest)
         signals = [each for each in edf.signals if each.sampling_frequency >= LEAST_RATE_HZ]
         rates = [each.sampling_frequency for each in signals]
-        rows = {}
+        rows: dict[int, Floats] = {}
         for rate in set(rates):
             own = [i for i, each in enumerate(rates) if each == rate]
             rows |= dict(zip(own, at_usual_rate(np.array([signals[i].data for i in own]), rate), strict=True))

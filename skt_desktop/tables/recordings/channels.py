@@ -39,7 +39,9 @@ def find_channel(wanted: str | int, signals: Signals, file: str) -> int:
     raise FileError(f"'{file}' has no channel '{wanted}'. Its channels are {listed(names, most=12)}.")
 
 
-def sort_channels(signals: Signals, setup: Setup, file: str, *, has_ecg_file: bool) -> tuple[list[int], int | None]:
+def sort_channels(
+    signals: Signals, setup: Setup, file: str, *, has_ecg_file: bool
+) -> tuple[list[int], int | None]:
     """The sites' rows, and the ECG's."""
     names, kinds = site_names(signals), [_quantity(unit)[0] for unit in signals.units]
     rows = range(len(names))
@@ -66,7 +68,9 @@ def in_one_unit(signals: Signals, rows: Sequence[int], unit: str | None = None) 
     """`unit`, or else their commonest."""
     unit = Counter(signals.units[i] for i in rows).most_common(1)[0][0] if unit is None else unit
     kind, size = _quantity(unit)
-    factors = [own / size if kind and own_kind == kind else 1.0 for own_kind, own in map(_quantity, signals.units)]
+    factors = [
+        own / size if kind and own_kind == kind else 1.0 for own_kind, own in map(_quantity, signals.units)
+    ]
     return signals.values[rows] * np.array(factors)[rows, None], unit
 
 

@@ -43,13 +43,13 @@ class Part:
 class Recording:
     """One patient's. `source` is its files, or its number in the simulated example.
 
-    `checksum` is of its samples, which are read again when its traces are looked at.
+    Its samples are read again when its traces are looked at, and their `energy` shows whether they changed.
     """
 
     name: str
     source: tuple[Part, ...] | int
     measurement: Measurement
-    checksum: int = 0
+    energy: float = 0.0
     manual: Window | None = None
 
     @property
@@ -77,6 +77,16 @@ class Recordings:
     paths: tuple[Path, ...] = ()
     home: Path | None = None
     folder: Path | None = None
+
+    def check(self, rows: int) -> None:
+        """Of those from a project's file. Raises ValueError unless their parts fit together."""
+        averages = [each.measurement.average for each in self.items if each.measurement.average]
+        fit = all(
+            len(each.sites) == len(each.values) == len(each.noise) > 0 and len(each.times_ms)
+            for each in averages
+        )
+        if len(self.items) != rows or not fit:
+            raise ValueError
 
     def with_window(self, place: int, window: Window | None) -> Recordings:
         changed = replace(self.items[place], manual=window)

@@ -22,7 +22,7 @@ MOST_BYTES = 10**7
 
 @dataclass(frozen=True)
 class Description:
-    """`files` and `ecg_files` are patterns of names. `diagnoses` is None to look for them, and "" for none."""
+    """`files` and `ecg_files` are patterns of names. `diagnoses` is None to seek them, and "" for none."""
 
     setup: Setup = field(default_factory=Setup)
     files: str = ""
@@ -45,7 +45,9 @@ def _is_pattern(value: Any) -> bool:
 
 
 def _each(holds: Callable[[Any], bool], count: int | None = None) -> Callable[[Any], bool]:
-    return lambda value: isinstance(value, list | tuple) and all(map(holds, value)) and count in (None, len(value))
+    return lambda value: (
+        isinstance(value, list | tuple) and all(map(holds, value)) and count in (None, len(value))
+    )
 
 
 def _are_windows(value: Any) -> bool:
@@ -53,7 +55,10 @@ def _are_windows(value: Any) -> bool:
 
 
 _PLACES = _each(_each(_is_number, 2)), "a list of places in cm, as in [[0, 0], [4, 0]]"
-_PATTERN = _is_pattern, 'a file’s name with {recording} in it and perhaps {position}, as in "{recording}_{position}"'
+_PATTERN = (
+    _is_pattern,
+    'a file’s name with {recording} in it and perhaps {position}, as in "{recording}_{position}"',
+)
 _RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "rate_hz": (
         lambda value: _is_number(value) and LEAST_RATE_HZ <= value <= MOST_RATE_HZ,
@@ -87,7 +92,9 @@ def read_description(path: Path | None, changes: Mapping[str, Any]) -> Descripti
     own = {each.name: _frozen(values.pop(each.name)) for each in fields(Setup) if each.name in values}
     setup = Setup(**own)
     if setup.offsets and (not setup.sensors or len(setup.offsets) != len(setup.positions)):
-        raise SettingError("The description’s offsets need sensors, and as many positions as there are offsets.")
+        raise SettingError(
+            "The description’s offsets need sensors, and as many positions as there are offsets."
+        )
     if setup.sensors and (setup.layout or len(setup.positions) > max(len(setup.offsets), 1)):
         raise SettingError("With sensors, the description needs an offset for each position, and no layout.")
     return Description(setup, windows=windows, **values)
@@ -113,7 +120,9 @@ def _entries(path: Path) -> dict[str, Any]:
 def _checked(values: Mapping[str, Any], where: str) -> dict[str, Any]:
     for key, value in values.items():
         if key not in _RULES:
-            raise SettingError(f"{where}'{key}' is no setting of recordings. Choose from {listed([*_RULES], 20, '')}.")
+            raise SettingError(
+                f"{where}'{key}' is no setting of recordings. Choose from {listed([*_RULES], 20, '')}."
+            )
         if not _RULES[key][0](value):
             raise SettingError(f"{where}'{key}' must be {_RULES[key][1]}.")
     return dict(values)

@@ -1,7 +1,7 @@
 """The table of diagnoses: finding it among a folder's files, and adding its columns to the recordings'."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from skt_desktop.core.text import counted, listed
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.features import RECORDING, holds_features
+from skt_desktop.tables.features import RECORDING, STATUS, holds_features
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.kinds import read_column
 from skt_desktop.tables.names import words_of
@@ -26,7 +26,9 @@ from skt_desktop.tables.recordings.formats import SUFFIXES
 
 MOST_TRIED = 12
 MOST_BYTES = 20_000_000
-_TELLING = re.compile(r"label|diagnos|outcome|clinical|metadata|database|cohort|patients|feature", re.IGNORECASE)
+_TELLING = re.compile(
+    r"label|diagnos|outcome|clinical|metadata|database|cohort|patients|feature", re.IGNORECASE
+)
 _KEY_WORDS = {"recording", "record", "file", "filename"}
 _SUFFIX = re.compile(rf"([ _.-]mcg)?({'|'.join(map(re.escape, (*SUFFIXES, *TEXT)))})$", re.IGNORECASE)
 
@@ -62,19 +64,31 @@ def tables_among(paths: Sequence[Path], monitor: Monitor) -> dict[Path, Dataset 
             table = read_dataset(path, AS_FOUND, monitor) if path.stat().st_size < MOST_BYTES else None
         except SktError, OSError:
             table = None
-        if path in tables or (_TELLING.search(path.stem) and not (table and _is_long(table))) or (table and not _is_signals(table)):
+        if (
+            path in tables
+            or (_TELLING.search(path.stem) and not (table and _is_long(table)))
+            or (table and not _is_signals(table))
+        ):
             tables[path] = table
     return tables
 
 
 def _is_long(table: Dataset) -> bool:
     """Samples in a file such as 'cohort_a_7.csv', which has no column of whole numbers or of text."""
-    return _is_signals(table) and table.row_count > 100 and not any(c.distinct <= 10 for c in table.columns.values() if c.distinct > 1)
+    return (
+        _is_signals(table)
+        and table.row_count > 100
+        and not any(c.distinct <= 10 for c in table.columns.values() if c.distinct > 1)
+    )
 
 
 def _is_signals(table: Dataset) -> bool:
-    texts = sum(not column.is_numeric and column.kind is not ColumnKind.DATE for column in table.columns.values())
-    return not holds_features(table) and table.row_count > 50 and (texts == 0 or 4 * texts < len(table.columns))
+    texts = sum(
+        not column.is_numeric and column.kind is not ColumnKind.DATE for column in table.columns.values()
+    )
+    return (
+        not holds_features(table) and table.row_count > 50 and (texts == 0 or 4 * texts < len(table.columns))
+    )
 
 
 def read_diagnoses(path: Path, names: Sequence[str], monitor: Monitor) -> Diagnoses:
@@ -100,7 +114,9 @@ def matching(table: Dataset, names: Sequence[str]) -> Diagnoses | None:
             continue
         cells = column.cells.spelled()
         texts = [_SUFFIX.sub("", text.replace("\\", "/")) for text in cells.texts]
-        cells = cells.renamed(np.array([text if keeps_folders else text.rpartition("/")[2] for text in texts], dtype=object))
+        cells = cells.renamed(
+            np.array([text if keeps_folders else text.rpartition("/")[2] for text in texts], dtype=object)
+        )
         mine, theirs = comparable_labels(own, cells)
         if count := int(mine.isin(theirs).sum()):
             key = read_column(column.name, cells, Notation(), ColumnKind.IDENTIFIER)[0]
@@ -115,9 +131,19 @@ def matching(table: Dataset, names: Sequence[str]) -> Diagnoses | None:
 
 def with_diagnoses(dataset: Dataset, diagnoses: Diagnoses, monitor: Monitor) -> Dataset:
     joined = Join(diagnoses.table, RECORDING, diagnoses.key).apply(dataset, monitor)[0]
+    unused = diagnoses.table.row_count - diagnoses.matched
     note = (
         f"The diagnoses were matched by '{diagnoses.key}' to {diagnoses.matched:,} of "
-        f"{counted(dataset.row_count, 'recording')}, and {diagnoses.table.row_count - diagnoses.matched:,} of "
-        "their rows went unused."
+        f"{counted(dataset.row_count, 'recording')}, and {unused:,} of their rows went unused."
     )
-    return replace(joined, notes=(*joined.notes, note))
+    added = (column for name, column in joined.columns.items() if name not in dataset.columns)
+    return replace(
+        joined, columns=with_diagnosis_columns(dataset, added).columns, notes=(*joined.notes, note)
+    )
+
+
+def with_diagnosis_columns(dataset: Dataset, added: Iterable[Column]) -> Dataset:
+    """Near the start, where they are found without scrolling past the features."""
+    columns, place = [*dataset.columns.values()], [*dataset.columns].index(STATUS) + 1
+    columns[place:place] = added
+    return replace(dataset, columns={column.name: column for column in columns})

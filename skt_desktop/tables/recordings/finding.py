@@ -73,10 +73,16 @@ def with_ecg_files(named: Sequence[Path], description: Description, monitor: Mon
     """And any ECG file beside them that belongs to one."""
     wanted = {(each.key, each.position) for each in _parsed(named, description) if not each.is_ecg}
     beside = []
-    for folder in dict.fromkeys(path.parent for path in named if description.ecg_files or _ROLE.search(path.stem)):
+    for folder in dict.fromkeys(
+        path.parent for path in named if description.ecg_files or _ROLE.search(path.stem)
+    ):
         monitor.check()
         beside += [path for path in folder.glob("*") if path.suffix.lower() in (*WFDB, *EDF, *TEXT)]
-    extra = [e.path for e in _parsed(sorted(map(as_named, beside)), description) if e.is_ecg and (e.key, e.position) in wanted]
+    extra = [
+        e.path
+        for e in _parsed(sorted(map(as_named, beside)), description)
+        if e.is_ecg and (e.key, e.position) in wanted
+    ]
     return [*dict.fromkeys([*named, *extra])]
 
 
@@ -91,7 +97,9 @@ def grouped(paths: Sequence[Path], description: Description) -> tuple[Sources, t
             parts[each.key].append(Part(each.position, each.path, ecgs.get((each.key, each.position))))
         elif (each.key, each.position) not in fields:
             parts[each.path.with_suffix("")].append(Part("", each.path))
-    positions = description.setup.positions or _positions({each.position for each in files if not each.is_ecg})
+    positions = description.setup.positions or _positions(
+        {each.position for each in files if not each.is_ecg}
+    )
     recordings: dict[Path, tuple[Part, ...]] = {}
     for key, own in parts.items():
         if len(own) == len({part.position for part in own}.intersection(positions)):
@@ -107,7 +115,11 @@ def grouped(paths: Sequence[Path], description: Description) -> tuple[Sources, t
 def _positions(seen: set[str]) -> tuple[str, ...]:
     """Some of 1 to 4 are taken for all four, so that a missing one is noticed."""
     usual, seen = ("1", "2", "3", "4"), seen - {""}
-    return usual if len(seen) > 2 and seen <= set(usual) else tuple(sorted(seen, key=lambda each: _in_order(Path(each))))
+    return (
+        usual
+        if len(seen) > 2 and seen <= set(usual)
+        else tuple(sorted(seen, key=lambda each: _in_order(Path(each))))
+    )
 
 
 def _names(keys: Sequence[Path]) -> list[str]:
@@ -118,7 +130,9 @@ def _names(keys: Sequence[Path]) -> list[str]:
     try:
         top = Path(os.path.commonpath([key.parent for key in keys]))
     except ValueError:
-        raise FileError("Recordings on different drives have the same name. Put them in one folder.") from None
+        raise FileError(
+            "Recordings on different drives have the same name. Put them in one folder."
+        ) from None
     return [key.relative_to(top).as_posix() for key in keys]
 
 
@@ -147,7 +161,11 @@ def _matching(path: Path, pattern: str, positions: Sequence[str]) -> _File | Non
     position = "|".join(map(re.escape, positions)) or r"[^\W_]+"
     marks = {r"\{recording\}": "(?P<recording>[^/]+)", r"\{position\}": f"(?P<position>{position})"}
     rule = re.sub("|".join(map(re.escape, marks)), lambda mark: marks[mark[0]], re.escape(pattern))
-    found = re.search(rf"/{rule}(?:\.\w+)?$", path.as_posix(), re.IGNORECASE) if "." in pattern.rpartition("}")[2] else re.search(rf"/{rule}$", path.with_suffix("").as_posix(), re.IGNORECASE)
+    found = (
+        re.search(rf"/{rule}(?:\.\w+)?$", path.as_posix(), re.IGNORECASE)
+        if "." in pattern.rpartition("}")[2]
+        else re.search(rf"/{rule}$", path.with_suffix("").as_posix(), re.IGNORECASE)
+    )
     if not found:
         return None
     key = path.parents[pattern.count("/")] / found["recording"]

@@ -21,8 +21,8 @@ def check_file(path: Path) -> None:
 def check_signals(name: str, channels: int, seconds: float, rate_hz: float) -> None:
     if not LEAST_RATE_HZ <= rate_hz <= MOST_RATE_HZ:
         raise FileError(
-            f"'{name}' has {rate_hz:,.4g} samples a second, and SKT needs {LEAST_RATE_HZ} to {MOST_RATE_HZ:,}. "
-            "Check its sample rate, or the unit of its times."
+            f"'{name}' has {rate_hz:,.4g} samples a second, and SKT needs {LEAST_RATE_HZ} to "
+            f"{MOST_RATE_HZ:,}. Check its sample rate, or the unit of its times."
         )
     if seconds < SHORTEST_SECONDS:
         raise FileError(f"'{name}' lasts {seconds:.2f} s, which is less than a beat. Check its sample rate.")

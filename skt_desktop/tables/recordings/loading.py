@@ -1,6 +1,5 @@
 """One recording's files into the takes that are measured."""
 
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,29 +34,35 @@ class Loaded:
     unused: tuple[str, ...] = ()
 
     @property
-    def checksum(self) -> int:
-        return zlib.crc32(b"".join(each.values[:, ::50].round(6).tobytes() for each in self.takes))
+    def energy(self) -> float:
+        return float(sum(np.nansum(each.values[:, ::5] ** 2) for each in self.takes))
 
 
 def load_recording(source: tuple[Part, ...] | int, setup: Setup, monitor: Monitor) -> Loaded:
     if isinstance(source, int):
         return Loaded(tuple(example_patient(source)), {})
     takes: list[Take] = []
-    places, flags, unused = {}, [], []
+    places, flags, unused = dict[str, Place](), list[str](), list[str]()
     for part in source:
         signals = _read(part.path, setup, monitor)
-        rows, ecg_row = channels.sort_channels(signals, setup, part.path.name, has_ecg_file=bool(part.ecg_path))
+        rows, ecg_row = channels.sort_channels(
+            signals, setup, part.path.name, has_ecg_file=bool(part.ecg_path)
+        )
         values, unit = channels.in_one_unit(signals, rows, takes[0].unit if takes else None)
         ecg = None if ecg_row is None else signals.values[ecg_row]
         if part.ecg_path:
             values, ecg = _with_ecg(values, signals.start_s, part.ecg_path, setup, monitor)
         names = channels.site_names(signals)
         sites = _sites([names[i] for i in rows], part, setup)
-        is_averaged = values.shape[1] <= LONGEST_AVERAGE_S * RATE_HZ if setup.averaged is None else setup.averaged
+        is_averaged = (
+            values.shape[1] <= LONGEST_AVERAGE_S * RATE_HZ if setup.averaged is None else setup.averaged
+        )
         takes.append(Take(sites, values, unit or setup.unit, ecg, is_averaged))
         places |= _places(sites, part, setup)
         flags += signals.flags
-        unused += [name for i, name in enumerate(names) if i not in rows and i != ecg_row and not setup.channels]
+        unused += [
+            name for i, name in enumerate(names) if i not in rows and i != ecg_row and not setup.channels
+        ]
     if lacking := [each for each in setup.positions if each not in {part.position for part in source}]:
         flags += [f"no file for position {listed(lacking, quote='')}"] * bool(source[0].position)
     return Loaded(tuple(takes), places, tuple(dict.fromkeys(flags)), tuple(dict.fromkeys(unused)))
@@ -74,14 +79,18 @@ def _read(path: Path, setup: Setup, monitor: Monitor) -> Signals:
         raise FileError(f"Cannot open '{name}': {error.strerror}. Check its name and permissions.") from None
 
 
-def _with_ecg(values: Floats, start_s: float | None, path: Path, setup: Setup, monitor: Monitor) -> tuple[Floats, Floats]:
+def _with_ecg(
+    values: Floats, start_s: float | None, path: Path, setup: Setup, monitor: Monitor
+) -> tuple[Floats, Floats]:
     """Over the time that the two files share. Without clocks, they began together."""
     signals = _read(path, setup, monitor)
     ecg = signals.values[channels.find_channel(setup.ecg, signals, path.name) if setup.ecg else 0]
     late = 0 if start_s is None or signals.start_s is None else round((signals.start_s - start_s) * RATE_HZ)
     first, last = max(late, 0), min(late + len(ecg), values.shape[1])
     if last - first < LEAST_SHARED * min(len(ecg), values.shape[1]):
-        raise FileError(f"'{path.name}' was not recorded at the same time as the field. Their clocks must agree.")
+        raise FileError(
+            f"'{path.name}' was not recorded at the same time as the field. Their clocks must agree."
+        )
     return values[:, first:last], ecg[first - late : last - late]
 
 
@@ -89,7 +98,11 @@ def _sites(names: list[str], part: Part, setup: Setup) -> tuple[str, ...]:
     """Nine channels in four positions are the built-in layout, unless their names give their places."""
     is_moved = bool(part.position) and len(setup.positions) > 1
     if not setup.sensors:
-        if len(names) >= len(QUADRANTS[0]) and GRID.keys() >= set(names) and names != list(GRID)[: len(names)][: 9 * is_moved]:
+        if (
+            len(names) >= len(QUADRANTS[0])
+            and GRID.keys() >= set(names)
+            and names != list(GRID)[: len(names)][: 9 * is_moved]
+        ):
             return tuple(names)
         if is_moved and len(setup.positions) == len(QUADRANTS) and len(names) == len(QUADRANTS[0]):
             return QUADRANTS[setup.positions.index(part.position)]
@@ -98,8 +111,8 @@ def _sites(names: list[str], part: Part, setup: Setup) -> tuple[str, ...]:
     if setup.layout or len(names) != len(setup.sensors or names):
         needed = len(setup.sensors) or "36 in one file, or 9 in each of 4 positions"
         raise FileError(
-            f"'{part.path.name}' has {len(names)} channels for sites, and the layout needs {needed}. Name the "
-            "ECG, or list the channels, in the description."
+            f"'{part.path.name}' has {len(names)} channels for sites, and the layout needs {needed}. "
+            "Name the ECG, or list the channels, in the description."
         )
     return tuple(f"{name}_p{part.position}" if is_moved else name for name in names)
 
@@ -108,4 +121,7 @@ def _places(sites: tuple[str, ...], part: Part, setup: Setup) -> dict[str, Place
     if not setup.sensors:
         return {}
     offset = dict(zip(setup.positions, setup.offsets, strict=False)).get(part.position, (0, 0))
-    return {site: (x, y) for site, (x, y) in zip(sites, np.add(setup.sensors, offset, dtype=float).tolist(), strict=True)}
+    return {
+        site: (x, y)
+        for site, (x, y) in zip(sites, np.add(setup.sensors, offset, dtype=float).tolist(), strict=True)
+    }

@@ -44,7 +44,7 @@ class Survey:
         parts = [part for parts in self.sources.values() for part in parts]
         files = [path for part in parts for path in (part.path, part.ecg_path) if path]
         signal_files = [path.with_suffix(".dat") for path in files if path.suffix.lower() == ".hea"]
-        others = [self.described_in, self.diagnoses and self.diagnoses.table.path]
+        others = [self.described_in, self.diagnoses.table.path if self.diagnoses else None]
         return (*files, *signal_files, *filter(None, others))
 
 
@@ -68,14 +68,18 @@ def survey(sought: Sought, monitor: Monitor = UNWATCHED) -> Survey:
     if not sources:
         raise _none_found(places[0], description)
     if unknown := [name for name in description.windows if name not in sources]:
-        raise SettingError(f"The description has a window for {listed(unknown)}, but there is no such recording.")
+        raise SettingError(
+            f"The description has a window for {listed(unknown)}, but there is no such recording."
+        )
 
     diagnoses = read_diagnoses(chosen, list(sources), monitor) if chosen else None
     if description.diagnoses is None:
         diagnoses = _best_of([*filter(None, tables.values())], list(sources))
     used = {path for parts in sources.values() for part in parts for path in (part.path, part.ecg_path)}
     passed = len({*files, *tables} - used - {chosen or (diagnoses and diagnoses.table.path)})
-    notes = (f"Passed over {counted(passed, 'file')} that held no recording, or did not fit the description.",)
+    notes = (
+        f"Passed over {counted(passed, 'file')} that held no recording, or did not fit the description.",
+    )
     is_one_folder = len(places) == 1 and places[0].is_dir()
     is_plain = is_one_folder and not sought.changes and described_in in (None, places[0] / FILE_NAME)
     return Survey(
@@ -94,7 +98,9 @@ def _description_file(given: Sequence[Path], places: Sequence[Path]) -> Path | N
     beside = [(place if place.is_dir() else place.parent) / FILE_NAME for place in places]
     found = [*dict.fromkeys(given or filter(Path.is_file, beside))]
     if len(found) > 1:
-        raise SettingError("These recordings have several descriptions. Open one folder at a time, or name one.")
+        raise SettingError(
+            "These recordings have several descriptions. Open one folder at a time, or name one."
+        )
     return next(iter(found), None)
 
 
@@ -111,7 +117,9 @@ def _best_of(tables: Sequence[Dataset], names: Sequence[str]) -> Diagnoses | Non
 
 def _none_found(place: Path, description: Description) -> FileError:
     if description.files:
-        return FileError(f"No file in '{place.name}' is named as '{description.files}'. Correct the description.")
+        return FileError(
+            f"No file in '{place.name}' is named as '{description.files}'. Correct the description."
+        )
     return FileError(
-        f"'{place.name}' holds no recording. Choose a folder of WFDB (.hea), EDF, BDF or delimited text files."
+        f"'{place.name}' holds no recording. Choose a folder of WFDB (.hea), EDF, BDF or text files."
     )

@@ -39,7 +39,9 @@ def recordings_table(name: str, recordings: Recordings, notes: tuple[str, ...], 
     names = identifiers(RECORDING, [each.name for each in recordings.items])
     columns = [names, *numbers[: len(FIRST)], _statuses(recordings), *numbers[len(FIRST) :]]
     notes = (_summary(recordings), *notes)
-    return Dataset(name, {each.name: each for each in columns}, np.arange(len(lines)), notes, recordings=recordings)
+    return Dataset(
+        name, {each.name: each for each in columns}, np.arange(len(lines)), notes, recordings=recordings
+    )
 
 
 def checked_window(recording: Recording, window: Window) -> Window:
@@ -55,14 +57,18 @@ def with_window(dataset: Dataset, place: int, window: Window | None, monitor: Mo
     """The table with one recording measured in that window, or in SKT's own, and its recipe run again."""
     origin = dataset.origin or dataset
     assert origin.recordings is not None
-    recordings = origin.recordings.with_window(place, window and checked_window(origin.recordings.items[place], window))
+    recordings = origin.recordings.with_window(
+        place, window and checked_window(origin.recordings.items[place], window)
+    )
     columns = [_statuses(recordings)]
     for key, value in _numbers(recordings.items[place]).items():
         values = np.array(origin.columns[key].array)
         values[place] = value
         columns.append(replace(origin.columns[key], array=values))
     notes = (_summary(recordings), *origin.notes[1:])
-    return with_steps(replace(with_columns(origin, columns), recordings=recordings, notes=notes), dataset.steps, monitor)
+    return with_steps(
+        replace(with_columns(origin, columns), recordings=recordings, notes=notes), dataset.steps, monitor
+    )
 
 
 def _numbers(recording: Recording) -> dict[str, float | None]:
@@ -81,8 +87,12 @@ def _numbers(recording: Recording) -> dict[str, float | None]:
         "heart_rate_bpm": found.heart_rate_bpm,
     }
     numbers |= {key: value and round(value, 2) for key, value in times.items()}
-    for form, values, digits in zip((DELAY, AMPLITUDE), site_features(found.average, window), (2, 4), strict=True):
-        numbers |= dict(zip(map(form.format, found.average.sites), values.round(digits).tolist(), strict=True))
+    for form, values, digits in zip(
+        (DELAY, AMPLITUDE), site_features(found.average, window), (2, 4), strict=True
+    ):
+        numbers |= dict(
+            zip(map(form.format, found.average.sites), values.round(digits).tolist(), strict=True)
+        )
     return numbers
 
 
@@ -94,7 +104,10 @@ def _statuses(recordings: Recordings) -> Column:
 def _summary(recordings: Recordings) -> str:
     """It names no recording, since a report prints it."""
     grades = Counter(each.measurement.grade for each in recordings.items)
-    parts = [f"{grades[Grade.GOOD]:,} good", *(f"{grades[g]:,} {text}" for g, text in _COUNTED.items() if grades[g])]
+    parts = [
+        f"{grades[Grade.GOOD]:,} good",
+        *(f"{grades[g]:,} {text}" for g, text in _COUNTED.items() if grades[g]),
+    ]
     by_hand = sum(each.manual is not None for each in recordings.items)
     manual = f" In {by_hand:,}, the T wave’s window was set by hand." * bool(by_hand)
     return f"Measured from {counted(len(recordings.items), 'recording')}: {', '.join(parts)}.{manual}"

@@ -44,8 +44,8 @@ def read_text(path: Path, setup: Setup, monitor: Monitor) -> Signals:
     names = [name for name in numbers if name not in clocks and name != clock]
     if table.row_count < FEWEST_ROWS or not names:
         raise FileError(
-            f"'{path.name}' is no recording. It needs a row for each sample, and a column of numbers for each "
-            "channel."
+            f"'{path.name}' is no recording. It needs a row for each sample, and a column of numbers for "
+            "each channel."
         )
     values, start_s = np.array([numbers[name] for name in names]), None
     if clock is not None:
@@ -59,7 +59,9 @@ def read_text(path: Path, setup: Setup, monitor: Monitor) -> Signals:
             f"open it, or as rate_hz in {FILE_NAME}."
         )
     has_names = bool(table.reading and table.reading.found.header)
-    labels, units = zip(*(_labelled(table.columns[name]) if has_names else ("", "") for name in names), strict=True)
+    labels, units = zip(
+        *(_labelled(table.columns[name]) if has_names else ("", "") for name in names), strict=True
+    )
     return Signals(labels, units, at_usual_rate(values, rate_hz), start_s)
 
 
@@ -80,7 +82,7 @@ def _numbers(column: Column) -> Floats:
 
 
 def _is_signal(column: Column) -> bool:
-    return 2 * np.count_nonzero(np.asarray(column.array) == AS_GOOD_AS_INFINITE) < len(column.array)
+    return 2 * int(np.sum(np.asarray(column.array) == AS_GOOD_AS_INFINITE)) < len(column.array)
 
 
 def _only_rises(values: Floats) -> bool:
@@ -111,13 +113,19 @@ def _clock(table: Dataset, setup: Setup, rising: list[str]) -> str | None:
     return next((name for name, own in steps.items() if setup.time_unit or own.tolist() != [1]), None)
 
 
-def _clocked(values: Floats, stamps: Floats, column: Column, setup: Setup, name: str) -> tuple[Floats, float, float]:
+def _clocked(
+    values: Floats, stamps: Floats, column: Column, setup: Setup, name: str
+) -> tuple[Floats, float, float]:
     is_known = ~np.isnan(stamps)
     values, stamps = values[:, is_known], stamps[is_known]
     if len(stamps) < FEWEST_ROWS or not (step := usual_step(stamps)) > 0:
-        raise FileError(f"The column '{column.name}' of '{name}' does not hold rising times. Give the sample rate.")
+        raise FileError(
+            f"The column '{column.name}' of '{name}' does not hold rising times. Name one that does."
+        )
     # The rates that SKT takes span less than a factor of 1,000, so at most one unit fits.
-    fitting = (unit for unit, size in SECONDS_IN.items() if LEAST_RATE_HZ <= 1 / (step * size) <= MOST_RATE_HZ)
+    fitting = (
+        unit for unit, size in SECONDS_IN.items() if LEAST_RATE_HZ <= 1 / (step * size) <= MOST_RATE_HZ
+    )
     stated = (_UNIT_WORDS[word] for word in sorted(_words(column)) if word in _UNIT_WORDS)
     size = SECONDS_IN[setup.time_unit or next(stated, None) or next(fitting, "s")]
     stamps, rate_hz = stamps * size, 1 / (step * size)

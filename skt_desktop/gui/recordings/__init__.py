@@ -1,0 +1,1 @@
+"""Opening heart recordings, and the Recordings tab."""

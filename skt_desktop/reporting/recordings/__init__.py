@@ -1,0 +1,1 @@
+"""Heart recordings as figures, and a model drawn back onto their sites."""

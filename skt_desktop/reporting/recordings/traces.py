@@ -1,0 +1,72 @@
+"""A stretch of one channel, raw and filtered, with its beats."""
+
+import numpy as np
+
+from skt_desktop.cardiac.averaging import Examined, channels_of
+from skt_desktop.cardiac.takes import RATE_HZ
+from skt_desktop.core.figures import Axis, Colour, Figure, Mark, Points, Traces
+
+STRETCH_S = 10
+TITLE = "Traces and beats"
+ECG = "ECG"
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text} ({unit})" if unit else text
+
+
+def channel_names(examined: Examined) -> tuple[str, ...]:
+    return (*examined.take.sites, *[ECG] * (examined.take.ecg is not None))
+
+
+def strongest_channel(examined: Examined) -> int:
+    """Of the sites."""
+    return int(examined.filtered[: len(examined.take.sites), ::4].std(axis=1).argmax())
+
+
+def no_traces(subtitle: str, why: str) -> Figure:
+    return Figure(TITLE, subtitle, Axis(""), Axis(""), (), empty_text=why)
+
+
+def traces_figure(examined: Examined, channel: int, start_s: float, subtitle: str) -> Figure:
+    """The raw trace is moved to the filtered one's level."""
+    first = round(start_s * RATE_HZ)
+    part, take = slice(first, first + STRETCH_S * RATE_HZ), examined.take
+    raw, filtered = channels_of(take, part)[channel], examined.filtered[channel, part]
+    is_known, times = ~np.isnan(raw), (first + np.arange(len(raw))) / RATE_HZ
+    level = np.mean((raw - filtered)[is_known]) if is_known.any() else 0
+    marks: list[Mark] = [
+        Traces(key="raw", label="Raw", colour=Colour.BLANK, x=times, y=raw[None] - level, names=("Raw",))
+    ]
+    if not take.is_averaged:
+        label = "Filtered" + f", with a notch at {examined.mains_hz} Hz" * bool(examined.mains_hz)
+        shown = np.where(is_known, filtered, np.nan)[None]
+        marks.append(Traces(key="filtered", label=label, x=times, y=shown, names=("Filtered",)))
+    if beats := examined.beats:
+        heights = np.nan_to_num([raw - level, filtered])
+        top, is_here = (
+            heights.max() + 0.08 * np.ptp(heights),
+            (beats.times >= first) & (beats.times < first + len(raw)),
+        )
+        kept, rejected = (beats.times[is_here & own] / RATE_HZ for own in (beats.kept, ~beats.kept))
+        marks += [
+            Points(
+                key="kept",
+                label="Kept beat",
+                colour=Colour.INK,
+                x=kept,
+                y=np.full(len(kept), top),
+                shape="tick",
+            ),
+            Points(
+                key="rejected",
+                label="Rejected beat",
+                colour=Colour.EVENT,
+                x=rejected,
+                y=np.full(len(rejected), top),
+                shape="marker",
+            ),
+        ]
+    name = channel_names(examined)[channel]
+    unit = take.unit if channel < len(take.sites) else ""
+    return Figure(TITLE, subtitle, Axis("Time (s)"), Axis(with_unit(name, unit)), tuple(marks))
