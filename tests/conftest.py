@@ -3,6 +3,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+import edfio
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -181,6 +182,56 @@ def held_out_of():
         return HeldOut(plan, rows, 0 * rows, predicted)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def heartbeats():
+    """Gaussian QRS and T waves, (channels, samples), that owe nothing to SKT's simulator."""
+
+    def make(
+        delays_ms=(0, 0, 0), *, rate=500, seconds=12, beats_s=None, t_ms=270, qrs_sd_ms=9, noise=0.004, seed=0
+    ):
+        random, times = np.random.default_rng(seed), np.arange(round(seconds * rate)) / rate
+        if beats_s is None:
+            beats_s = np.arange(0.5, seconds - 0.6, 0.86)
+            beats_s += random.normal(0, 0.008, len(beats_s))
+        since_ms = 1000 * (times - np.asarray(beats_s)[:, None])
+        qrs = np.exp(-0.5 * (since_ms / qrs_sd_ms) ** 2).sum(axis=0)
+        waves = [
+            qrs + 0.3 * np.exp(-0.5 * ((since_ms - t_ms - each) / 40) ** 2).sum(axis=0) for each in delays_ms
+        ]
+        gains = np.resize([1, -0.8, 0.6, -1.1, 0.9], len(delays_ms))[:, None]
+        return gains * np.array(waves) + random.normal(0, noise, (len(delays_ms), len(times)))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory, heartbeats):
+    """A folder of 32 simulated EDF recordings on the built-in grid, with 'diagnoses.csv'.
+
+    The ill have a late T wave at B2. 'Lee-30' is noise, 'Lee-31' has a dead channel and 'Lee-32' is damaged.
+    """
+    folder, sites = tmp_path_factory.mktemp("study"), [row + column for row in "ABC" for column in "123"]
+    for number in range(1, 32):
+        delays = np.random.default_rng(number).normal(0, 2, 9) + 25 * (number % 2) * (np.arange(9) == 4)
+        values = heartbeats(delays, rate=250, seconds=7, seed=number, noise=30 if number == 30 else 0.004)
+        values[0] *= number != 31
+        signals = [
+            edfio.EdfSignal(
+                row,
+                250,
+                label=site,
+                physical_dimension="pT",
+                physical_range=(-200, 200) if number == 30 else (-2, 2),
+            )
+            for site, row in zip(sites, values, strict=True)
+        ]
+        edfio.Edf(signals).write(folder / f"Lee-{number:02}.edf")
+    (folder / "Lee-32.edf").write_bytes(b"0       not an EDF file")
+    lines = [f"Lee-{number:02}.edf,{'yes' if number % 2 else 'no'}\n" for number in range(32, 0, -1)]
+    (folder / "diagnoses.csv").write_text("".join(["file,ill\n", *lines]), encoding="utf-8")
+    return folder
 
 
 @pytest.fixture(scope="session")

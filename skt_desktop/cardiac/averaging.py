@@ -7,12 +7,12 @@ import numpy as np
 from scipy import ndimage, signal
 
 from skt_desktop.cardiac import filtering
-from skt_desktop.cardiac.beats import find_beats, qrs_energy
+from skt_desktop.cardiac.beats import find_beats, qrs_energy, steep_places
 from skt_desktop.cardiac.rhythm import SHAPE_MS, Beats, sort_beats
 from skt_desktop.cardiac.takes import Take, samples
 from skt_desktop.core.arrays import Booleans, Floats
 
-MOST_LOST = 0.5
+MOST_LOST = 0.2
 MOST_APART_MS = 100
 
 
@@ -26,9 +26,13 @@ class Examined:
     take: Take
     filtered: Floats
     is_dead: Booleans
-    mains_hz: int | None = None
+    mains_hz: float | None = None
     beats: Beats | None = None
     contrast: float = np.inf
+
+    @property
+    def has_ecg(self) -> bool:
+        return self.take.ecg is not None and not self.is_dead[-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,9 @@ def channels_of(take: Take, part: slice = np.s_[:]) -> Floats:
 def examine(take: Take) -> Examined:
     raw = channels_of(take)
     gaps, values = np.isnan(raw), filtering.without_gaps(raw)
-    is_dead = (gaps.mean(axis=1) > MOST_LOST) | (np.ptp(values, axis=1) <= 1e-9 * np.abs(values[:, 0]))
+    # A gap in any live channel costs the beat, so a channel with many gaps of its own is better left out.
+    lost = gaps.mean(axis=1)
+    is_dead = (lost > lost.min() + MOST_LOST) | (np.ptp(values, axis=1) <= 1e-9 * np.abs(values[:, 0]))
     if take.is_averaged or is_dead[: len(take.sites)].all():
         return Examined(take, values, is_dead)
     mains_hz = filtering.find_mains(values)
@@ -58,8 +64,8 @@ def examine(take: Take) -> Examined:
     energy = qrs_energy(guide)
     if len(times := find_beats(energy)) < 2:
         return Examined(take, filtered, is_dead, mains_hz)
-    beats = sort_beats(guide, times, gaps[~is_dead].any(axis=0))
-    contrast = np.median(energy[times]) / (np.quantile(energy, 0.25) + np.finfo(float).tiny)
+    beats = sort_beats(guide * np.sqrt(energy.weights)[:, None], times, gaps[~is_dead].any(axis=0))
+    contrast = np.median(energy.values[times]) / (np.quantile(energy.values, 0.25) + np.finfo(float).tiny)
     return Examined(take, filtered, is_dead, mains_hz, beats, float(contrast))
 
 
@@ -69,9 +75,8 @@ def stacked(examined: Examined) -> Stack | None:
     if examined.take.is_averaged:
         places = np.arange(values.shape[1])
         odd, even = (values.take(each, axis=1, mode="clip") for each in (places | 1, places & ~1))
-        guide = values if examined.take.ecg is None or examined.is_dead[-1] else values[-1:]
-        speed = (filtering.smoothed(guide, 5, slope=True) ** 2).sum(axis=0)
-        return Stack(values, odd, even, int(filtering.smoothed(speed, 25).argmax()))
+        guide = values[-1:] if examined.has_ecg else values
+        return Stack(values, odd, even, int(steep_places(guide)[0]))
     if beats is None or beats.kept.sum() < 2:
         return None
     places = np.arange(-beats.before, beats.after + 1)[:, None] + beats.times[beats.kept]
@@ -100,7 +105,9 @@ def joined(stacks: Sequence[Stack], *, on_ecg: bool) -> Stack:
     averages that already share a clock.
     """
     first = stacks[0]
-    centres = [first.centre + (_lag(first, each) if on_ecg and each is not first else 0.0) for each in stacks]
+    centres = [
+        first.centre + (ecg_fit(first, each)[0] if on_ecg and each is not first else 0.0) for each in stacks
+    ]
     before = int(min(centres))
     after = int(min(each.values.shape[1] - 1 - centre for each, centre in zip(stacks, centres, strict=True)))
     rows = slice(-1 if on_ecg else None)
@@ -116,12 +123,13 @@ def joined(stacks: Sequence[Stack], *, on_ecg: bool) -> Stack:
     return replace(first, values=part("values"), odd=part("odd"), even=part("even"), centre=before)
 
 
-def _lag(first: Stack, other: Stack) -> float:
-    """By how many samples the other's ECG comes later, to a fraction of one."""
+def ecg_fit(first: Stack, other: Stack) -> tuple[float, float]:
+    """By how many samples the other's ECG comes later, to a fraction of one, and their correlation there."""
     slopes = [filtering.smoothed(each.values[-1], 4, slope=True) for each in (other, first)]
     fit, lags = signal.correlate(*slopes), signal.correlation_lags(*map(len, slopes))
     near = np.flatnonzero(np.abs(lags - (other.centre - first.centre)) <= samples(MOST_APART_MS))[1:-1]
-    return float(lags[0] + summit(fit, near[fit[near].argmax()]))
+    best, size = near[fit[near].argmax()], np.linalg.norm(slopes[0]) * np.linalg.norm(slopes[1])
+    return float(lags[0] + summit(fit, best)), float(fit[best] / (size or np.inf))
 
 
 def _from(values: Floats, start: float, length: int) -> Floats:

@@ -29,23 +29,38 @@ def without_gaps(values: Floats) -> Floats:
     return filled
 
 
-def find_mains(values: Floats) -> int | None:
-    """The mains frequency whose power stands furthest above its neighbours', in each channel's own scale."""
+def find_mains(values: Floats) -> float | None:
+    """The frequency near 50 or 60 Hz whose power stands furthest above its neighbours', if one does."""
     start = values[:, : samples(MAINS_SAMPLE_MS)]
     length = fft.next_fast_len(start.shape[1], real=True)
-    spectra = fft.rfft(np.diff(start).astype(np.float32), length)
+    spectra = fft.rfft(
+        np.diff(start / (np.ptp(start, axis=1, keepdims=True) + 1e-300)).astype(np.float32), length
+    )
     power, hertz = spectra.real**2 + spectra.imag**2, fft.rfftfreq(length, 1 / RATE_HZ)
-
-    def prominence(mains: int) -> float:
+    found = []
+    for mains in MAINS_HZ:
         away = np.abs(hertz - mains)
-        at, beside = (power[:, band].mean(axis=1) for band in (away < 0.6, (away > 1.5) & (away < 5)))
-        return float(np.divide(at, beside, out=np.zeros_like(at), where=beside > 0).mean())
+        is_near, is_beside = away < 1, (away > 1.5) & (away < 5)
+        if is_near.any() and is_beside.any():
+            # Each channel in its own scale, or an ECG in counts would drown a field in teslas.
+            beside = power[:, is_beside].mean(axis=1, keepdims=True)
+            heights = (power[:, is_near] / np.where(beside > 0, beside, np.inf)).mean(axis=0)
+            found.append(
+                (
+                    float(heights.mean()),
+                    round(
+                        float(
+                            np.average(hertz[is_near], weights=(heights / (heights.max() or 1)) ** 2 + 1e-9)
+                        ),
+                        2,
+                    ),
+                )
+            )
+    prominence, best = max(found, default=(0, None))
+    return best if prominence > MAINS_PROMINENCE else None
 
-    best = max(MAINS_HZ, key=prominence)
-    return best if prominence(best) > MAINS_PROMINENCE else None
 
-
-def cleaned(values: Floats, mains_hz: int | None) -> Floats:
+def cleaned(values: Floats, mains_hz: float | None) -> Floats:
     return _both_ways(_cleaning_filter(mains_hz), values, PADDING_MS)
 
 
@@ -69,7 +84,7 @@ def _both_ways(sections: Floats, values: Floats, padding_ms: float) -> Floats:
 
 
 @cache
-def _cleaning_filter(mains_hz: int | None) -> Floats:
+def _cleaning_filter(mains_hz: float | None) -> Floats:
     notched = [mains_hz * k for k in range(1, HARMONICS + 1)] if mains_hz else []
     return np.vstack(
         [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import RBFInterpolator
+from scipy.spatial import Delaunay
 
 from skt_desktop.cardiac.layout import Layout, Place
 from skt_desktop.cardiac.records import Average
@@ -16,7 +17,7 @@ POINTS = 81
 
 @dataclass(frozen=True, eq=False)
 class FieldMap:
-    """`values[i, j]` lies at `x[i]`, `y[j]`, in cm, and is NaN far from every sensor.
+    """`values[i, j]` lies at `x[i]`, `y[j]`, in cm, and is NaN where no sensors surround it.
 
     `currents` are (dB/dy, -dB/dx) there, which over a current dipole point along it.
     """
@@ -31,6 +32,16 @@ class FieldMap:
     @property
     def pole_distance_cm(self) -> float:
         return math.dist(self.negative, self.positive)
+
+    @property
+    def has_pole_at_edge(self) -> bool:
+        """Which may then lie beyond the sensors."""
+        padded = np.pad(self.values, 1, constant_values=np.nan)
+        places = (
+            (np.searchsorted(self.x, x), np.searchsorted(self.y, y))
+            for x, y in (self.negative, self.positive)
+        )
+        return any(np.isnan(padded[i : i + 3, j : j + 3]).any() for i, j in places)
 
     @property
     def angle_deg(self) -> float:
@@ -49,7 +60,7 @@ class Mapper:
         points = np.stack(np.meshgrid(self._x, self._y, indexing="ij"), axis=-1).reshape(-1, 2)
         self._weights = RBFInterpolator(places, np.eye(len(places)), kernel="cubic")(points)
         gaps = np.linalg.norm(points[:, None] - places, axis=2).min(axis=1)
-        self._weights[gaps > 1.05 * pitch] = np.nan
+        self._weights[(gaps > 1.5 * pitch) | (Delaunay(places).find_simplex(points, tol=1e-9) < 0)] = np.nan
 
     @staticmethod
     def of(average: Average, layout: Layout) -> Mapper | None:
@@ -63,7 +74,7 @@ class Mapper:
         if not layout.is_measured or len(rows) < FEWEST_SITES:
             return None
         places = np.array(list(rows), dtype=float)
-        if np.linalg.matrix_rank(places - places[0]) < 2:
+        if np.linalg.matrix_rank(places - places[0], rtol=1e-3) < 2:
             return None
         return Mapper(average, list(rows.values()), places, layout.pitch)
 

@@ -6,22 +6,20 @@ from itertools import compress
 
 import numpy as np
 
-from skt_desktop.cardiac import waves
+from skt_desktop.cardiac import doubts, waves
 from skt_desktop.cardiac.averaging import Examined, Stack, examine, joined, stacked
 from skt_desktop.cardiac.filtering import smoothed
-from skt_desktop.cardiac.quality import GOOD_QUALITY, NOISE_QUALITY, Faults, agreement, find_faults
-from skt_desktop.cardiac.records import WIDE_QRS_MS, Average, Grade, Measurement, Window
-from skt_desktop.cardiac.rhythm import FEWEST_BEATS, Beats
+from skt_desktop.cardiac.quality import GOOD_QUALITY, agreement, find_faults
+from skt_desktop.cardiac.records import WIDE_QRS_MS, Average, Grade, Measurement
+from skt_desktop.cardiac.rhythm import Beats
 from skt_desktop.cardiac.takes import STEP_MS, Take
 from skt_desktop.core.arrays import Booleans
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.text import counted, listed
+from skt_desktop.core.text import listed
 
-LEAST_CONTRAST, CLEAR_CONTRAST = 2.5, 4
-IRREGULAR_SHARE = 0.12
-WEAK_T_SDS = 3
 SHORTEST_AFTER_MS = 200
+CUT_SHORT = "it ends before the T wave"
 
 
 def measure(takes: Sequence[Take], monitor: Monitor = UNWATCHED) -> Measurement:
@@ -44,26 +42,31 @@ def measure(takes: Sequence[Take], monitor: Monitor = UNWATCHED) -> Measurement:
     if not on_ecg:
         stacks = [_sites_of(stack, len(take.sites)) for stack, take in zip(stacks, takes, strict=True)]
     stack = joined(stacks, on_ecg=on_ecg)
-    if (stack.values.shape[1] - stack.centre) * STEP_MS < SHORTEST_AFTER_MS:
-        return replace(counts, flags=("it ends before the T wave",))
+    if _is_cut_short(stack):
+        return replace(counts, flags=(CUT_SHORT,))
 
     faults = find_faults(stack, is_flat, has_ecg=on_ecg)
-    is_dead = faults.is_left_out
-    quality = agreement(stack, ~is_dead)
-    qrs = waves.find_qrs(stack.values[~is_dead], stack.centre)
+    live = ~faults.is_left_out
+    flags = doubts.about_channels(examined, sites, faults) + doubts.about_rhythm(examined, rhythms)
+    flags += doubts.about_positions(stacks, stack, live, on_ecg=on_ecg)
+    if on_ecg and (late := waves.qrs_elsewhere(stack.values[live], stack.centre)):
+        flags.append(f"the field and the ECG are about {abs(late) * STEP_MS:.0f} ms out of step")
+        stack = replace(stack, centre=stack.centre + late)
+        if _is_cut_short(stack):
+            return replace(counts, flags=(flags[-1], CUT_SHORT))
+
     interval_ms = 60_000 / counts.heart_rate_bpm if counts.heart_rate_bpm else None
-    average = _average(stack, sites, takes[0].unit, is_dead, qrs, interval_ms)
+    if not rhythms and (interval_ms := waves.next_qrs_ms(stack.values[live], stack.centre)):
+        flags.append("it is too short to average, yet holds more than one beat")
+    quality, qrs = agreement(stack, live), waves.find_qrs(stack.values[live], stack.centre)
+    average = _average(stack, sites, takes[0].unit, ~live, qrs, interval_ms)
     counts = replace(counts, average=average, quality=quality if rhythms else None)
-    if doubt := _why_noise(examined[0], stack, is_dead, qrs, quality):
-        return replace(counts, flags=(doubt,))
+    if reason := doubts.why_noise(examined[0], stack, live, qrs, quality):
+        return replace(counts, flags=(reason,))
 
     window, has_peak = waves.find_window(average, interval_ms)
-    flags = [
-        *[f"noisy: the odd and even beats agree by only {quality:.2f}"] * (quality < GOOD_QUALITY),
-        *_channel_flags(examined, sites, faults),
-        *_rhythm_flags(examined, rhythms),
-        *["the T wave is too flat to place"] * (not has_peak or _is_weak(average, window)),
-    ]
+    flags[:0] = [f"noisy: the odd and even beats agree by only {quality:.2f}"] * (quality < GOOD_QUALITY)
+    flags += doubts.about_t_wave(average, window, has_peak=has_peak)
     remarks = [f"wide QRS ({average.qrs_width_ms:.0f} ms)"] * (average.qrs_width_ms >= WIDE_QRS_MS)
     if lagging := [*compress(sites, faults.is_lagging)]:
         remarks.append(f"left out {listed(lagging, quote='')}, whose QRS comes long after the ECG’s")
@@ -73,7 +76,7 @@ def measure(takes: Sequence[Take], monitor: Monitor = UNWATCHED) -> Measurement:
 
 def _can_align(examined: Sequence[Examined]) -> bool:
     """Whether on the ECG."""
-    if all(each.take.ecg is not None and not each.is_dead[-1] for each in examined):
+    if all(each.has_ecg for each in examined):
         return True
     if len(examined) > 1 and not all(each.take.is_averaged for each in examined):
         raise DataError(
@@ -81,6 +84,10 @@ def _can_align(examined: Sequence[Examined]) -> bool:
             "channel."
         )
     return False
+
+
+def _is_cut_short(stack: Stack) -> bool:
+    return (stack.values.shape[1] - stack.centre) * STEP_MS < SHORTEST_AFTER_MS
 
 
 def _sites_of(stack: Stack, count: int) -> Stack:
@@ -113,51 +120,3 @@ def _average(
     start_ms, onset_ms, end_ms = (STEP_MS * (place - qrs.r) for place in (0, qrs.onset, qrs.end))
     st_ms = waves.st_place_ms(end_ms, interval_ms or np.inf)
     return Average(sites, values, unit, noise, start_ms, (onset_ms, end_ms), st_ms)
-
-
-def _why_noise(first: Examined, stack: Stack, is_dead: Booleans, qrs: waves.Qrs, quality: float) -> str:
-    has_t_wave = agreement(stack, ~is_dead, after_qrs=True) >= NOISE_QUALITY
-    if quality < NOISE_QUALITY or (quality < GOOD_QUALITY and not has_t_wave):
-        return "the average is noise: the odd and even beats do not agree"
-    if qrs.contrast < LEAST_CONTRAST:
-        return "the average is noise: no QRS stands out"
-    # Noise that is averaged on its own peaks repeats there, and nowhere else.
-    has_ecg = first.take.ecg is not None and not first.is_dead[-1]
-    if not has_ecg and first.contrast < (LEAST_CONTRAST if has_t_wave else CLEAR_CONTRAST):
-        return "the average is noise: no beats stand out, and there is no ECG to find them on"
-    return ""
-
-
-def _channel_flags(examined: Sequence[Examined], sites: Sequence[str], faults: Faults) -> list[str]:
-    has_lost_ecg = any(each.take.ecg is not None and each.is_dead[-1] for each in examined)
-    named = {
-        "dead": [*compress(sites, faults.is_dead), *["ECG"] * has_lost_ecg],
-        "noisy": [*compress(sites, faults.is_noisy)],
-    }
-    return [
-        f"{fault} channel{'s' * (len(own) > 1)} {listed(own, quote='')}"
-        for fault, own in named.items()
-        if own
-    ]
-
-
-def _rhythm_flags(examined: Sequence[Examined], rhythms: Sequence[Beats]) -> list[str]:
-    if not rhythms:
-        return []
-    flags = []
-    if (fewest := min(int(each.kept.sum()) for each in rhythms)) < FEWEST_BEATS:
-        flags.append(f"too few beats: only {counted(fewest, 'beat')}" + " in a position" * (len(rhythms) > 1))
-    changes = np.concatenate(
-        [np.abs(np.diff(each.intervals_ms)) / each.intervals_ms.mean() for each in rhythms]
-    )
-    if len(changes) and np.median(changes) > IRREGULAR_SHARE:
-        flags.append("very irregular rhythm")
-    if min(each.contrast for each in examined) < LEAST_CONTRAST:
-        flags.append("noisy: the beats hardly stand out")
-    return flags
-
-
-def _is_weak(average: Average, window: Window) -> bool:
-    strength = waves.rms(waves.t_waves(average))[average.place(window.peak_ms)]
-    noise = average.noise[~np.isnan(average.values[:, 0])]
-    return bool(strength < WEAK_T_SDS * np.sqrt(np.mean(noise**2)))

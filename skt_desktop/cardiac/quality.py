@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skt_desktop.cardiac.averaging import Stack
+from skt_desktop.cardiac.beats import SLOPE_SD_MS
 from skt_desktop.cardiac.filtering import smoothed
 from skt_desktop.cardiac.takes import samples
 from skt_desktop.core.arrays import Booleans, Floats
@@ -38,15 +39,16 @@ def agreement(stack: Stack, sites: Booleans, *, after_qrs: bool = False) -> floa
 def find_faults(stack: Stack, is_flat: Booleans, *, has_ecg: bool) -> Faults:
     odd, even, live = _centred(stack.odd), _centred(stack.even), ~is_flat
     own, noise = _correlations(odd, even), (odd - even).std(axis=1)
-    is_noisy = live & (noise > LOUD_TIMES * np.median(noise[live])) & (own < GOOD_QUALITY)
-    is_dead = is_flat | (~is_noisy & (own < DEAD_QUALITY) & (np.median(own[live]) > GOOD_QUALITY))
+    is_blank, usual = (own < DEAD_QUALITY) & (np.median(own[live]) > GOOD_QUALITY), np.median(noise[live])
+    is_noisy = live & (noise > np.where(is_blank, 2, LOUD_TIMES) * usual) & (own < GOOD_QUALITY)
+    is_dead = is_flat | (is_blank & ~is_noisy)
     is_left_out = is_dead | (is_noisy & (own < NOISE_QUALITY))
-    speed, reach = np.abs(smoothed(stack.values, 5, slope=True)), samples(QRS_REACH_MS)
+    speed, reach = np.abs(smoothed(stack.values, SLOPE_SD_MS, slope=True)), samples(QRS_REACH_MS)
     near = speed[:, max(stack.centre - reach, 0) : stack.centre + reach].max(axis=1)
     is_lagging = has_ecg & ~is_left_out & (own > NOISE_QUALITY)
     is_lagging &= speed[:, stack.centre + reach :].max(axis=1) > LAGGING_TIMES * near
-    # If all lag, it is the ECG that is out of step, and then no QRS is found.
-    is_lagging &= not (is_lagging | is_left_out).all()
+    # If most lag, it is the ECG that is out of step.
+    is_lagging &= 2 * is_lagging.sum() <= (~is_left_out).sum()
     return Faults(is_dead, is_noisy, is_lagging, is_left_out | is_lagging)
 
 

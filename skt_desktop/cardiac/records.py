@@ -52,7 +52,7 @@ class Average:
 class Grade(Enum):
     GOOD = "Good"
     FLAGGED = "Flagged"
-    NOISE = "Noise"
+    NOISE = "No numbers"
     FAILED = "Not read"
 
 

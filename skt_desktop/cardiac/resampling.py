@@ -7,7 +7,7 @@ from scipy import interpolate, ndimage, signal
 
 from skt_desktop.cardiac.filtering import without_gaps
 from skt_desktop.cardiac.takes import RATE_HZ
-from skt_desktop.core.arrays import Floats
+from skt_desktop.core.arrays import Floats, Integers
 
 EVEN_WITHIN_S = 0.0006
 """Stamps that were rounded to a millisecond."""
@@ -16,10 +16,12 @@ ARRIVAL_SPAN = 101
 STEP_SPAN, STEP_DOUBT = 100, 0.0005
 STRAIGHT_SHARE = 0.98
 GAP_S = 0.03
+STUCK_S = 1.5
 
 
 def at_usual_rate(values: Floats, rate_hz: float) -> Floats:
-    """(channels, samples), each less its first value. A gap stays a gap."""
+    """(channels, samples), each less its first value. A gap stays one, and a stuck sensor makes one."""
+    values = _without_stuck(values, round(STUCK_S * rate_hz))
     gaps, filled = np.isnan(values), without_gaps(values)
     # An offset would come out of the resampling with a ripple on it.
     result, ratio = filled - filled[:, :1], Fraction(RATE_HZ / rate_hz).limit_denominator(2000)
@@ -32,24 +34,48 @@ def at_usual_rate(values: Floats, rate_hz: float) -> Floats:
     return result
 
 
+def _without_stuck(values: Floats, length: int) -> Floats:
+    """With a gap wherever one value lasts that long, if it fills one of the stretches that are looked at."""
+    count = values.shape[1] // length
+    is_stuck = np.ptp(values[:, : count * length].reshape(len(values), count, length), axis=2) == 0
+    if not is_stuck.any():
+        return values
+    result = values.copy()
+    for row in np.flatnonzero(is_stuck.any(axis=1)):
+        runs = np.append(0, np.diff(values[row]) != 0).cumsum()
+        result[row, np.bincount(runs)[runs] >= length] = np.nan
+    return result
+
+
+def _lasts(stamps: Floats) -> Integers:
+    """The last of the samples that share each stamp."""
+    return np.flatnonzero(np.diff(stamps, append=np.inf))
+
+
 def usual_step(stamps: Floats) -> float:
     """Over many samples, so that stamps that are rounded or bunched give it too."""
-    span = max(min(STEP_SPAN, len(stamps) // 10), 1)
-    spans = stamps[span:] - stamps[:-span]
-    middle = np.quantile(spans, 0.5, method="lower")
-    return float(spans[np.abs(spans - middle) <= 0.01 * abs(middle)].mean()) / span
+    if len(counts := _lasts(stamps)) < 2:
+        return 0.0
+    span = max(min(round(STEP_SPAN * len(counts) / len(stamps)), len(counts) // 10), 1)
+    steps = (stamps[counts[span:]] - stamps[counts[:-span]]) / (counts[span:] - counts[:-span])
+    middle = np.quantile(steps, 0.5, method="lower")
+    return float(steps[np.abs(steps - middle) <= 0.01 * abs(middle)].mean())
 
 
 def _from_arrivals(stamps_s: Floats, step: float) -> Floats:
     """The sampling clock. A sample can arrive late but never early, so lateness that is later made up was a
     backlog, and lateness that stays is a loss of samples.
     """
-    counts = np.arange(len(stamps_s))
+    # The last stamp may be that of a packet which the file holds only in part.
+    counts, lasts = np.arange(len(stamps_s)), _lasts(stamps_s)[:-1]
     # With the step a little short, no error in it can look like lateness that is made up.
-    line = (1 - STEP_DOUBT) * step * counts
-    late = ndimage.median_filter(stamps_s - line, ARRIVAL_SPAN, mode="nearest")
-    prompt = counts[late <= np.minimum.accumulate(late[::-1])[::-1] + ON_TIME_S]
-    times, fitted = (line + late)[prompt], np.ones(len(prompt), dtype=bool)
+    line, late = (1 - STEP_DOUBT) * step * counts, np.empty(len(counts))
+    span = round(ARRIVAL_SPAN * len(lasts) / len(counts)) | 1
+    late[lasts] = own = ndimage.median_filter((stamps_s - line)[lasts], span, mode="mirror")
+    prompt = lasts[own <= np.minimum.accumulate(own[::-1])[::-1] + ON_TIME_S]
+    if len(prompt) < 3:
+        return stamps_s[0] + step * counts
+    times, fitted = line[prompt] + late[prompt], np.ones(len(prompt), dtype=bool)
     for _ in range(2):
         straight = np.polyval(np.polyfit(prompt[fitted], times[fitted] - times[0], 1), counts) + times[0]
         errors = np.abs(times - straight[prompt])

@@ -52,7 +52,9 @@ def sort_beats(guide: Floats, times: Integers, gaps: Booleans) -> Beats:
     is_whole &= lost[(times + after).clip(0, len(gaps))] == lost[(times - before).clip(0)]
     is_ectopic = is_early | ~is_alike
     follows = np.append(False, is_ectopic[:-1])
-    choices: list[Booleans] = [is_whole & each for each in (~is_ectopic & ~follows, ~is_ectopic, is_alike)]
+    choices: list[Booleans] = [
+        np.logical_and(is_whole, each) for each in (~is_ectopic & ~follows, ~is_ectopic, is_alike)
+    ]
     kept = next((each for each in choices if each.sum() >= FEWEST_BEATS), None)
     return Beats(
         times, max(choices, key=np.count_nonzero) if kept is None else kept, is_ectopic, before, after
@@ -89,7 +91,9 @@ def _typical(shapes: Floats) -> Floats:
     flat = some.reshape(len(some), -1)
     units = flat / (np.linalg.norm(flat, axis=1, keepdims=True) + np.finfo(np.float32).tiny)
     likeness = units @ units.T
-    central = likeness[(likeness.clip(0) ** 4).sum(axis=1).argmax()]
+    # Where two shapes are about as common, the sharper is the one that is conducted as usual.
+    sharpness = np.linalg.norm(np.diff(units.reshape(some.shape)), axis=(1, 2))
+    central = likeness[((likeness.clip(0) ** 4).sum(axis=1) * np.sqrt(sharpness)).argmax()]
     return units[central >= np.median(central)].mean(axis=0).reshape(shapes.shape[1:])
 
 

@@ -6,12 +6,14 @@ import numpy as np
 from scipy import signal
 
 from skt_desktop.cardiac.averaging import summit
+from skt_desktop.cardiac.beats import REFRACTORY_MS, SLOPE_SD_MS, steep_places, steepness
 from skt_desktop.cardiac.filtering import smoothed
 from skt_desktop.cardiac.records import Average, Window
 from skt_desktop.cardiac.takes import STEP_MS, samples
 from skt_desktop.core.arrays import Floats
 
-SLOPE_SD_MS, T_SD_MS = 5, 10
+T_SD_MS = 10
+NEAR_MS = 40
 ACTIVE_SHARE = 0.1
 QUIET_MS = 16
 MOST_QRS_MS = (140, 160)
@@ -19,8 +21,10 @@ MOST_QRS_MS = (140, 160)
 PR_MS = 20
 ST_AFTER_MS = 60
 T_REACH_MS = 100
-WINDOW_SHARE = 1 / 3
-WEAK_SHARE, WEAK_SDS = 0.1, 2
+LATE_T_TIMES = 2
+WINDOW_SHARE, TROUGH_SHARE, PLAIN_SHARE = 1 / 3, 2 / 3, 0.1
+PAST_T4_MS = 30
+WEAK_SHARE, WEAK_SDS, RIPPLE_SDS = 0.1, 2, 4
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,18 @@ def find_qrs(values: Floats, centre: int) -> Qrs:
     return Qrs(onset, r, end, float(speed[top] / usual) if usual else np.inf if speed[top] else 0.0)
 
 
+def qrs_elsewhere(values: Floats, centre: int) -> int:
+    """By how many samples the sites' QRS comes after `centre`, if it is plainly not there."""
+    steep, near = steepness(values), samples(NEAR_MS)
+    is_elsewhere = steep.max() > 1.5 * steep[max(centre - near, 0) : centre + near].max()
+    return (int(steep.argmax()) - centre) * bool(is_elsewhere)
+
+
+def next_qrs_ms(values: Floats, centre: int) -> float | None:
+    later = steep_places(values) - centre
+    return next((float(each) for each in later * STEP_MS if each > REFRACTORY_MS), None)
+
+
 def levelled(values: Floats, qrs: Qrs) -> Floats:
     """With the PR segment at zero."""
     return values - values[:, max(qrs.onset - samples(PR_MS), 0) : qrs.onset + 1].mean(axis=1, keepdims=True)
@@ -72,6 +88,10 @@ def rms(values: Floats) -> Floats:
     return np.sqrt((live**2).mean(axis=0))
 
 
+def usual_noise(average: Average) -> float:
+    return float(np.sqrt(np.mean(average.noise[~np.isnan(average.values[:, 0])] ** 2)))
+
+
 def t_waves(average: Average) -> Floats:
     return smoothed(average.values.astype(float), T_SD_MS)
 
@@ -79,24 +99,25 @@ def t_waves(average: Average) -> Floats:
 def find_window(average: Average, interval_ms: float | None) -> tuple[Window, bool]:
     """And whether the RMS has a peak there at all.
 
-    T3 and T4 are where it falls to a third of that peak, or else where it is lowest. The T peak is the median
-    of the sites' own peaks, since the RMS peaks early wherever the ST segment is raised or lowered.
+    T3 and T4 are where it falls to a third of that peak, or else where it levels out. The T peak is the
+    median of the sites' own peaks, since the RMS peaks early wherever the ST segment is raised or lowered.
     """
     waves, times = t_waves(average), average.times_ms
     strength, start = rms(waves), average.place(average.qrs_ms[1] + 25)
-    # The next P wave bounds it and, at a slow rate, the U wave.
-    latest_ms = min(interval_ms - 160, 500 * (interval_ms / 1000) ** 0.5) if interval_ms else 560
+    usual_ms, latest_ms = _latest_t_ms(interval_ms)
     stop = average.place(max(latest_ms, times[start] + 2 * ST_AFTER_MS))
     peaks = start + signal.find_peaks(strength[start : stop + 1])[0]
     # A ripple on a raised or lowered ST segment may stand higher than the T wave.
     heights = rms(waves - waves[:, [average.place(average.st_ms)]] / 2)[peaks]
+    heights[times[peaks] > usual_ms] /= LATE_T_TIMES
     top = int(peaks[heights.argmax()]) if len(peaks) else (start + stop) // 2
     farthest = max(stop, average.place(times[top] + 1.5 * T_REACH_MS))
-    t3_ms = times[top] - _fall_ms(strength[start : top + 1][::-1])
-    t4_ms = times[top] + _fall_ms(strength[top : farthest + 1])
+    ripple = RIPPLE_SDS * usual_noise(average)
+    t3_ms = times[top] - _fall_ms(strength[start : top + 1][::-1], ripple)
+    t4_ms = times[top] + _fall_ms(strength[top : farthest + 1], ripple)
     first_ms, last_ms = (
         max(times[top] - T_REACH_MS, average.st_ms, t3_ms),
-        min(times[top] + T_REACH_MS, times[stop]),
+        min(times[top] + T_REACH_MS, t4_ms + PAST_T4_MS),
     )
     own = site_peaks(average, waves, first_ms, last_ms)[0]
     peak_ms = times[top] if np.isnan(own).all() else np.nanmedian(own)
@@ -104,10 +125,23 @@ def find_window(average: Average, interval_ms: float | None) -> tuple[Window, bo
     return Window(*map(float, ends)), bool(len(peaks))
 
 
-def _fall_ms(slope: Floats) -> float:
-    level = WINDOW_SHARE * slope[0]
+def _latest_t_ms(interval_ms: float | None) -> tuple[float, float]:
+    """Past the first, a peak may well be the U wave. Past the second, it is the next P wave."""
+    if interval_ms is None:
+        return 500, 600
+    latest_ms = max(min(interval_ms - 160, 440), interval_ms - 280, 0.66 * min(interval_ms, 500))
+    return min(500 * (interval_ms / 1000) ** 0.5, latest_ms), latest_ms
+
+
+def _fall_ms(slope: Floats, ripple: float) -> float:
+    """From a peak. A baseline that is off may keep it from falling far enough before the next wave."""
+    troughs = np.flatnonzero(
+        (np.diff(slope) > 0) & (slope[:-1] < min(TROUGH_SHARE * slope[0], slope[0] - ripple))
+    )
+    slope = slope[: troughs[0] + 1] if len(troughs) else slope
+    level = max(WINDOW_SHARE * slope[0], slope.min() + PLAIN_SHARE * (slope[0] - slope.min()))
     if not len(below := np.flatnonzero(slope < level)):
-        return float(slope.argmin() * STEP_MS)
+        return 0.0
     i = below[0]
     return float(i - (level - slope[i]) / (slope[i - 1] - slope[i])) * STEP_MS
 

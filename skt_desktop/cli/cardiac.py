@@ -22,12 +22,16 @@ MOST_LISTED = 30
 def cardiac(options: Namespace) -> int:
     if options.pages:
         require_libraries(for_window=False)
-    dataset = _dataset(options)
+    dataset, remarks = _dataset(options)
     assert dataset.recordings is not None
     is_replaced = os.path.lexists(options.out)
     export_table(dataset, options.out, dataset.paths, has_semicolons=options.semicolons)
 
-    for note in (*dataset.notes, *["The recordings are simulated."] * dataset.is_simulated):
+    for note in (
+        *dataset.notes,
+        *remarks,
+        *["The recordings are simulated."] * dataset.is_simulated,
+    ):
         print(note)
     doubtful = [each for each in dataset.recordings.items if each.measurement.grade is not Grade.GOOD]
     for each in doubtful[:MOST_LISTED]:
@@ -40,18 +44,19 @@ def cardiac(options: Namespace) -> int:
     return 0
 
 
-def _dataset(options: Namespace) -> Dataset:
+def _dataset(options: Namespace) -> tuple[Dataset, list[str]]:
+    """And what else to say of the files."""
     given = {"rate_hz": options.rate, "ecg": options.ecg, "diagnoses": options.diagnoses}
     changes = {key: value for key, value in given.items() if value is not None}
     if options.recordings[0].startswith(PREFIX):
         if options.recordings != [f"{PREFIX}mcg"] or changes or options.description:
             raise SettingError(f"The example of recordings is {PREFIX}mcg. Give it alone, with --out.")
-        return load_example("mcg")[0]
+        return load_example("mcg")[0], []
     if options.description and options.description.suffix.lower() != ".toml":
         raise SettingError("A description's name ends in .toml. Rename it.")
     found = survey(Sought((*map(Path, options.recordings), *filter(None, [options.description])), changes))
     check_targets([options.out], found.paths)
-    return measured(found)
+    return measured(found), found.remarks
 
 
 def _write_pages(dataset: Dataset, folder: Path, paper: Paper) -> str:

@@ -14,6 +14,7 @@ from skt_desktop.reporting.predicting.about import cautions_of
 from skt_desktop.reporting.predicting.table import ScoredTable
 from skt_desktop.reporting.scheme_words import scored_on
 from skt_desktop.reporting.shown import tiles
+from skt_desktop.tables.features import is_feature
 from skt_desktop.workflows.models import open_model
 from skt_desktop.workflows.predict import predict_table, read_for
 from skt_desktop.workflows.writing import check_targets, write_files
@@ -40,7 +41,10 @@ def predict(options: Namespace) -> int:
     if stale := [path.name for path in earlier if path not in contents]:
         print(f"Left {listed(stale)} from an earlier table.")
     if unusable := scored.scores.unusable:
-        raise DataError(f"No row could be scored: {listed(unusable, most=5, quote='')}. Mend the table.")
+        remedy = "Mend the table." + " For a recording, give its folder." * any(
+            is_feature(each.name) for each in model.inputs
+        )
+        raise DataError(f"No row could be scored: {listed(unusable, most=5, quote='')}. {remedy}")
     return 0
 
 

@@ -68,8 +68,8 @@ class Opener(QObject):
             path = Path(source).absolute()
             self.model_reader.start(lambda monitor: (path, open_model(path, monitor)))
 
-    def measure(self, found: Survey) -> None:
-        self._controller.start("Opening", ThreadJob(partial(open_recordings, found)), self._adopt)
+    def measure(self, found: Survey, then: Callable[[Request], None] | None) -> None:
+        self._controller.start("Opening", ThreadJob(partial(open_recordings, found)), then or self._adopt)
 
     def open_project(self, path: Path, if_recovered: Callable[[], None] | None = None) -> None:
         saves = self.saves

@@ -15,6 +15,12 @@ ARROWS_WIDTH = 38
 WINDOW_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 
 
+def is_for_the_window(event: QEvent) -> bool:
+    """Undo and redo are the window's, which knows of the other settings too."""
+    is_theirs = isinstance(event, QKeyEvent) and any(map(event.matches, WINDOW_KEYS))
+    return is_theirs and event.type() == QEvent.Type.ShortcutOverride
+
+
 class NumberBox(QSpinBox):
     def __init__(self, rule: WholeNumber) -> None:
         super().__init__(minimum=rule.low, maximum=rule.high, suffix=rule.suffix)
@@ -48,9 +54,7 @@ class AmountBox(QLineEdit):
         restyle(self, "wanted", not self._rule.accepts(amount))
 
     def event(self, event: QEvent) -> bool:
-        # Undo and redo are the window's, which knows of the other settings too.
-        is_theirs = isinstance(event, QKeyEvent) and any(map(event.matches, WINDOW_KEYS))
-        return not (is_theirs and event.type() == QEvent.Type.ShortcutOverride) and super().event(event)
+        return not is_for_the_window(event) and super().event(event)
 
 
 Control = Chooser | NumberBox | AmountBox

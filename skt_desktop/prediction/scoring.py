@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from skt_desktop.learners.estimator import rows_at_once
 from skt_desktop.prediction.model import OutcomeModel, widened
 from skt_desktop.prediction.preparing import NewPatients
 from skt_desktop.tables.admission import Objection, objections
-from skt_desktop.tables.features import RECORDING, unmeasured
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import RECORDING, flagged, holds_features, unmeasured
 from skt_desktop.tables.new_patients import conformed
 
 OK, FLAGGED, REFUSED = "ok", "flagged", "refused"
@@ -45,11 +47,17 @@ def score_table(model: OutcomeModel, patients: NewPatients, monitor: Monitor = U
         monitor.report(0.1 * done / len(model.inputs), "Checking the columns")
         columns[known.name], first = conformed(table, known, offered)
         unread[known.name] = (*filter(None, [first]), *patients.doubts.get(known.name, ()))
-    if model.inputs and (is_empty := unmeasured(table)).any():
-        noise = Objection(RECORDING, "gave no numbers", is_empty, refuses=True)
-        unread = {name: (noise, *own) for name, own in unread.items()}
     frame = pd.DataFrame(columns, index=pd.RangeIndex(table.row_count), copy=False)
-    return score(model, frame, unread, monitor.part(0.1, 1))
+    return score(model, frame, unread, monitor.part(0.1, 1), _of_recordings(table))
+
+
+def _of_recordings(table: Dataset) -> list[Objection]:
+    if not holds_features(table):
+        return []
+    return [
+        Objection(RECORDING, "gave no numbers", unmeasured(table), refuses=True),
+        Objection(RECORDING, "was flagged when it was measured", flagged(table), refuses=False),
+    ]
 
 
 def score(
@@ -57,14 +65,18 @@ def score(
     frame: pd.DataFrame,
     unread: Mapping[str, Sequence[Objection]],
     monitor: Monitor = UNWATCHED,
+    of_rows: Sequence[Objection] = (),
 ) -> Scores:
-    """`unread` has each input's refusals from before it was in `frame`."""
+    """`unread` has each input's refusals from before it was in `frame`. `of_rows` are about no one input."""
     refusals, flags = _Reasons(len(frame)), _Reasons(len(frame))
+    for objection in (each for each in of_rows if each.refuses):
+        refusals.add(objection, objection.rows)
+    has_data = refusals.codes == 0
     for objection in _objections(model, frame, unread, monitor):
         if objection.refuses:
-            refusals.add(objection, objection.rows)
+            refusals.add(objection, objection.rows & has_data)
     is_refused = refusals.codes > 0
-    for objection in _objections(model, frame, unread, monitor):
+    for objection in chain(of_rows, _objections(model, frame, unread, monitor)):
         if not objection.refuses:
             flags.add(objection, objection.rows & ~is_refused)
 
@@ -116,7 +128,7 @@ class _Reasons:
         self.counts: dict[str, int] = {}
 
     def add(self, objection: Objection, rows: Booleans) -> None:
-        if objection.text in self.counts or not len(places := np.flatnonzero(rows)):
+        if not len(places := np.flatnonzero(rows)):
             return
         self.counts[objection.text] = len(places)
         inverse, earlier = pd.factorize(self.codes[places])

@@ -31,7 +31,11 @@ def paint_sites(painter: QPainter, sites: Sites, at: Callable[[float, float], QP
             painter.setBrush(QColor(theme.surface) if is_empty else fill)
             painter.drawEllipse(disc)
             if radius >= LEAST_NAMED_RADIUS:
-                ink = LIGHT.text if fill.lightness() > 115 else DARK.text
+                ink = (
+                    LIGHT.text
+                    if fill.lightness() > (150 if QColor(theme.surface).lightness() < 128 else 115)
+                    else DARK.text
+                )
                 painter.setFont(name_font)
                 painter.setPen(QColor(theme.guide if is_empty else ink))
                 name = shortened(sites.names[site], name_font, 2.5 * radius)

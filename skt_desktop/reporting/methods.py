@@ -8,6 +8,7 @@ from skt_desktop.learners.records import HasAccount
 from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.scheme_words import intervals_text, scheme_text, summary_rule, threshold_rule
 from skt_desktop.reporting.shown import population
+from skt_desktop.tables.features import flagged, holds_features
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.sample_size import SampleSize
@@ -17,6 +18,7 @@ def methods_section(findings: Findings) -> Section:
     study = findings.study
     paragraphs = [
         data_text(study),
+        *([_features_text(study)] if holds_features(study.dataset) else []),
         learner_text(findings),
         validation_text(findings.held_out),
         size_text(study),
@@ -50,6 +52,18 @@ def data_text(study: Study) -> str:
         f"{counted(len(cohort.predictors), 'predictor')}."
         f"{' Classes were not rebalanced.' * bool(target.levels)} "
         f"The analysis was made with SKT {__version__}."
+    )
+
+
+def _features_text(study: Study) -> str:
+    doubtful = int(flagged(study.dataset)[study.plan.cohort.positions].sum())
+    return (
+        "The features were measured from heart recordings. Each was filtered, and its beats were averaged by "
+        "their median, without the ectopic ones. T3 and T4 are where the T wave’s RMS over the sites is a "
+        "third of its peak. A delay is a site’s own T peak after the median of all, and an amplitude its "
+        "height over the RMS peak. These definitions are SKT’s reconstruction of an unpublished method, and "
+        "the delays have been tested only on simulation. Of the recordings that the model learned from, "
+        f"{doubtful:,} had a flag."
     )
 
 

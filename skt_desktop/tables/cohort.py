@@ -15,7 +15,7 @@ from skt_desktop.tables.assignment import Assignment, Role, assign
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.dates import as_years
-from skt_desktop.tables.features import unmeasured
+from skt_desktop.tables.features import unmeasured, unmeasured_note
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target, outcome_values
 from skt_desktop.tables.timed_outcome import timing_step
@@ -110,7 +110,7 @@ def table_notes(dataset: Dataset, assignment: Assignment) -> list[str]:
             f"Left out {counted(outcome.gaps, 'row')} with no value for the outcome '{outcome.name}'.{cause}"
         )
     if empty := count_unmeasured(dataset, roles.outcome):
-        notes.append(f"Left out {counted(empty, 'recording')} that gave no numbers.")
+        notes.append(unmeasured_note(empty))
     notes += left_out_notes(dataset, assignment)
 
     predictors, kept = assignment.predictors(dataset), None

@@ -1,6 +1,6 @@
 """An opened table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -110,6 +110,14 @@ class Dataset:
     def frame(self) -> pd.DataFrame:
         """Floats and categories, with dates written as year-month-day."""
         return pd.DataFrame({name: column.array for name, column in self.columns.items()})
+
+    def taking(self, positions: Integers, monitor: Monitor) -> Dataset:
+        """Only those rows."""
+        columns = {}
+        for name, column in self.columns.items():
+            monitor.check()
+            columns[name] = column.take(positions)
+        return replace(self, columns=columns, rows=self.rows[positions])
 
     def find(self, name: str) -> Column | None:
         """The column of this name, or else the only one whose name differs in case or spaces."""

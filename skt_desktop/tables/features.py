@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from skt_desktop.core.arrays import Booleans
+from skt_desktop.core.text import counted
 
 if TYPE_CHECKING:
     from skt_desktop.tables.dataset import Dataset
 
 RECORDING, STATUS = "recording", "status"
+FLAGGED = "flagged"
 R_TO_T, DURATION = "r_to_t_peak_ms", "t3_t4_ms"
 DELAY, AMPLITUDE = "delay_{}_ms", "amplitude_{}"
 _OF_A_SITE = re.compile(f"{DELAY.format('(.+)')}|{AMPLITUDE.format('(.+)')}")
@@ -33,3 +35,15 @@ def unmeasured(dataset: Dataset) -> Booleans:
     if not holds_features(dataset):
         return np.zeros(dataset.row_count, dtype=bool)
     return ~dataset.columns[R_TO_T].cells.filled() & ~dataset.columns[DURATION].cells.filled()
+
+
+def flagged(dataset: Dataset) -> Booleans:
+    """The rows of recordings that gave numbers, with a reason to doubt them."""
+    cells = dataset.columns[STATUS].cells
+    return np.array([*(text.startswith(FLAGGED) for text in cells.texts), False])[cells.codes] & ~unmeasured(
+        dataset
+    )
+
+
+def unmeasured_note(count: int) -> str:
+    return f"Left out {counted(count, 'recording')} that gave no numbers."

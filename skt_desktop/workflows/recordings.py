@@ -12,7 +12,7 @@ from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.report import Paper, Report
 from skt_desktop.core.text import counted, listed
 from skt_desktop.reporting.recordings.page import recording_report, title_of
-from skt_desktop.reporting.recordings.traces import no_traces, strongest_channel, traces_figure
+from skt_desktop.reporting.recordings.traces import first_shown, no_traces, traces_figure
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.recordings.batch import measured
@@ -45,19 +45,20 @@ def glance_at(sought: Sought, monitor: Monitor = UNWATCHED) -> Glance:
     text += f", described by '{found.described_in.name}'." if found.described_in else "."
     for name, source in [*found.sources.items()][:MOST_TRIED]:
         try:
-            takes = load_recording(source, found.description.setup, monitor).takes
+            loaded = load_recording(source, found.description.setup, monitor)
         except SktError as error:
             problems.append(error)
             continue
+        takes = loaded.takes
         sites = [site for take in takes for site in take.sites]
         positions = f" in {len(takes)} positions" * (len(takes) > 1)
         length = (
             "one averaged beat" if takes[0].is_averaged else f"{takes[0].values.shape[1] / RATE_HZ:.0f} s"
         )
-        timing = "an ECG to time the beats" if takes[0].ecg is not None else "no separate ECG"
+        timing = f"'{loaded.ecg_name}' to time the beats" if loaded.ecg_name else "no separate ECG"
         names = listed(sites, most=len(LEADS) if len(sites) <= len(LEADS) else 3, quote="")
         text += f" '{name}' has {counted(len(sites), 'site')}{positions} ({names}), "
-        text += f"{length} of each, and {timing}."
+        text += f"{length} of each at {loaded.rate_hz:,.0f} Hz, and {timing}."
         return Glance(found, text, None)
     return Glance(found, text, problems[0])
 
@@ -90,12 +91,13 @@ def read_traces(recordings: Recordings, place: int, monitor: Monitor = UNWATCHED
 
 
 def page_of(dataset: Dataset, place: int, paper: Paper) -> Report:
-    """With the start of the first position's strongest site."""
+    """With the traces that the window would show first."""
     assert dataset.recordings is not None
     traces: Figure
     try:
-        first = read_traces(dataset.recordings, place)[0]
-        traces = traces_figure(first, strongest_channel(first), 0, title_of(dataset, place))
+        examined = read_traces(dataset.recordings, place)
+        position, row = first_shown(examined, dataset.recordings.items[place].measurement.flags)
+        traces = traces_figure(examined[position], row, 0, title_of(dataset, place))
     except FileError as error:
         traces = no_traces(title_of(dataset, place), str(error))
     return recording_report(dataset, place, traces, None, paper)

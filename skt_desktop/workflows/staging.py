@@ -16,6 +16,7 @@ from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.cohort import filter_notes, frame_of, left_out_notes, row_patients
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import unmeasured, unmeasured_note
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target, class_counts, outcome_values, resolve_target
 
@@ -24,8 +25,11 @@ MOST_ROWS_FOR_COLUMNS = 5000
 
 
 def stage(dataset: Dataset, roles: Roles, monitor: Monitor, *, is_scaled: bool) -> Scene:
-    """Every row is kept, with or without an outcome."""
-    assignment = assign(dataset, roles)
+    """Every row is kept, with or without an outcome, but for a recording that gave no numbers."""
+    assignment, left_out = assign(dataset, roles), filter_notes(dataset)
+    if (is_empty := unmeasured(dataset)).any():
+        left_out.append(unmeasured_note(int(is_empty.sum())))
+        dataset = dataset.taking(np.flatnonzero(~is_empty), monitor)
     if not (predictors := assignment.predictors(dataset)):
         raise DataError("No column is left to explore. Include a predictor that varies.")
     if dataset.row_count < FEWEST_POINTS:
@@ -37,7 +41,7 @@ def stage(dataset: Dataset, roles: Roles, monitor: Monitor, *, is_scaled: bool) 
     patients = number_groups(row_patients(dataset, roles))
     together = join_groups(patients, dataset.repeats.groups) if dataset.repeats else patients
     outcome, outcome_notes = _outcome(dataset, roles)
-    notes = [*dataset.notes, *filter_notes(dataset), *left_out_notes(dataset, assignment), *outcome_notes]
+    notes = [*dataset.notes, *left_out, *left_out_notes(dataset, assignment), *outcome_notes]
     used = set(space.owners.tolist())
     if idle := [column.name for p, column in enumerate(predictors) if p not in used]:
         notes.append(

@@ -11,6 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from skt_desktop.cardiac.layout import usual_layout
+from skt_desktop.cardiac.measuring import measure
+from skt_desktop.cardiac.records import Window
+from skt_desktop.cardiac.simulator import example_patient
+from skt_desktop.core.monitor import UNWATCHED
 from skt_desktop.core.report import Paper
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.document import ReportOptions
@@ -25,6 +30,8 @@ from skt_desktop.tables.recipe.conditions import Comparison, Condition
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
+from skt_desktop.tables.recordings.collection import Part, Recording, Recordings, Setup
+from skt_desktop.tables.recordings.table import recordings_table, with_window
 from skt_desktop.validation.schemes import Validation
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.explore import explore
@@ -53,6 +60,18 @@ def pasted(frame, name):
 def patients():
     frame = load_example("radiotherapy")[0].frame()
     return frame[["Patient ID", AGE, "Sex", "Stage", "Haemoglobin (g/dL)", DOSE, OUTCOME]]
+
+
+def with_recordings():
+    """Three simulated recordings of one site, the first with a window set by hand."""
+    items = []
+    for number in range(3):
+        take = example_patient(number)[0]
+        found = measure([replace(take, sites=take.sites[:1], values=take.values[:1])])
+        items.append(Recording(f"simulated-{number}", (Part("", Path(f"/recordings/{number}.edf")),), found))
+    recordings = Recordings(tuple(items), ("A1",), usual_layout(["A1"]), Setup(rate_hz=500))
+    table = replace(recordings_table("Recordings (simulated)", recordings, (), UNWATCHED), is_simulated=True)
+    return with_window(table, 0, Window(200, 260, 320))
 
 
 def using(request, learner, **settings):
@@ -116,8 +135,9 @@ def full_project():
     iris = Request(*load_example("iris"))
     groupings = {name: explore(replace(iris, exploring=Exploring(name))) for name in ("kmeans", "som")}
     report = ReportOptions("Dry mouth", "", "Simulated data.", Paper.LETTER, frozenset({"repeat"}))
+    request = replace(binary, test=with_recordings())
     return reduce(
-        Project.keeping, runs, Project(binary, comparison=comparison, report=report, explorations=groupings)
+        Project.keeping, runs, Project(request, comparison=comparison, report=report, explorations=groupings)
     )
 
 

@@ -18,6 +18,7 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import ProblemLabel, WrappedLabel, column_of, row_of
 from skt_desktop.gui.exporter import export_csv, export_report
 from skt_desktop.gui.recent import usual_paper
+from skt_desktop.gui.recordings.dialog import RecordingsDialog
 from skt_desktop.gui.sections_view import SectionsView
 from skt_desktop.gui.table_view import DatasetTable
 from skt_desktop.prediction.model import OutcomeModel
@@ -25,6 +26,7 @@ from skt_desktop.reporting.document import wary_of
 from skt_desktop.reporting.predicting.table import ScoredTable
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import is_feature
 from skt_desktop.tables.reading import Options
 from skt_desktop.tables.roles import Roles
 from skt_desktop.workflows.jobs import ThreadJob
@@ -77,15 +79,17 @@ class TablePage(SectionsView):
         self.scored: ScoredTable | None = None
         self.choose = QPushButton("Score a table…", autoDefault=True)
         self.choose.setObjectName("confirm")
+        self.choose_recordings = QPushButton("Score recordings…", autoDefault=True)
         self.save_csv = QPushButton("Save the predictions…", autoDefault=True)
         self.save_pdf = QPushButton("Save the validation’s report…", autoDefault=True)
         self.text, self.notes, self.problem = WrappedLabel(), WrappedLabel("muted"), ProblemLabel()
         self.table = DatasetTable("The predictions", appearance)
         self.table.horizontalHeader().setStretchLastSection(True)
-        buttons = row_of(None, self.choose, self.save_csv, self.save_pdf)
+        buttons = row_of(None, self.choose, self.choose_recordings, self.save_csv, self.save_pdf)
         buttons.addStretch(1)
         column_of(lead, self.text, self.problem, self.notes, self.table).insertLayout(0, buttons)
         self.choose.clicked.connect(self._choose)
+        self.choose_recordings.clicked.connect(self._choose_recordings)
         self.save_csv.clicked.connect(self._save_csv)
         self.save_pdf.clicked.connect(self._save_pdf)
         self.table.activated.connect(self._pick)
@@ -93,6 +97,7 @@ class TablePage(SectionsView):
 
     def show_model(self, model: OutcomeModel) -> None:
         earlier, self._model = self._model, model
+        self.choose_recordings.setVisible(any(is_feature(each.name) for each in model.inputs))
         if (
             self.scored
             and earlier
@@ -119,6 +124,10 @@ class TablePage(SectionsView):
     def _choose(self) -> None:
         if source := dialogs.choose_table(self, "Choose the patients to score"):
             self.score(source)
+
+    def _choose_recordings(self) -> None:
+        if folder := dialogs.choose_recordings(self):
+            RecordingsDialog(self, self._controller, (Path(folder),), self._start).open()
 
     def _start(self, request: Request) -> None:
         assert self._model is not None
@@ -161,6 +170,7 @@ class TablePage(SectionsView):
     def _enable(self) -> None:
         is_free = self._controller.activity is None
         self.choose.setEnabled(is_free)
+        self.choose_recordings.setEnabled(is_free)
         self.save_csv.setEnabled(is_free and self.scored is not None)
         self.save_pdf.setEnabled(is_free and self.scored is not None and self.scored.validation is not None)
 

@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QSpinBox, QWidget
 
 from skt_desktop.cardiac.records import Window
@@ -12,9 +13,10 @@ from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import column_of, describe, label, row_of
 from skt_desktop.gui.plot_card import PlotCard
+from skt_desktop.gui.settings_form import is_for_the_window
 from skt_desktop.reporting.recordings.beat import MAP_KEY, WINDOW_NAMES, BeatView
 
-HEIGHT = 290
+HEIGHT = 284
 BOX_WIDTH = 84
 
 
@@ -26,6 +28,13 @@ class TimeBox(QSpinBox):
         self.setFixedWidth(BOX_WIDTH)
         self.caption = label(name, "muted")
         describe(self, name, explanation)
+
+    def event(self, event: QEvent) -> bool:
+        return not is_for_the_window(event) and super().event(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it must not change a measurement."""
+        event.ignore()
 
     def show_time(self, time_ms: float, low_ms: float, high_ms: float) -> None:
         with QSignalBlocker(self):

@@ -18,6 +18,7 @@ from skt_desktop.gui.live_dialog import LiveDialog
 from skt_desktop.gui.settings_form import AmountBox
 from skt_desktop.tables.recordings.limits import LEAST_RATE_HZ, MOST_RATE_HZ
 from skt_desktop.tables.recordings.survey import Sought
+from skt_desktop.workflows.project import Request
 from skt_desktop.workflows.recordings import Glance, glance_at
 
 WIDTH = 600
@@ -35,9 +36,16 @@ RATE = Amount(
 
 
 class RecordingsDialog(LiveDialog):
-    def __init__(self, parent: QWidget, controller: Controller, paths: tuple[Path, ...]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        controller: Controller,
+        paths: tuple[Path, ...],
+        then: Callable[[Request], None] | None = None,
+    ) -> None:
+        """`then` takes the table, in place of a new project."""
         super().__init__(parent, "Open recordings", "Measure", is_quick=False)
-        self._controller, self._paths = controller, paths
+        self._controller, self._paths, self._then = controller, paths, then
         self._glance: Glance | None = None
         self._diagnoses: str | None = None
         self.found, heading, guide = WrappedLabel("effect"), WrappedLabel("heading"), WrappedLabel("muted")
@@ -89,7 +97,7 @@ class RecordingsDialog(LiveDialog):
         assert isinstance(result, Glance)
         super().succeed(result)
         self._glance, found = result, result.survey
-        self.found.show_text(" ".join([result.text, *found.notes]))
+        self.found.show_text(" ".join([result.text, *found.remarks]))
         self.problem.show_problem(result.problem)
         self.confirm.setEnabled(not result.are_all_unreadable)
         self.drop.setEnabled(found.diagnoses is not None)
@@ -116,4 +124,4 @@ class RecordingsDialog(LiveDialog):
 
     def _measure(self) -> None:
         assert self._glance is not None
-        self._controller.opener.measure(self._glance.survey)
+        self._controller.opener.measure(self._glance.survey, self._then)

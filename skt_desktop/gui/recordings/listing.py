@@ -39,7 +39,7 @@ class _Names(QAbstractListModel):
             return as_tooltip(f"{recording.name}\n{recording.status}")
         if role == _Role.AccessibleTextRole:
             return f"{recording.name}, {recording.status}"
-        return recording.name if role == _Role.DisplayRole else None
+        return recording.name + " *" * bool(recording.manual) if role == _Role.DisplayRole else None
 
 
 class RecordingList(QFrame):
@@ -63,6 +63,7 @@ class RecordingList(QFrame):
         column_of(self, self.grades, self.view, margins=(8, 8, 5, 4), spacing=6)
         self.grades.activated.connect(self._narrow)
         self.view.selectionModel().currentChanged.connect(self._choose)
+        self.view.clicked.connect(self._choose_again)
         appearance.changed.connect(self._recolour)
         self._recolour()
 
@@ -70,6 +71,7 @@ class RecordingList(QFrame):
         """Those that are not new differ only in their windows."""
         if not are_new:
             self._names.items = items
+            self.view.viewport().update()
             return
         counts = Counter(each.measurement.grade for each in items)
         grades = [grade for grade in Grade if counts[grade]]
@@ -104,6 +106,9 @@ class RecordingList(QFrame):
         if index.isValid() and (place := self._names.places[index.row()]) != self._place:
             self._place = place
             self.chosen.emit(place)
+
+    def _choose_again(self) -> None:
+        self.chosen.emit(self._place)
 
     def _recolour(self) -> None:
         theme = self._appearance.theme

@@ -1,5 +1,6 @@
 """The Recordings tab: the list of recordings, and the chosen one's traces, average and maps."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -13,6 +14,7 @@ from skt_desktop.gui.controls import (
     WrappedLabel,
     column_of,
     describe,
+    label,
     restyle,
     row_of,
 )
@@ -46,16 +48,22 @@ class RecordingsPage(QWidget):
         self.page = ScrollingPage()
         heading = row_of(None, self.name, self.figures, self.save)
         heading.setStretch(0, 1)
-        heading.setStretch(1, 3)
-        top = column_of(None, self.verdict, spacing=2)
+        heading.setStretch(1, 4)
+        top = column_of(None, self.verdict, margins=(12, 6, 18, 2), spacing=2)
         top.insertLayout(0, heading)
-        self.page.body.setContentsMargins(12, 6, 8, 8)
+        self.details = QWidget()
+        column_of(self.details, self.page, spacing=0).insertLayout(0, top)
+        self.page.body.setContentsMargins(12, 2, 8, 8)
         self.page.body.setSpacing(6)
-        self.page.body.addLayout(top)
         self.page.body.addWidget(self.traces)
         self.page.body.addWidget(self.beat)
         self.page.body.addStretch(1)
-        row_of(self, self.list, self.page, spacing=0)
+        self.none = label(
+            "The selected row was appended from another table, and has no recording here.", "muted"
+        )
+        self.none.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        row_of(self, self.list, self.details, self.none, spacing=0)
+        self.none.hide()
 
         self.list.chosen.connect(self._choose)
         self.save.clicked.connect(self._save)
@@ -76,12 +84,18 @@ class RecordingsPage(QWidget):
     def _follow(self) -> None:
         self._refresh()
         row = self._controller.selected_row
-        if self._recordings and row is not None and row < len(self._recordings.items):
+        is_appended = self._recordings is not None and row is not None and row >= len(self._recordings.items)
+        self.details.setVisible(not is_appended)
+        self.none.setVisible(is_appended)
+        if self._recordings and row is not None and not is_appended:
             self._place = row
             self._refresh()
 
     def _refresh(self) -> None:
         recordings = self._controller.request.dataset.recordings if self._controller.project else None
+        if recordings is None and self._recordings:
+            self._recordings = self._shown = self._view = None
+            self.list.show_items((), are_new=True)
         if recordings is None or not self.isVisible():
             return
         if recordings is not self._recordings:
@@ -100,9 +114,10 @@ class RecordingsPage(QWidget):
         self._shown = recording
         self.list.show_place(self._place)
         self.name.setText(recording.name)
-        self.figures.setText(" · ".join(f"{tile.label} {tile.value}" for tile in tiles_of(recording)))
+        figures = (f"{tile.label} {tile.value}" for tile in tiles_of(recording))
+        self.figures.setText(" · ".join([found.grade.value, *figures]))
         restyle(self.verdict, "wary", found.grade is not Grade.GOOD)
-        self.verdict.show_text(verdict(recording))
+        self.verdict.show_text(verdict(recording) * bool(found.flags or found.remarks or recording.manual))
         self.traces.setVisible(found.grade is not Grade.FAILED)
         self.beat.setVisible(found.average is not None)
         if is_other:

@@ -18,7 +18,7 @@ from skt_desktop.reporting.recordings import traces
 from skt_desktop.tables.recordings.collection import Recordings
 from skt_desktop.workflows.recordings import read_traces
 
-HEIGHT = 190
+HEIGHT = 182
 CHOOSER_WIDTH = 170
 
 
@@ -27,6 +27,7 @@ class TracesPanel(QWidget):
         super().__init__()
         self._examined: tuple[Examined, ...] = ()
         self._subtitle = self._picked = ""
+        self._flags: tuple[str, ...] = ()
         self.card, self.channel = PlotCard(controller, appearance), Chooser()
         self.card.setFixedHeight(HEIGHT)
         self.channel.setObjectName("slim")
@@ -49,7 +50,7 @@ class TracesPanel(QWidget):
         self.start.valueChanged.connect(self._draw)
 
     def read(self, recordings: Recordings, place: int, subtitle: str) -> None:
-        self._subtitle = subtitle
+        self._subtitle, self._flags = subtitle, recordings.items[place].measurement.flags
         self._clear("Reading the traces…")
         self.reader.start(partial(read_traces, recordings, place))
 
@@ -61,15 +62,17 @@ class TracesPanel(QWidget):
         self.card.show_figure(traces.no_traces(self._subtitle, why))
 
     def _take(self, examined: tuple[Examined, ...]) -> None:
-        """The channel that the user picked stays, where this recording has it."""
+        """The channel that the user picked stays, unless this recording lacks it or is flagged."""
         texts, values = [], []
         for position, each in enumerate(examined):
             for row, name in enumerate(traces.channel_names(each)):
                 texts.append(f"{name}, position {position + 1}" if len(examined) > 1 else name)
                 values.append((position, row))
         self.channel.offer(texts, values)
-        usual = 0, traces.strongest_channel(examined[0])
-        self.channel.show_value(dict(zip(texts, values, strict=True)).get(self._picked, usual))
+        usual = traces.first_shown(examined, self._flags)
+        self.channel.show_value(
+            dict(zip(texts, values, strict=True)).get(self._picked * (not self._flags), usual)
+        )
         self.start.setValue(0)
         self._examined = examined
         self._draw()

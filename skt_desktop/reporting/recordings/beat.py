@@ -62,7 +62,10 @@ class BeatView:
         ]
         if self.mapper and map_ms is not None:
             cursors.append(Cursor(key=MAP_KEY, name="Map", colour=Colour.NON_EVENT, x=map_ms, is_low=True))
-        y = Axis(with_unit("Amplitude", self.average.unit))
+        # The cursors' flags need room above the T wave.
+        low, high = np.nanmin(self.average.values), np.nanmax(self.average.values)
+        t_wave = np.nanmax(self.average.values[:, self.average.place(self.average.st_ms) :])
+        y = Axis(with_unit("Amplitude", self.average.unit), covers=(float(t_wave + 0.3 * (high - low)),))
         return Figure(
             "Averaged beat", self._subtitle, Axis("Time from R (ms)"), y, (*self._overlaid, *cursors)
         )
@@ -80,7 +83,7 @@ class BeatView:
             .T[..., None]
         )
         x, y = x + 0.9 * pitch * np.linspace(-0.5, 0.5, len(times)), y + 0.55 * pitch * values / reach
-        corners = np.array([*layout.places.values()]) + pitch * np.array([-0.33, 0.24])
+        corners = np.array([*layout.places.values()]) + pitch * np.array([0.32, 0.26])
         marks = (
             Tags(
                 key="names", colour=Colour.GUIDE, x=corners[:, 0], y=corners[:, 1], names=tuple(layout.places)
@@ -91,14 +94,14 @@ class BeatView:
             f"From {times[0]:.0f} to {times[-1]:.0f} ms, on one scale: the tallest reaches "
             f"{significant(reach, 2)} {average.unit}".replace("-", "−").strip()
         )
-        across = Axis("", covers=(corners[:, 0].min() - 0.15 * pitch,), is_hidden=True)
+        across = Axis("", covers=(corners[:, 0].max() + 0.15 * pitch,), is_hidden=True)
         title = "Sensor grid" if layout.is_measured else "Each site"
         return Figure(title, self._subtitle, across, Axis("", is_hidden=True), marks, note=f"{note}.")
 
     def delays(self, window: Window | None) -> Figure:
         title = "Delays"
         if window is None:
-            return Figure(title, self._subtitle, Axis(""), Axis(""), (), empty_text="Noise has no T wave.")
+            return Figure(title, self._subtitle, Axis(""), Axis(""), (), empty_text="No T wave was measured.")
         delays = waves.site_features(self.average, window)[0]
         reach = 10 * float(np.ceil(np.nanmax(np.abs(delays), initial=1) / 10))
         values, scale = (
@@ -117,7 +120,7 @@ class BeatView:
         limit = max(top, FAINTEST_SHARE * float(np.nanmax(np.abs(self.average.values))))
         cells, poles = slice(None, None, CELL_STEP), np.array([found.negative, found.positive])
         label = with_unit("field", self.average.unit)
-        marks = (
+        marks: tuple[Mark, ...] = (
             Cells(
                 key="field",
                 label=label,
@@ -137,6 +140,9 @@ class BeatView:
         caption = (
             f"{time_ms:.0f} ms: angle {found.angle_deg:.0f}°, poles {found.pole_distance_cm:.1f} cm apart"
         )
+        caption = caption.replace("cm apart", "cm or more apart") if found.has_pole_at_edge else caption
+        if top < limit:
+            marks, caption = marks[:-1], f"{time_ms:.0f} ms: too faint for poles"
         x, y = Axis("To the patient’s left (cm)"), Axis("To the head (cm)")
         return Figure("Field map", self._subtitle, x, y, marks, caption=caption.replace("-", "−"), aspect=1)
 
@@ -160,4 +166,4 @@ def _arrows(found: FieldMap, length_cm: float) -> Links:
     longest = min(length_cm, 0.9 * ARROW_STEP * min(found.x[1] - found.x[0], found.y[1] - found.y[0]))
     seen, halves = sizes > 0.1 * sizes.max(), np.array([-0.5, 0.5]) * longest / (sizes.max() or 1)
     x, y = (place[seen, None] + step[seen, None] * halves for place, step in ((x, along_x), (y, along_y)))
-    return Links(key="currents", label="Current", colour=Colour.INK, x=x, y=y, has_heads=True)
+    return Links(key="currents", label="Arrows: current", colour=Colour.INK, x=x, y=y, has_heads=True)

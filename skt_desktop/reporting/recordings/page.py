@@ -16,7 +16,7 @@ RECONSTRUCTED = "The features are SKT’s reconstruction of an unpublished metho
 
 
 def title_of(dataset: Dataset, place: int) -> str:
-    return f"Recording {place + 1:,}" + " (simulated)" * dataset.is_simulated
+    return f"Row {place + 1:,}" + " (simulated)" * dataset.is_simulated
 
 
 def verdict(recording: Recording) -> str:
@@ -83,5 +83,6 @@ def recording_report(
         cover.append(Figures((view.overlaid(window, map_ms), *figures)))
     cover.append(Paragraph(f"{RECONSTRUCTED} {DISCLAIMER}"))
     count = len(dataset.recordings.items)
-    byline = f"Row {place + 1:,} of {count:,} · {date.today():%Y-%m-%d} · SKT {__version__}"
-    return Report(title, byline, title, tuple(cover), (), paper=paper, is_one_page=True)
+    byline = f"One of {count:,} in its table · {date.today():%Y-%m-%d} · SKT {__version__}"
+    heading = f"The recording in {title.lower()}"
+    return Report(heading, byline, heading, tuple(cover), (), paper=paper, is_one_page=True)

@@ -13,6 +13,7 @@ from skt_desktop.reporting.recordings.sites import FROM_THE_FRONT, sites_figure
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import holds_features, site_of
 
+TITLE = "Signature on the sensor grid"
 MOST_PAIRS = 12
 
 
@@ -29,7 +30,11 @@ def signature_sections(findings: Findings) -> tuple[Section, ...]:
         for first, second in combinations(sorted(set(own)), 2):
             pairs[first, second] += share
     if not shares:
-        return ()
+        return (
+            Section(
+                TITLE, (Paragraph("The model uses no site’s delay or amplitude, so it has no signature."),)
+            ),
+        )
     strongest = sorted(pairs, key=lambda pair: -pairs[pair])[:MOST_PAIRS]
     figure = sites_figure(
         "Signature",
@@ -54,7 +59,7 @@ def signature_sections(findings: Findings) -> tuple[Section, ...]:
     )
     rows = tuple((" and ".join(pair), percent(pairs[pair])) for pair in strongest)
     table = [Table(("Pair of sites", "Share of variation"), rows, numeric=(1,))] * bool(rows)
-    return (Section("Signature on the sensor grid", (Paragraph(text), Figures((figure,)), *table)),)
+    return (Section(TITLE, (Paragraph(text), Figures((figure,)), *table)),)
 
 
 def _layout_of(dataset: Dataset) -> Layout:

@@ -1,5 +1,7 @@
 """A stretch of one channel, raw and filtered, with its beats."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from skt_desktop.cardiac.averaging import Examined, channels_of
@@ -19,9 +21,17 @@ def channel_names(examined: Examined) -> tuple[str, ...]:
     return (*examined.take.sites, *[ECG] * (examined.take.ecg is not None))
 
 
-def strongest_channel(examined: Examined) -> int:
-    """Of the sites."""
-    return int(examined.filtered[: len(examined.take.sites), ::4].std(axis=1).argmax())
+def first_shown(examined: Sequence[Examined], flags: Sequence[str]) -> tuple[int, int]:
+    """The position and the channel that a flag names, or else the first position's strongest."""
+    words = {word.strip(",") for flag in flags if "channel" in flag for word in flag.split()}
+    named = (
+        (place, row)
+        for place, each in enumerate(examined)
+        for row, site in enumerate(each.take.sites)
+        if site in words
+    )
+    first = examined[0]
+    return next(named, None) or (0, int(first.filtered[: len(first.take.sites), ::4].std(axis=1).argmax()))
 
 
 def no_traces(subtitle: str, why: str) -> Figure:
@@ -39,15 +49,17 @@ def traces_figure(examined: Examined, channel: int, start_s: float, subtitle: st
         Traces(key="raw", label="Raw", colour=Colour.BLANK, x=times, y=raw[None] - level, names=("Raw",))
     ]
     if not take.is_averaged:
-        label = "Filtered" + f", with a notch at {examined.mains_hz} Hz" * bool(examined.mains_hz)
+        label = "Filtered" + f", with a notch at {examined.mains_hz or 0:.0f} Hz" * bool(examined.mains_hz)
         shown = np.where(is_known, filtered, np.nan)[None]
         marks.append(Traces(key="filtered", label=label, x=times, y=shown, names=("Filtered",)))
+    room: tuple[float, ...] = ()
     if beats := examined.beats:
         heights = np.nan_to_num([raw - level, filtered])
         top, is_here = (
             heights.max() + 0.08 * np.ptp(heights),
             (beats.times >= first) & (beats.times < first + len(raw)),
         )
+        room = (top + 0.08 * np.ptp(heights),)
         kept, rejected = (beats.times[is_here & own] / RATE_HZ for own in (beats.kept, ~beats.kept))
         marks += [
             Points(
@@ -69,4 +81,4 @@ def traces_figure(examined: Examined, channel: int, start_s: float, subtitle: st
         ]
     name = channel_names(examined)[channel]
     unit = take.unit if channel < len(take.sites) else ""
-    return Figure(TITLE, subtitle, Axis("Time (s)"), Axis(with_unit(name, unit)), tuple(marks))
+    return Figure(TITLE, subtitle, Axis("Time (s)"), Axis(with_unit(name, unit), covers=room), tuple(marks))

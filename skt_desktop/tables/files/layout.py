@@ -75,11 +75,11 @@ def cut_table(
     is_whole = len(rows) == len(body.columns[0])
     columns = body.columns if is_whole else [cells.take(rows) for cells in body.columns]
     names = list(header.names)
-    is_lone = len(columns) == 1 == expected.count_among(names)
+    is_lone = len(columns) == 1 and bool(expected.every or expected.count_among(names))
     if body.lengths is not None and not is_lone:
         names = _check_lengths(names, columns, body.lengths[rows], rows + body.first, notes, file_name)
     headings, kept = _headings(names, header.remarks, columns, notes)
-    if len(kept) < 2 and not expected.count_among(names):
+    if len(kept) < 2 and not (expected.every or expected.count_among(names)):
         raise not_a_table(file_name)
     return Table(headings, kept, notes, (body.first + int(rows[0]), body.first + int(rows[-1])))
 

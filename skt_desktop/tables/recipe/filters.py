@@ -1,6 +1,6 @@
 """The step that keeps some patients."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -20,12 +20,11 @@ class Filter(ConditionalStep):
         column, holds = self.test(dataset)
         if not holds.any():
             raise DataError(f"There is no row where {self.condition}. Choose another condition.")
-        kept, columns = np.flatnonzero(holds), {}
-        for name, each in dataset.columns.items():
-            monitor.check()
-            columns[name] = each.take(kept)
-        counts = f"kept {len(kept):,} of {counted(len(holds), 'row')} and left out {np.sum(~holds):,}"
-        gaps = 0 if self.condition.comparison in WITHOUT_VALUES else column.gaps - columns[column.name].gaps
+        kept = dataset.taking(np.flatnonzero(holds), monitor)
+        counts = f"kept {kept.row_count:,} of {counted(len(holds), 'row')} and left out {np.sum(~holds):,}"
+        gaps = (
+            0 if self.condition.comparison in WITHOUT_VALUES else column.gaps - kept.columns[column.name].gaps
+        )
         unknown = f", of which {gaps:,} had no value there" if gaps else ""
         change = Change(
             self,
@@ -33,4 +32,4 @@ class Filter(ConditionalStep):
             f"A filter {counts}.",
             absent=self.condition.absent(column),
         )
-        return replace(dataset, columns=columns, rows=dataset.rows[kept]), change
+        return kept, change

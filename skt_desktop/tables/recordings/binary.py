@@ -12,7 +12,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import FileError, SktError
 from skt_desktop.tables.files.formats import damaged
 from skt_desktop.tables.recordings.limits import LEAST_RATE_HZ, check_signals
-from skt_desktop.tables.recordings.signals import Signals
+from skt_desktop.tables.recordings.signals import Signals, are_clipped
 
 
 def read_wfdb(path: Path) -> Signals:
@@ -27,7 +27,9 @@ def read_wfdb(path: Path) -> Signals:
         values, about = record.signals.values.T, record.metadata
         check_signals(path.name, len(values), values.shape[1] / about.fs, about.fs)
     names, units = zip(*((each.name or "", each.units or "") for each in about.signals), strict=True)
-    return Signals(names, units, at_usual_rate(np.ascontiguousarray(values), about.fs))
+    return Signals(
+        names, units, at_usual_rate(np.ascontiguousarray(values), about.fs), about.fs, are_clipped(values)
+    )
 
 
 def read_edf(path: Path) -> Signals:
@@ -53,6 +55,8 @@ def read_edf(path: Path) -> Signals:
         tuple(each.label for each in signals),
         tuple(each.physical_dimension for each in signals),
         np.array([rows[i][:length] for i in range(len(rows))]),
+        fastest,
+        np.concatenate([are_clipped(each.digital[None]) for each in signals]),
         flags=("the file is cut short",) * any("truncated" in str(each.message) for each in complaints),
     )
 

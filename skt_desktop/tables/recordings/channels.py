@@ -14,6 +14,12 @@ from skt_desktop.tables.recordings.collection import Setup
 from skt_desktop.tables.recordings.signals import Signals
 
 _PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "μ": 1e-6, "m": 1e-3, "": 1.0}
+_LENGTHS = {"": 1.0, "m": 1.0, "cm": 1e-2, "mm": 1e-3}
+_NOT_OF_THE_HEART = re.compile(
+    r"resp|breath|pleth|ppg|s[ap]o2|abp|n?i?bp|art\b|pap|cvp|co2|eeg|emg|eog|temp|flow|status|trig|mark|event|acc|sync",
+    re.IGNORECASE,
+)
+FEWEST_LEADS = 3
 _KNOWN = {name.casefold(): name for name in (*LEADS, *GRID)}
 _AROUND_A_NAME = re.compile(r"^(?:(?:ecg|ekg|mcg|lead)[ _-]*)+")
 _ELECTRIC = re.compile(r"e[ck]g|^(?:ml(?:i{1,3})|v[1-9xyz]r?)$", re.IGNORECASE)
@@ -32,9 +38,9 @@ def site_names(signals: Signals) -> list[str]:
 
 def find_channel(wanted: str | int, signals: Signals, file: str) -> int:
     names = site_names(signals)
-    for spellings in (signals.names, names, [str(number) for number in range(1, len(names) + 1)]):
-        keys = [*map(category_key, spellings)]
-        if category_key(wanted) in keys and (isinstance(wanted, str) or spellings[0] == "1"):
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    for spellings in [numbers] if isinstance(wanted, int) else [signals.names, names, numbers]:
+        if category_key(wanted) in (keys := [*map(category_key, spellings)]):
             return keys.index(category_key(wanted))
     raise FileError(f"'{file}' has no channel '{wanted}'. Its channels are {listed(names, most=12)}.")
 
@@ -43,38 +49,44 @@ def sort_channels(
     signals: Signals, setup: Setup, file: str, *, has_ecg_file: bool
 ) -> tuple[list[int], int | None]:
     """The sites' rows, and the ECG's."""
-    names, kinds = site_names(signals), [_quantity(unit)[0] for unit in signals.units]
-    rows = range(len(names))
+    names, kinds = site_names(signals), [_quantity(unit)[0][:1] for unit in signals.units]
+    rows = [i for i, name in enumerate(names) if not _NOT_OF_THE_HEART.match(name)] or range(len(names))
     magnetic = [i for i in rows if kinds[i] == "t" or "mcg" in signals.names[i].casefold()]
     electric = [i for i in rows if i not in magnetic and (names[i] in LEADS or _ELECTRIC.search(names[i]))]
+    if (leads := sum(names[i] in LEADS for i in electric)) < FEWEST_LEADS:
+        # Beside a channel called ECG, one called I is the ninth letter.
+        electric = [i for i in electric if re.search("e[ck]g", signals.names[i].casefold())] or electric
     others = [i for i in rows if i not in electric]
-    has_leads = any(names[i] in LEADS for i in electric)
     if magnetic:
         sites, ecg = magnetic, next(iter(electric or [i for i in rows if kinds[i] == "v"]), None)
-    elif electric and len(others) >= (len(electric) + 3 if has_leads else len(electric)):
-        sites, ecg = others, electric[0]
+    elif others and (leads < FEWEST_LEADS or len(others) > leads):
+        sites, ecg = others, next(iter(electric), None)
     else:
-        sites, ecg = electric or others, None
+        sites, ecg = electric, None
     if setup.ecg is not None and not has_ecg_file:
         ecg = find_channel(setup.ecg, signals, file) if setup.ecg else None
-        sites = [i for i in magnetic or (rows if has_leads else others) if i != ecg] or sites
+        sites = [i for i in sites if i != ecg] or [i for i in rows if i != ecg] or sites
     if setup.channels:
         sites = [*dict.fromkeys(find_channel(each, signals, file) for each in setup.channels)]
         ecg = None if ecg in sites and setup.ecg is None else ecg
     return sites, ecg
 
 
-def in_one_unit(signals: Signals, rows: Sequence[int], unit: str | None = None) -> tuple[Floats, str]:
-    """`unit`, or else their commonest."""
+def in_one_unit(signals: Signals, rows: Sequence[int], unit: str | None = None) -> tuple[Floats, str, bool]:
+    """`unit`, or else their commonest; and whether all that state one could be converted to it."""
     unit = Counter(signals.units[i] for i in rows).most_common(1)[0][0] if unit is None else unit
-    kind, size = _quantity(unit)
-    factors = [
-        own / size if kind and own_kind == kind else 1.0 for own_kind, own in map(_quantity, signals.units)
-    ]
-    return signals.values[rows] * np.array(factors)[rows, None], unit
+    (kind, size), owns = _quantity(unit), [_quantity(signals.units[i]) for i in rows]
+    factors = np.array([own_size / size if own_kind == kind else 1.0 for own_kind, own_size in owns])
+    return (
+        signals.values[rows] * factors[:, None],
+        unit,
+        all(each in ("", kind) or not kind for each, _ in owns),
+    )
 
 
 def _quantity(unit: str) -> tuple[str, float]:
-    """Volts or teslas, and how many."""
-    key = category_key(unit)
-    return (key[-1], _PREFIXES[key[:-1]]) if key[-1:] in ("v", "t") and key[:-1] in _PREFIXES else ("", 1.0)
+    """Volts or teslas, perhaps over a length, and how many. Any other unit is a kind of its own."""
+    top, slash, below = category_key(unit).replace(" ", "").partition("/")
+    if top[-1:] not in ("v", "t") or top[:-1] not in _PREFIXES or below not in _LENGTHS:
+        return category_key(unit) and f"other {category_key(unit)}", 1.0
+    return top[-1] + slash, _PREFIXES[top[:-1]] / _LENGTHS[below]

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from skt_desktop.cardiac.layout import Layout, Place
 from skt_desktop.cardiac.records import Grade, Measurement, Window
+from skt_desktop.tables.features import FLAGGED
 
 BY_HAND = "window set by hand"
-_VERDICTS = {Grade.GOOD: "ok", Grade.FLAGGED: "flagged", Grade.NOISE: "flagged", Grade.FAILED: "failed"}
+_VERDICTS = {Grade.GOOD: "ok", Grade.FLAGGED: FLAGGED, Grade.NOISE: FLAGGED, Grade.FAILED: "failed"}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,8 +18,9 @@ from skt_desktop.tables.recordings.limits import MOST_FILES
 
 TEXT = (*SUFFIXES[Format.TEXT], ".asc")
 TABLES = tuple(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
-_PROSE = re.compile(r"readme|licen[cs]e|changelog|sha\d*sums|md5sums|notes?$", re.IGNORECASE)
-_POSITION = re.compile(r"[ _.-]*(?<![a-z])pos(?:ition)?[ _-]?0*(\d+)", re.IGNORECASE)
+_PROSE = re.compile(r"readme|licen[cs]e|changelog|sha\d*sums|md5sums|notes?", re.IGNORECASE)
+_POSITION = re.compile(r"[ _.-]*(?<![a-z])pos(?:ition)?[ _-]?0?(\d)(?!\d)", re.IGNORECASE)
+_NEGATIVE = re.compile(r"(?<![a-z])neg[ _-]?\d", re.IGNORECASE)
 _ROLE = re.compile(r"[ _.-]+(mcg|ecg|ekg)$", re.IGNORECASE)
 
 Sources = dict[str, tuple[Part, ...]]
@@ -33,6 +34,11 @@ class _File:
     key: Path
     position: str = ""
     is_ecg: bool = False
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """What a field's file shares with its ECG's, and with a copy of itself."""
+        return str(self.key).casefold(), self.position
 
 
 def files_in(folder: Path, monitor: Monitor) -> list[Path]:
@@ -53,8 +59,17 @@ def _may_hold_data(path: Path, headers: set[str]) -> bool:
     suffix = path.suffix.lower()
     if suffix in WFDB + EDF:
         return True
-    is_signal_file = bool(headers) and suffix == ".dat"
-    return suffix in (*TEXT, *TABLES) and not is_signal_file and not _PROSE.match(path.stem)
+    has_header = suffix == ".dat" and path.stem in headers
+    return suffix in (*TEXT, *TABLES) and not has_header and not _PROSE.fullmatch(path.stem)
+
+
+def is_signal_file(path: Path) -> bool:
+    """One that a header of another name may refer to."""
+    return path.suffix.lower() == ".dat" and any(path.parent.glob(f"*{WFDB[0]}"))
+
+
+def without_role(name: str) -> str:
+    return _ROLE.sub("", name)
 
 
 def _in_order(path: Path) -> list[str]:
@@ -71,7 +86,7 @@ def as_named(path: Path) -> Path:
 
 def with_ecg_files(named: Sequence[Path], description: Description, monitor: Monitor) -> list[Path]:
     """And any ECG file beside them that belongs to one."""
-    wanted = {(each.key, each.position) for each in _parsed(named, description) if not each.is_ecg}
+    wanted = {each.place for each in _parsed(named, description) if not each.is_ecg}
     beside = []
     for folder in dict.fromkeys(
         path.parent for path in named if description.ecg_files or _ROLE.search(path.stem)
@@ -79,45 +94,49 @@ def with_ecg_files(named: Sequence[Path], description: Description, monitor: Mon
         monitor.check()
         beside += [path for path in folder.glob("*") if path.suffix.lower() in (*WFDB, *EDF, *TEXT)]
     extra = [
-        e.path
-        for e in _parsed(sorted(map(as_named, beside)), description)
-        if e.is_ecg and (e.key, e.position) in wanted
+        e.path for e in _parsed(sorted(map(as_named, beside)), description) if e.is_ecg and e.place in wanted
     ]
     return [*dict.fromkeys([*named, *extra])]
 
 
 def grouped(paths: Sequence[Path], description: Description) -> tuple[Sources, tuple[str, ...]]:
-    """Each recording's parts by its name, and the positions in their order."""
+    """Each recording's parts by its name, and the usual positions in their order.
+
+    Of a part that was saved twice, one copy is taken, and no text where there is another format.
+    """
     files = list(_parsed(paths, description))
-    fields = {(each.key, each.position) for each in files if not each.is_ecg}
-    ecgs = {(each.key, each.position): each.path for each in files if each.is_ecg}
-    parts: dict[Path, list[Part]] = defaultdict(list)
+    ecgs = {each.place: each.path for each in files if each.is_ecg}
+    fields = {each.place for each in files if not each.is_ecg}
+    keys: dict[str, Path] = {}
+    parts: dict[Path, dict[str, Part]] = defaultdict(dict)
     for each in files:
-        if not each.is_ecg:
-            parts[each.key].append(Part(each.position, each.path, ecgs.get((each.key, each.position))))
-        elif (each.key, each.position) not in fields:
-            parts[each.path.with_suffix("")].append(Part("", each.path))
-    positions = description.setup.positions or _positions(
-        {each.position for each in files if not each.is_ecg}
+        if each.is_ecg and each.place in fields:
+            continue
+        file = _File(each.path, each.path.with_suffix("")) if each.is_ecg else each
+        own = parts[keys.setdefault(file.place[0], file.key)]
+        if file.position not in own or (
+            own[file.position].path.suffix.lower() in TEXT and file.path.suffix.lower() not in TEXT
+        ):
+            own[file.position] = Part(file.position, file.path, None if each.is_ecg else ecgs.get(each.place))
+    positions = description.setup.positions or _usual_positions(parts.values())
+    order = {position: place for place, position in enumerate(positions)}
+    sources = [
+        tuple(sorted(own.values(), key=lambda part: order.get(part.position, 0))) for own in parts.values()
+    ]
+    return dict(zip(_names(list(parts)), sources, strict=True)), positions
+
+
+def _usual_positions(recordings: Iterable[Collection[str]]) -> tuple[str, ...]:
+    """Those that half of the recordings have. Three of 1 to 4 are all four, so that a lack is noticed."""
+    moved = [own for own in recordings if any(own)]
+    counts = Counter(position for own in moved for position in own if position)
+    seen, four = (
+        {position for position, count in counts.items() if 2 * count >= len(moved)},
+        ("1", "2", "3", "4"),
     )
-    recordings: dict[Path, tuple[Part, ...]] = {}
-    for key, own in parts.items():
-        if len(own) == len({part.position for part in own}.intersection(positions)):
-            recordings[key] = tuple(sorted(own, key=lambda part: positions.index(part.position)))
-        elif len(own) == 1:
-            recordings[key] = (replace(own[0], position=""),)
-        else:
-            # As where one recording was saved in two formats.
-            recordings |= {part.path: (replace(part, position=""),) for part in own}
-    return dict(zip(_names(list(recordings)), recordings.values(), strict=True)), positions
-
-
-def _positions(seen: set[str]) -> tuple[str, ...]:
-    """Some of 1 to 4 are taken for all four, so that a missing one is noticed."""
-    usual, seen = ("1", "2", "3", "4"), seen - {""}
     return (
-        usual
-        if len(seen) > 2 and seen <= set(usual)
+        four
+        if len(seen) > 2 and seen <= set(four)
         else tuple(sorted(seen, key=lambda each: _in_order(Path(each))))
     )
 
@@ -139,20 +158,22 @@ def _names(keys: Sequence[Path]) -> list[str]:
 def _parsed(paths: Sequence[Path], description: Description) -> Iterator[_File]:
     """Where the description has a pattern, files that do not fit it are left out."""
     positions = description.setup.positions
+    # Beside 'neg_1', 'pos_1' is a positive case.
+    has_positions = not any(_NEGATIVE.search(path.stem) for path in paths)
     for path in paths:
         if description.ecg_files and (found := _matching(path, description.ecg_files, positions)):
             yield replace(found, is_ecg=True)
         elif not description.files:
-            yield _by_convention(path)
+            yield _by_convention(path, has_positions=has_positions)
         elif found := _matching(path, description.files, positions):
             yield found
 
 
-def _by_convention(path: Path) -> _File:
-    position = _POSITION.search(path.stem)
-    stem = _POSITION.sub("", path.stem, count=1)
+def _by_convention(path: Path, *, has_positions: bool) -> _File:
+    position = _POSITION.search(path.stem) if has_positions else None
+    stem = _POSITION.sub("", path.stem, count=1) if position else path.stem
     role = _ROLE.search(stem)
-    name = _ROLE.sub("", stem).strip(" _.-")
+    name = without_role(stem).strip(" _.-")
     is_ecg = role is not None and role[1].lower() != "mcg"
     return _File(path, path.parent / name, position[1] if position else "", is_ecg)
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from skt_desktop.core.errors import FileError
+from skt_desktop.core.text import significant
 from skt_desktop.tables.limits import too_large
 
 LEAST_RATE_HZ, MOST_RATE_HZ = 80, 50_000
@@ -21,7 +22,7 @@ def check_file(path: Path) -> None:
 def check_signals(name: str, channels: int, seconds: float, rate_hz: float) -> None:
     if not LEAST_RATE_HZ <= rate_hz <= MOST_RATE_HZ:
         raise FileError(
-            f"'{name}' has {rate_hz:,.4g} samples a second, and SKT needs {LEAST_RATE_HZ} to "
+            f"'{name}' has {significant(rate_hz)} samples a second, and SKT needs {LEAST_RATE_HZ} to "
             f"{MOST_RATE_HZ:,}. Check its sample rate, or the unit of its times."
         )
     if seconds < SHORTEST_SECONDS:

@@ -1,10 +1,12 @@
 """One recording's files into the takes that are measured."""
 
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
+from skt_desktop.cardiac.doubts import faulty
 from skt_desktop.cardiac.layout import GRID, QUADRANTS, Place
 from skt_desktop.cardiac.simulator import example_patient
 from skt_desktop.cardiac.takes import RATE_HZ, Take
@@ -32,6 +34,8 @@ class Loaded:
     places: dict[str, Place]
     flags: tuple[str, ...] = ()
     unused: tuple[str, ...] = ()
+    rate_hz: float = RATE_HZ
+    ecg_name: str = ""
 
     @property
     def energy(self) -> float:
@@ -42,13 +46,17 @@ def load_recording(source: tuple[Part, ...] | int, setup: Setup, monitor: Monito
     if isinstance(source, int):
         return Loaded(tuple(example_patient(source)), {})
     takes: list[Take] = []
-    places, flags, unused = dict[str, Place](), list[str](), list[str]()
+    places, flags, unused, clipped = dict[str, Place](), list[str](), list[str](), list[str]()
+    if len(source) > 1 and (
+        odd := [part.path.name for part in source if part.position not in setup.positions]
+    ):
+        raise FileError(f"{listed(odd)} is in none of the usual positions. Rename or remove it.")
     for part in source:
         signals = _read(part.path, setup, monitor)
         rows, ecg_row = channels.sort_channels(
             signals, setup, part.path.name, has_ecg_file=bool(part.ecg_path)
         )
-        values, unit = channels.in_one_unit(signals, rows, takes[0].unit if takes else None)
+        values, unit, has_one_unit = channels.in_one_unit(signals, rows, takes[0].unit if takes else None)
         ecg = None if ecg_row is None else signals.values[ecg_row]
         if part.ecg_path:
             values, ecg = _with_ecg(values, signals.start_s, part.ecg_path, setup, monitor)
@@ -59,13 +67,25 @@ def load_recording(source: tuple[Part, ...] | int, setup: Setup, monitor: Monito
         )
         takes.append(Take(sites, values, unit or setup.unit, ecg, is_averaged))
         places |= _places(sites, part, setup)
-        flags += signals.flags
+        flags += [*signals.flags, *["the channels are in different units"] * (not has_one_unit)]
+        clipped += compress(sites, signals.is_clipped[rows])
         unused += [
             name for i, name in enumerate(names) if i not in rows and i != ecg_row and not setup.channels
         ]
+    ecg_name = part.ecg_path.name if part.ecg_path else "" if ecg_row is None else names[ecg_row]
+    flags += faulty("clipped", clipped)
     if lacking := [each for each in setup.positions if each not in {part.position for part in source}]:
-        flags += [f"no file for position {listed(lacking, quote='')}"] * bool(source[0].position)
-    return Loaded(tuple(takes), places, tuple(dict.fromkeys(flags)), tuple(dict.fromkeys(unused)))
+        flags += [f"no file for position {listed(lacking, quote='')}"] * (
+            source[0].position in setup.positions
+        )
+    return Loaded(
+        tuple(takes),
+        places,
+        tuple(dict.fromkeys(flags)),
+        tuple(dict.fromkeys(unused)),
+        signals.rate_hz,
+        ecg_name,
+    )
 
 
 def _read(path: Path, setup: Setup, monitor: Monitor) -> Signals:
@@ -96,13 +116,9 @@ def _with_ecg(
 
 def _sites(names: list[str], part: Part, setup: Setup) -> tuple[str, ...]:
     """Nine channels in four positions are the built-in layout, unless their names give their places."""
-    is_moved = bool(part.position) and len(setup.positions) > 1
+    is_moved = part.position in setup.positions and len(setup.positions) > 1
     if not setup.sensors:
-        if (
-            len(names) >= len(QUADRANTS[0])
-            and GRID.keys() >= set(names)
-            and names != list(GRID)[: len(names)][: 9 * is_moved]
-        ):
+        if (set(names) in map(set, QUADRANTS)) if is_moved else GRID.keys() >= set(names):
             return tuple(names)
         if is_moved and len(setup.positions) == len(QUADRANTS) and len(names) == len(QUADRANTS[0]):
             return QUADRANTS[setup.positions.index(part.position)]

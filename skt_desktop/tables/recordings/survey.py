@@ -1,5 +1,7 @@
 """A first look at what was opened: which recordings there are, how to read them, and their diagnoses."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,14 +10,28 @@ from typing import Any
 from skt_desktop.core.errors import FileError, SettingError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import counted, listed
-from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.features import holds_features
+from skt_desktop.tables.features import RECORDING, holds_features
 from skt_desktop.tables.recordings.description import FILE_NAME, Description, read_description
-from skt_desktop.tables.recordings.diagnoses import Diagnoses, matching, read_diagnoses, tables_among
-from skt_desktop.tables.recordings.finding import Sources, as_named, files_in, grouped, with_ecg_files
-from skt_desktop.tables.recordings.formats import DESCRIPTION
+from skt_desktop.tables.recordings.diagnoses import (
+    best_of,
+    is_signals,
+    is_telling,
+    read_diagnoses,
+    tables_among,
+)
+from skt_desktop.tables.recordings.finding import (
+    Sources,
+    as_named,
+    files_in,
+    grouped,
+    is_signal_file,
+    with_ecg_files,
+)
+from skt_desktop.tables.recordings.formats import DESCRIPTION, WFDB
+from skt_desktop.tables.recordings.matching import Diagnoses
 
 LOOSE_NAME = "Recordings"
+_LIKE_A_POSITION = re.compile(r"(.*\d)[ _.-]*(?:[_ .-][1-4]|[a-dA-D])")
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Sought:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """`paths` are the files that would be read. The `folder`, if there is one, alone gives the same."""
+    """The `folder`, if there is one, alone gives the same. Nothing may be written over the `paths`."""
 
     name: str
     home: Path
@@ -37,15 +53,39 @@ class Survey:
     described_in: Path | None
     sources: Sources
     diagnoses: Diagnoses | None
-    notes: tuple[str, ...]
+    passed_over: tuple[Path, ...]
+    paths: tuple[Path, ...]
 
     @property
-    def paths(self) -> tuple[Path, ...]:
-        parts = [part for parts in self.sources.values() for part in parts]
-        files = [path for part in parts for path in (part.path, part.ecg_path) if path]
-        signal_files = [path.with_suffix(".dat") for path in files if path.suffix.lower() == ".hea"]
-        others = [self.described_in, self.diagnoses.table.path if self.diagnoses else None]
-        return (*files, *signal_files, *filter(None, others))
+    def notes(self) -> tuple[str, ...]:
+        """They name no file, since a report prints them."""
+        passed = (
+            f"Passed over {counted(len(self.passed_over), 'file')} that held no recording, or no new one."
+        )
+        count = sum(len(parts) > 1 for parts in self.sources.values())
+        joined = f"Joined the files of several positions in {counted(count, 'recording')}."
+        return (passed,) * bool(self.passed_over) + (joined,) * bool(count)
+
+    @property
+    def remarks(self) -> list[str]:
+        """They name files, and so are for the screen alone."""
+        remarks, passed = [], [path.name for path in self.passed_over]
+        if passed:
+            remarks.append(f"Not used: {listed(passed)}.")
+        tables = [name for name in passed if is_telling(Path(name)) and "feature" not in name.lower()]
+        if tables and not self.diagnoses and self.description.diagnoses is None:
+            remarks.append(
+                f"As diagnoses, {listed(tables, most=2)} would need a column '{RECORDING}' of their names."
+            )
+        if self.diagnoses and self.diagnoses.unmatched:
+            remarks.append(f"No diagnosis for {listed(self.diagnoses.unmatched)}.")
+        stems = Counter(found[1] for name in self.sources if (found := _LIKE_A_POSITION.fullmatch(name)))
+        if len(stems) > 1 and stems.total() == len(self.sources) >= 2 * len(stems):
+            remarks.append(
+                f"{listed([*self.sources][:2])} are taken as two patients. If they are one patient’s "
+                f"positions, say so with 'files' in {FILE_NAME}."
+            )
+        return remarks
 
 
 def survey(sought: Sought, monitor: Monitor = UNWATCHED) -> Survey:
@@ -63,23 +103,38 @@ def survey(sought: Sought, monitor: Monitor = UNWATCHED) -> Survey:
     files = [*dict.fromkeys([*files, *with_ecg_files(named, description, monitor)])]
     tables = tables_among([path for path in files if path not in named], monitor)
     chosen = Path(description.diagnoses).absolute() if description.diagnoses else None
-    files = [path for path in files if path not in tables and path != chosen]
-    sources, positions = grouped(files, description)
+    no_signals = {path for path, table in tables.items() if table is None or not is_signals(table)}
+    candidates = [
+        path for path in files if path not in no_signals and path != chosen and not is_signal_file(path)
+    ]
+    sources, positions = grouped(candidates, description)
     if not sources:
         raise _none_found(places[0], description)
+    diagnoses = read_diagnoses(chosen, sources, monitor) if chosen else None
+    if description.diagnoses is None:
+        likely = [
+            table for path, table in tables.items() if table and (path in no_signals or is_telling(path))
+        ]
+        diagnoses = best_of(likely, sources)
+    # A table of diagnoses that is all numbers looked like a recording until now.
+    if diagnoses and diagnoses.table.path in candidates:
+        sources, positions = grouped(
+            [path for path in candidates if path != diagnoses.table.path], description
+        )
     if unknown := [name for name in description.windows if name not in sources]:
         raise SettingError(
             f"The description has a window for {listed(unknown)}, but there is no such recording."
         )
 
-    diagnoses = read_diagnoses(chosen, list(sources), monitor) if chosen else None
-    if description.diagnoses is None:
-        diagnoses = _best_of([*filter(None, tables.values())], list(sources))
     used = {path for parts in sources.values() for part in parts for path in (part.path, part.ecg_path)}
-    passed = len({*files, *tables} - used - {chosen or (diagnoses and diagnoses.table.path)})
-    notes = (
-        f"Passed over {counted(passed, 'file')} that held no recording, or did not fit the description.",
-    )
+    used.add(diagnoses.table.path if diagnoses else None)
+    features = {path for path, table in tables.items() if table and holds_features(table)}
+    beside_headers = [
+        path
+        for folder in {p.parent for p in files if p.suffix.lower() in WFDB}
+        for path in folder.glob("*.dat")
+    ]
+    inputs = [*(path for path in files if path not in features), *beside_headers, described_in, chosen]
     is_one_folder = len(places) == 1 and places[0].is_dir()
     is_plain = is_one_folder and not sought.changes and described_in in (None, places[0] / FILE_NAME)
     return Survey(
@@ -90,7 +145,8 @@ def survey(sought: Sought, monitor: Monitor = UNWATCHED) -> Survey:
         described_in,
         sources,
         diagnoses,
-        notes * bool(passed),
+        tuple(path for path in files if path not in used),
+        tuple(filter(None, inputs)),
     )
 
 
@@ -100,17 +156,6 @@ def _description_file(given: Sequence[Path], places: Sequence[Path]) -> Path | N
     if len(found) > 1:
         raise SettingError(
             "These recordings have several descriptions. Open one folder at a time, or name one."
-        )
-    return next(iter(found), None)
-
-
-def _best_of(tables: Sequence[Dataset], names: Sequence[str]) -> Diagnoses | None:
-    """Features that SKT wrote earlier name every recording too, but are no diagnoses."""
-    found = [each for table in tables if not holds_features(table) and (each := matching(table, names))]
-    found = [each for each in found if 2 * each.matched >= min(len(names), each.table.row_count)]
-    if len(found) > 1:
-        raise SettingError(
-            f"{listed([each.table.name for each in found])} could each be the table of diagnoses. Choose one."
         )
     return next(iter(found), None)
 

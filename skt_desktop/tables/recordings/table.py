@@ -23,7 +23,7 @@ from skt_desktop.tables.recordings.diagnoses import identifiers
 
 FIRST = ("beats", R_TO_T, DURATION)
 LATER = ("quality", "beats_found", "heart_rate_bpm", "qrs_ms", "t3_ms", "t4_ms")
-_COUNTED = {Grade.FLAGGED: "flagged", Grade.NOISE: "only noise", Grade.FAILED: "not read"}
+_COUNTED = {Grade.FLAGGED: "flagged", Grade.NOISE: "with no numbers", Grade.FAILED: "not read"}
 
 
 def recordings_table(name: str, recordings: Recordings, notes: tuple[str, ...], monitor: Monitor) -> Dataset:
@@ -48,7 +48,8 @@ def checked_window(recording: Recording, window: Window) -> Window:
     average = recording.measurement.average
     if average is None or recording.measurement.window is None:
         raise SettingError("A recording that gave no numbers has no window to set.")
-    if not 0 < window.t3_ms < window.peak_ms < window.t4_ms <= (last := average.times_ms[-1] + STEP_MS):
+    last = average.times_ms[-1] + STEP_MS
+    if not 0 < window.t3_ms < window.peak_ms < window.t4_ms <= last:
         raise SettingError(f"T3, the T peak and T4 must rise, from over 0 to {last:.0f} ms after R.")
     return window
 

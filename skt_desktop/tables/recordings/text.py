@@ -1,9 +1,11 @@
 """A recording as delimited text, with a row for each sample."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from skt_desktop.cardiac.resampling import at_usual_rate, evenly_spaced, usual_step
 from skt_desktop.core.arrays import Floats
@@ -20,25 +22,28 @@ from skt_desktop.tables.reading import AS_FOUND, Options, UnsettledReading
 from skt_desktop.tables.recordings.collection import Setup
 from skt_desktop.tables.recordings.description import FILE_NAME, SECONDS_IN
 from skt_desktop.tables.recordings.limits import LEAST_RATE_HZ, MOST_RATE_HZ, check_signals
-from skt_desktop.tables.recordings.signals import Signals
+from skt_desktop.tables.recordings.signals import Signals, are_clipped
 
 FEWEST_ROWS = 30
 MOST_STEP_BACK_S = 0.25
 _TIME_WORDS = {"t", "time", "timestamp", "zeit", "temps", "tiempo", "tempo", "czas", "elapsed"}
+_COUNT_WORDS = {"sample", "samples", "index", "count", "counter", "frame", "row", "n"}
 _UNIT_WORDS = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], "s"),
     **dict.fromkeys(["ms", "msec", "millis", "millisecond", "milliseconds"], "ms"),
     **dict.fromkeys(["us", "μs", "micros", "microseconds"], "us"),
 }
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]{1,12})[)\]]$|[ _/]([fpnuµμm][TV])$")
+_TIME_OF_DAY = r"(?:(\d+):)?(\d+):(\d+(?:[.,]\d+)?)"
 _ALL_NUMBERS = Expected(every=ColumnKind.NUMBER)
 
 
 def read_text(path: Path, setup: Setup, monitor: Monitor) -> Signals:
     table = _table(path, monitor)
-    numbers = {name: _numbers(column) for name, column in table.columns.items()}
-    # A column that is mostly text is no signal. An empty one is a dead channel, unless it has no name.
-    numbers = {name: values for name, values in numbers.items() if _is_signal(table.columns[name])}
+    # An empty column is a dead channel. One that is mostly text is no signal, but may hold times of day.
+    numbers = {name: _numbers(column) for name, column in table.columns.items() if not _is_text(column)}
+    texts = [column for column in table.columns.values() if _is_text(column)]
+    timed = {column.name: seconds for column in texts if _only_rises(seconds := _seconds(column))}
     clocks = [name for name, values in numbers.items() if _only_rises(values)]
     clock = _clock(table, setup, clocks)
     names = [name for name in numbers if name not in clocks and name != clock]
@@ -48,21 +53,27 @@ def read_text(path: Path, setup: Setup, monitor: Monitor) -> Signals:
             "each channel."
         )
     values, start_s = np.array([numbers[name] for name in names]), None
-    if clock is not None:
-        stamps = _numbers(table.columns[clock])
-        values, rate_hz, start_s = _clocked(values, stamps, table.columns[clock], setup, path.name)
+    is_clipped = are_clipped(values)
+    if clock is not None and clock not in timed:
+        column = table.columns[clock]
+        values, rate_hz, start_s = _clocked(values, _numbers(column), column, setup, path.name)
+    elif timed and (clock or not setup.rate_hz):
+        column = table.columns[clock or next(iter(timed))]
+        values, rate_hz, start_s = _clocked(
+            values, timed[column.name], column, replace(setup, time_unit="s"), path.name
+        )
     elif setup.rate_hz:
         check_signals(path.name, len(names), table.row_count / (rate_hz := setup.rate_hz), rate_hz)
     else:
         raise FileError(
-            f"'{path.name}' has no column of times in seconds or milliseconds. Give the sample rate when you "
-            f"open it, or as rate_hz in {FILE_NAME}."
+            f"'{path.name}' has no column of times in seconds or milliseconds. Give the sample rate: in the "
+            f"window, with skt cardiac --rate, or as rate_hz in {FILE_NAME}."
         )
     has_names = bool(table.reading and table.reading.found.header)
     labels, units = zip(
         *(_labelled(table.columns[name]) if has_names else ("", "") for name in names), strict=True
     )
-    return Signals(labels, units, at_usual_rate(values, rate_hz), start_s)
+    return Signals(labels, units, at_usual_rate(values, rate_hz), rate_hz, is_clipped, start_s)
 
 
 def _table(path: Path, monitor: Monitor) -> Dataset:
@@ -74,6 +85,12 @@ def _table(path: Path, monitor: Monitor) -> Dataset:
         # No instrument marks thousands.
         mark = "," if any("," in cell for cell in question.reading.top[-1].cells) else "."
         return read_dataset(path, Options(decimal=mark), monitor, _ALL_NUMBERS)
+    except FileError as error:
+        # The usual remedies are for a table of patients.
+        cause, _, remedy = str(error).rpartition(". ")
+        if not re.search("patient|Excel", remedy):
+            raise
+        raise FileError(f"{cause}. Export the recording again, as text with a row for each sample.") from None
 
 
 def _numbers(column: Column) -> Floats:
@@ -81,8 +98,16 @@ def _numbers(column: Column) -> Floats:
     return np.where(np.abs(values) < AS_GOOD_AS_INFINITE, values, np.nan)
 
 
-def _is_signal(column: Column) -> bool:
-    return 2 * int(np.sum(np.asarray(column.array) == AS_GOOD_AS_INFINITE)) < len(column.array)
+def _is_text(column: Column) -> bool:
+    return column.strays is not None and 2 * int(column.strays.counts.sum()) > len(column.array)
+
+
+def _seconds(column: Column) -> Floats:
+    """Of times such as 10:15:02.004, or 2024-05-01T10:15:02.004, since midnight."""
+    assert column.strays is not None
+    parts = pd.Series(column.strays.texts, dtype=str).str.extract(_TIME_OF_DAY).replace(",", ".", regex=True)
+    hours, minutes, seconds = parts.astype(float).to_numpy().T
+    return np.append(3600 * np.nan_to_num(hours) + 60 * minutes + seconds, np.nan)[column.strays.codes]
 
 
 def _only_rises(values: Floats) -> bool:
@@ -90,8 +115,8 @@ def _only_rises(values: Floats) -> bool:
     known = values[~np.isnan(values)]
     if 2 * len(known) < max(len(values), FEWEST_ROWS):
         return False
-    some = known[:: len(known) // FEWEST_ROWS]
-    return bool(np.mean(np.diff(some) > 0) > 0.9 and np.mean(np.diff(known) < 0) < 0.05)
+    steps = np.diff(known)
+    return bool(np.mean(steps < 0) < 0.005 and np.sum(steps > 0) > 2 + 2 * np.sum(steps < 0))
 
 
 def _words(column: Column) -> set[str]:
@@ -106,11 +131,17 @@ def _clock(table: Dataset, setup: Setup, rising: list[str]) -> str | None:
         if name := found.name if found else dict(enumerate(names, start=1)).get(setup.time):  # type: ignore[arg-type]
             return name
         raise FileError(f"'{table.name}' has no time column '{setup.time}'. Its columns are {listed(names)}.")
-    named = [name for name in rising if _words(table.columns[name]) & (_TIME_WORDS | _UNIT_WORDS.keys())]
-    if named or setup.rate_hz:
-        return next(iter(named), None)
-    steps = {name: np.unique(np.diff(_numbers(table.columns[name]))) for name in rising}
-    return next((name for name, own in steps.items() if setup.time_unit or own.tolist() != [1]), None)
+    words = {name: _words(table.columns[name]) for name in rising}
+    in_ones = {name for name in rising if np.nanmedian(np.diff(_numbers(table.columns[name]))) == 1}
+    with_unit = [name for name in rising if words[name] & _UNIT_WORDS.keys()]
+    named = [name for name in rising if words[name] & _TIME_WORDS]
+    unnamed = [name for name in rising if not words[name] & _COUNT_WORDS]
+    if setup.time_unit:
+        return next(iter(with_unit + named + unnamed), None)
+    if setup.rate_hz:
+        return next(iter(with_unit + [name for name in named if name not in in_ones]), None)
+    sure = [name for name in named + unnamed if name not in in_ones or words[name] & (_TIME_WORDS - {"t"})]
+    return next(iter(with_unit + sure), None)
 
 
 def _clocked(
@@ -119,9 +150,7 @@ def _clocked(
     is_known = ~np.isnan(stamps)
     values, stamps = values[:, is_known], stamps[is_known]
     if len(stamps) < FEWEST_ROWS or not (step := usual_step(stamps)) > 0:
-        raise FileError(
-            f"The column '{column.name}' of '{name}' does not hold rising times. Name one that does."
-        )
+        raise FileError(f"The column '{column.name}' of '{name}' holds no rising times. Name one that does.")
     # The rates that SKT takes span less than a factor of 1,000, so at most one unit fits.
     fitting = (
         unit for unit, size in SECONDS_IN.items() if LEAST_RATE_HZ <= 1 / (step * size) <= MOST_RATE_HZ
@@ -131,15 +160,20 @@ def _clocked(
     stamps, rate_hz = stamps * size, 1 / (step * size)
     if (back := np.flatnonzero(np.diff(stamps) < -MOST_STEP_BACK_S)).size:
         raise FileError(
-            f"The times in '{name}' run backwards after sample {back[0] + 1:,}. Keep one stretch in each file."
+            f"The times in '{name}' run backwards after sample {back[0] + 1:,}. Split the file there."
         )
     check_signals(name, len(values), float(np.ptp(stamps)), rate_hz)
     if setup.rate_hz and abs(rate_hz / setup.rate_hz - 1) > 0.05:
         raise FileError(
-            f"The times in '{name}' give {rate_hz:,.4g} samples a second, not {setup.rate_hz:,g}. Leave the "
+            f"The times in '{name}' give {rate_hz:,.0f} samples a second, not {setup.rate_hz:,g}. Leave the "
             "sample rate out, or remove that column."
         )
-    return evenly_spaced(values, stamps)
+    values, rate_hz, start_s = evenly_spaced(values, stamps)
+    if abs(values.shape[1] / rate_hz - np.ptp(stamps)) > 1 + 0.05 * np.ptp(stamps):
+        raise FileError(
+            f"The times in '{name}' are too uneven to follow. Remove them, and give the sample rate."
+        )
+    return values, rate_hz, start_s
 
 
 def _labelled(column: Column) -> tuple[str, str]:
