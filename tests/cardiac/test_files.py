@@ -301,6 +301,12 @@ def test_a_sensor_that_clips_or_sticks_is_flagged(spoil, status, frame, save):
     )
 
 
+def test_a_channel_that_is_half_text_is_refused(frame, save):
+    bracketed = frame.x.map(lambda value: f"({-value})" if value < 0 else value)
+    with pytest.raises(SktError, match=r"column 'x' is not numbers, such as '\("):
+        measure_recordings(save(as_csv(frame.assign(x=bracketed))))
+
+
 def test_a_sample_counter_is_not_taken_for_times(frame, save):
     for name in ("sample", "t", "k"):
         with pytest.raises(SktError, match="Give the sample rate"):

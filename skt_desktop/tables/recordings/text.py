@@ -25,6 +25,7 @@ from skt_desktop.tables.recordings.limits import LEAST_RATE_HZ, MOST_RATE_HZ, ch
 from skt_desktop.tables.recordings.signals import Signals, are_clipped
 
 FEWEST_ROWS = 30
+FEW_CELLS = 0.05
 MOST_STEP_BACK_S = 0.25
 _TIME_WORDS = {"t", "time", "timestamp", "zeit", "temps", "tiempo", "tempo", "czas", "elapsed"}
 _COUNT_WORDS = {"sample", "samples", "index", "count", "counter", "frame", "row", "n"}
@@ -40,9 +41,9 @@ _ALL_NUMBERS = Expected(every=ColumnKind.NUMBER)
 
 def read_text(path: Path, setup: Setup, monitor: Monitor) -> Signals:
     table = _table(path, monitor)
-    # An empty column is a dead channel. One that is mostly text is no signal, but may hold times of day.
-    numbers = {name: _numbers(column) for name, column in table.columns.items() if not _is_text(column)}
-    texts = [column for column in table.columns.values() if _is_text(column)]
+    # An empty column is a dead channel. One of text is no signal, but may hold times of day.
+    texts = [column for column in table.columns.values() if _is_text(column, path.name)]
+    numbers = {name: _numbers(column) for name, column in table.columns.items() if column not in texts}
     timed = {column.name: seconds for column in texts if _only_rises(seconds := _seconds(column))}
     clocks = [name for name, values in numbers.items() if _only_rises(values)]
     clock = _clock(table, setup, clocks)
@@ -98,8 +99,16 @@ def _numbers(column: Column) -> Floats:
     return np.where(np.abs(values) < AS_GOOD_AS_INFINITE, values, np.nan)
 
 
-def _is_text(column: Column) -> bool:
-    return column.strays is not None and 2 * int(column.strays.counts.sum()) > len(column.array)
+def _is_text(column: Column, name: str) -> bool:
+    """A few cells of text among numbers are gaps. Many would leave nothing to trust."""
+    if column.strays is None or (share := column.strays.counts.sum() / len(column.array)) < FEW_CELLS:
+        return False
+    if np.isfinite(_numbers(column)).mean() > FEW_CELLS:
+        raise FileError(
+            f"In '{name}', {share:.0%} of the column '{column.name}' is not numbers, such as "
+            f"'{column.strays.texts[0]}'. Export it again with plain numbers."
+        )
+    return True
 
 
 def _seconds(column: Column) -> Floats:
