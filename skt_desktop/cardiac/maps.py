@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import RBFInterpolator
-from scipy.spatial import Delaunay
+from scipy.spatial import Delaunay, distance
 
 from skt_desktop.cardiac.layout import Layout, Place
 from skt_desktop.cardiac.records import Average
@@ -59,7 +59,7 @@ class Mapper:
         self._x, self._y = (np.linspace(each.min(), each.max(), POINTS) for each in places.T)
         points = np.stack(np.meshgrid(self._x, self._y, indexing="ij"), axis=-1).reshape(-1, 2)
         self._weights = RBFInterpolator(places, np.eye(len(places)), kernel="cubic")(points)
-        gaps = np.linalg.norm(points[:, None] - places, axis=2).min(axis=1)
+        gaps = distance.cdist(points, places).min(axis=1)
         self._weights[(gaps > 1.5 * pitch) | (Delaunay(places).find_simplex(points, tol=1e-9) < 0)] = np.nan
 
     @staticmethod

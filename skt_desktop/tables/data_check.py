@@ -17,7 +17,7 @@ from skt_desktop.tables.checks.rows import row_concerns
 from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.columns import Column
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.features import STATUS
+from skt_desktop.tables.features import RECORDING, STATUS
 from skt_desktop.tables.recipe.append import Append
 from skt_desktop.tables.recipe.conditions import matches
 from skt_desktop.tables.recipe.outcomes import EventBy
@@ -55,7 +55,7 @@ def check_data(dataset: Dataset, assignment: Assignment, monitor: Monitor = UNWA
     for column in dataset.columns.values():
         monitor.check()
         if (role := assignment.of(column)) is Role.PATIENT or (
-            assignment.is_measured and column.name == STATUS
+            assignment.is_measured and column.name in (RECORDING, STATUS)
         ):
             continue
         if column not in _OF_COLUMNS:
