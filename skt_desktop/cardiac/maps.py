@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.interpolate import RBFInterpolator
@@ -51,16 +52,24 @@ class FieldMap:
         )
 
 
-class Mapper:
-    """A cubic spline through the live sites. It is linear in their values, so it is solved for once."""
+@lru_cache(maxsize=4)
+def _spline(sensors: tuple[Place, ...], pitch: float) -> tuple[Floats, Floats, Floats]:
+    """The map's x and y, and each sensor's weight at each point: a spline is linear in its values."""
+    places = np.array(sensors, dtype=float)
+    x, y = (np.linspace(each.min(), each.max(), POINTS) for each in places.T)
+    points = np.stack(np.meshgrid(x, y, indexing="ij"), axis=-1).reshape(-1, 2)
+    weights = RBFInterpolator(places, np.eye(len(places)), kernel="cubic")(points)
+    is_far = distance.cdist(points, places).min(axis=1) > 1.5 * pitch
+    weights[is_far | (Delaunay(places).find_simplex(points, tol=1e-9) < 0)] = np.nan
+    return x, y, weights
 
-    def __init__(self, average: Average, rows: list[int], places: Floats, pitch: float) -> None:
-        self._values = average.values[rows]
-        self._x, self._y = (np.linspace(each.min(), each.max(), POINTS) for each in places.T)
-        points = np.stack(np.meshgrid(self._x, self._y, indexing="ij"), axis=-1).reshape(-1, 2)
-        self._weights = RBFInterpolator(places, np.eye(len(places)), kernel="cubic")(points)
-        gaps = distance.cdist(points, places).min(axis=1)
-        self._weights[(gaps > 1.5 * pitch) | (Delaunay(places).find_simplex(points, tol=1e-9) < 0)] = np.nan
+
+class Mapper:
+    """A cubic spline through the live sites."""
+
+    def __init__(self, values: Floats, places: tuple[Place, ...], pitch: float) -> None:
+        self._values = values
+        self._x, self._y, self._weights = _spline(places, pitch)
 
     @staticmethod
     def of(average: Average, layout: Layout) -> Mapper | None:
@@ -76,7 +85,7 @@ class Mapper:
         places = np.array(list(rows), dtype=float)
         if np.linalg.matrix_rank(places - places[0], rtol=1e-3) < 2:
             return None
-        return Mapper(average, list(rows.values()), places, layout.pitch)
+        return Mapper(average.values[[*rows.values()]], tuple(rows), layout.pitch)
 
     def at(self, sample: int) -> FieldMap:
         x, y, values = self._x, self._y, (self._weights @ self._values[:, sample]).reshape(POINTS, POINTS)

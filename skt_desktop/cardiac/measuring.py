@@ -69,7 +69,7 @@ def measure(takes: Sequence[Take], monitor: Monitor = UNWATCHED) -> Measurement:
     flags += doubts.about_t_wave(average, window, has_peak=has_peak)
     remarks = [f"wide QRS ({average.qrs_width_ms:.0f} ms)"] * (average.qrs_width_ms >= WIDE_QRS_MS)
     if lagging := [*compress(sites, faults.is_lagging)]:
-        remarks.append(f"left out {listed(lagging, quote='')}, whose QRS comes long after the ECG’s")
+        remarks.append(f"left out {listed(lagging, quote='')}, which lags the ECG")
     grade = Grade.FLAGGED if flags else Grade.GOOD
     return replace(counts, grade=grade, flags=tuple(flags), remarks=tuple(remarks), window=window)
 

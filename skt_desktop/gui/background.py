@@ -16,6 +16,9 @@ QUICK_COLUMNS = 150
 
 def is_quick(dataset: Dataset) -> bool:
     """Whether work on it is over before a thread would be worth starting."""
+    if dataset.recordings:
+        # Each drag of a window makes a new table, whose review would hold up the next.
+        return False
     return dataset.row_count * len(dataset.columns) <= QUICK_CELLS and len(dataset.columns) <= QUICK_COLUMNS
 
 

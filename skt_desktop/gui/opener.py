@@ -13,7 +13,6 @@ from skt_desktop.gui.recent import usual_paper
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.document import ReportOptions
 from skt_desktop.storage.archive import PROJECT, format_of
-from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.reading import Pasted, UnsettledReading
 from skt_desktop.tables.recordings.formats import are_recordings
 from skt_desktop.tables.recordings.survey import Survey
@@ -28,13 +27,11 @@ if TYPE_CHECKING:
     from skt_desktop.gui.controller import Controller
 
 
-def _ahead(
-    make: Callable[[Monitor], Request | UnsettledReading], monitor: Monitor
-) -> Request | UnsettledReading:
-    """A small table is reviewed on the window's thread, so the slowest parts of that are done here first."""
-    outcome = make(monitor)
+def _read_ahead(read: Read, monitor: Monitor) -> Request | UnsettledReading:
+    """A small table is reviewed on the window's thread, so the slowest part of that is done here first."""
+    outcome = take_a_look(read, monitor)
     if isinstance(outcome, Request) and is_quick(outcome.dataset):
-        _ = outcome.dataset.repeats, assign(outcome.dataset, outcome.roles)
+        _ = outcome.dataset.repeats
     return outcome
 
 
@@ -72,9 +69,7 @@ class Opener(QObject):
             self.model_reader.start(lambda monitor: (path, open_model(path, monitor)))
 
     def measure(self, found: Survey, then: Callable[[Request], None] | None) -> None:
-        self._controller.start(
-            "Opening", ThreadJob(partial(_ahead, partial(open_recordings, found))), then or self._adopt
-        )
+        self._controller.start("Opening", ThreadJob(partial(open_recordings, found)), then or self._adopt)
 
     def open_project(self, path: Path, if_recovered: Callable[[], None] | None = None) -> None:
         saves = self.saves
@@ -100,7 +95,7 @@ class Opener(QObject):
             else:
                 self._controller.look_wanted.emit(look)
 
-        self._controller.start("Opening", ThreadJob(partial(_ahead, partial(take_a_look, read))), look_at)
+        self._controller.start("Opening", ThreadJob(partial(_read_ahead, read)), look_at)
 
     def _show_model(self, opened: tuple[Path, OutcomeModel]) -> None:
         self._controller.show_model(*opened)

@@ -84,12 +84,7 @@ def create_items(mark: Mark) -> list[Any]:
     match mark:
         case Points(shape="centre") | Graduations() | Tags() | Sites():
             return []
-        case Traces():
-            curve = pg.PlotCurveItem(antialias=True)
-            # As separate segments, they would make a PDF several times as large.
-            curve.setSegmentedLineMode("off")
-            return [curve]
-        case Line() | Links():
+        case Line() | Links() | Traces():
             return [pg.PlotCurveItem(antialias=True)]
         case Cloud():
             return create_dots()
@@ -133,6 +128,7 @@ def update_items(items: list[Any], mark: Mark, theme: Theme) -> None:
             pen = theme.pen(
                 theme.colour(mark.colour, 1 if len(mark.y) <= FEW_TRACES else 0.7), 1 / theme.pixel_ratio
             )
+            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
             item.setData(x, y, pen=pen, connect="finite", antialias=True)
         case Line():
             at = drawn(len(mark.x))

@@ -1,6 +1,6 @@
 """The Recordings tab: the list of recordings, and the chosen one's traces, average and maps."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -65,6 +65,9 @@ class RecordingsPage(QWidget):
         row_of(self, self.list, self.details, self.none, spacing=0)
         self.none.hide()
 
+        # New recordings are drawn a moment later, apart from all else that opening them sets off.
+        self._opening, self._is_due = QTimer(self, singleShot=True, interval=0), False
+        self._opening.timeout.connect(self._open)
         self.list.chosen.connect(self._choose)
         self.save.clicked.connect(self._save)
         self.beat.window_set.connect(self._set_window)
@@ -91,6 +94,11 @@ class RecordingsPage(QWidget):
             self._place = row
             self._refresh()
 
+    def _open(self) -> None:
+        self._is_due = True
+        self._follow()
+        self._is_due = False
+
     def _refresh(self) -> None:
         recordings = self._controller.request.dataset.recordings if self._controller.project else None
         if recordings is None and self._recordings:
@@ -100,6 +108,9 @@ class RecordingsPage(QWidget):
             return
         if recordings is not self._recordings:
             are_new = self._recordings is None or recordings.layout is not self._recordings.layout
+            if are_new and not self._is_due:
+                self._opening.start()
+                return
             self._recordings, self._place = recordings, 0 if are_new else self._place
             self.list.show_items(recordings.items, are_new=are_new)
         recording = recordings.items[self._place]
