@@ -60,7 +60,10 @@ def test_real_tables(name, metric, low, high, user, reference, tmp_path, pdf_tex
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_runs_with_one_click(name, user):
+def test_an_example_runs_with_one_click(name, user, monkeypatch):
+    # The command line's test simulates all of these patients.
+    monkeypatch.setattr("skt_desktop.cardiac.simulator.TRAINING", 24)
+    monkeypatch.setattr("skt_desktop.cardiac.simulator.TEST", 12)
     user.click(user.window.welcome.examples[name])
     user.wait()
     assert EXAMPLES[name].outcome in user.results.summary.text.text()

@@ -102,6 +102,7 @@ def test_a_model_opened_alone_is_only_a_calculator(fitted, tmp_path):
     assert page.nomogram.cards[0].figure.marks[-1].label.startswith("This patient")
     assert {name for name, each in actions.items() if each.isEnabled()} == {
         "open",
+        "open_recordings",
         "semicolons",
         "quit",
         "manual",
