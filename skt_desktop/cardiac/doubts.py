@@ -19,7 +19,7 @@ LEAST_AVERAGED_CONTRAST = 8
 """A file that is already averaged has no halves to compare, so its QRS alone must tell it from noise."""
 IRREGULAR_SHARE = 0.12
 WEAK_T_SDS, WEAK_T_SHARE = 3, 0.02
-EDGE_MS, LONGEST_T_MS = 30, 360
+EDGE_MS, SHORTEST_T_MS, LONGEST_T_MS = 30, 72, 360
 USUAL_BPM = (35, 190)
 LIKE_ECG, LIKE_RATE, IN_STEP_MS = 0.9, 1.12, 24
 
@@ -90,6 +90,5 @@ def about_t_wave(average: Average, window: Window, *, has_peak: bool) -> list[st
     ):
         return ["the T wave is too flat to place"]
     is_lopsided = min(window.peak_ms - window.t3_ms, window.t4_ms - window.peak_ms) < 1.5 * STEP_MS
-    return ["the T wave has an odd shape, so check its window"] * (
-        is_lopsided or window.t4_ms - window.t3_ms > LONGEST_T_MS
-    )
+    is_usual = SHORTEST_T_MS <= window.t4_ms - window.t3_ms <= LONGEST_T_MS and not is_lopsided
+    return ["the T wave has an odd shape, so check its window"] * (not is_usual)

@@ -236,6 +236,14 @@ def test_positions_that_do_not_fit_together_are_flagged(heartbeats, late_s, sign
     assert reason in measure([take_of(heartbeats(), heartbeats([0])[0]), second]).flags[0]
 
 
+def test_a_t_wave_as_narrow_as_a_qrs_is_flagged(heartbeats):
+    beats = np.arange(0.5, 11, 0.86)
+    values = heartbeats(beats_s=beats, t_ms=9e4) + 0.2 * heartbeats(
+        beats_s=beats + 0.27, t_ms=9e4, qrs_sd_ms=18
+    )
+    assert measure([take_of(values)]).flags == ("the T wave has an odd shape, so check its window",)
+
+
 def test_a_short_strip_and_smooth_noise_do_not_pass_for_averages(heartbeats):
     strip = measure([take_of(heartbeats(seconds=1.5, beats_s=[0.3, 0.75, 1.2], t_ms=200), is_averaged=True)])
     assert ("more than one beat" in strip.flags[0], strip.window.peak_ms) == (True, pytest.approx(200, abs=3))
