@@ -26,6 +26,13 @@ def site_of(name: str) -> str | None:
     return (found[1] or found[2]) if (found := _OF_A_SITE.fullmatch(name)) else None
 
 
+def label_of(name: str) -> str:
+    """What a plot's axis calls a feature."""
+    if (site := site_of(name)) is None:
+        return {R_TO_T: "R to T peak (ms)", DURATION: "T3 to T4 (ms)"}.get(name, "")
+    return f"Delay at {site} (ms)" if name == DELAY.format(site) else f"Relative amplitude at {site}"
+
+
 def is_feature(name: str) -> bool:
     return name in (R_TO_T, DURATION) or site_of(name) is not None
 

@@ -14,7 +14,7 @@ from skt_desktop.core.text import counted
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.features import AMPLITUDE, DELAY, DURATION, R_TO_T, RECORDING, STATUS
+from skt_desktop.tables.features import AMPLITUDE, DELAY, DURATION, R_TO_T, RECORDING, STATUS, label_of
 from skt_desktop.tables.kinds import read_column
 from skt_desktop.tables.numbers import Notation
 from skt_desktop.tables.recipe.replay import with_columns, with_steps
@@ -33,7 +33,9 @@ def recordings_table(name: str, recordings: Recordings, notes: tuple[str, ...], 
         lines.append(_numbers(each))
     sites = [form.format(site) for form in (DELAY, AMPLITUDE) for site in recordings.sites]
     numbers = [
-        Column(key, ColumnKind.NUMBER, np.array([line.get(key) for line in lines], dtype=float))
+        Column(
+            key, ColumnKind.NUMBER, np.array([line.get(key) for line in lines], dtype=float), label_of(key)
+        )
         for key in (*FIRST, *LATER, *sites)
     ]
     names = identifiers(RECORDING, [each.name for each in recordings.items])
