@@ -25,7 +25,6 @@ class Beats:
 
     times: Integers
     kept: Booleans
-    is_ectopic: Booleans
     before: int
     after: int
 
@@ -56,9 +55,7 @@ def sort_beats(guide: Floats, times: Integers, gaps: Booleans) -> Beats:
         np.logical_and(is_whole, each) for each in (~is_ectopic & ~follows, ~is_ectopic, is_alike)
     ]
     kept = next((each for each in choices if each.sum() >= FEWEST_BEATS), None)
-    return Beats(
-        times, max(choices, key=np.count_nonzero) if kept is None else kept, is_ectopic, before, after
-    )
+    return Beats(times, max(choices, key=np.count_nonzero) if kept is None else kept, before, after)
 
 
 def _are_early(intervals: Integers) -> Booleans:

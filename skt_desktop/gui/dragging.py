@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skt_desktop.core.figures import Cursor, Handle
+from skt_desktop.core.figures import Handle
+from skt_desktop.core.marks import Cursor
 
 GRIP_PIXELS = 10
 Pair = tuple[float, float]

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QRubberBand, QToolTip
 
-from skt_desktop.core.figures import Cursor
+from skt_desktop.core.marks import Cursor
 from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.dragging import Pair, is_on, nearest_cursor, nearest_stop
 from skt_desktop.gui.readout import Readout, read_out

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skt_desktop.core.figures import (
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import (
     MISSING_TICK,
-    Axis,
     Bars,
     Cells,
     Cloud,
-    Figure,
     Line,
     Links,
     Nodes,

@@ -3,7 +3,8 @@
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Cloud, Figure, Nodes, Points
+from skt_desktop.core.figures import Figure
+from skt_desktop.core.marks import Cloud, Nodes, Points
 from skt_desktop.gui.dragging import Pair
 
 

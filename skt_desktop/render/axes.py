@@ -9,7 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from skt_desktop.core.figures import MISSING_TICK, Axis, Cells, Figure, Nodes, Sites
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import MISSING_TICK, Cells, Nodes, Sites
 from skt_desktop.render.marks import cell_size
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import Theme, font

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
-from skt_desktop.core.figures import Bars, Cells, Cloud, Cursor, Graduations, Links, Mark, Points, Sites, Tags
+from skt_desktop.core.marks import Bars, Cells, Cloud, Cursor, Graduations, Links, Mark, Points, Sites, Tags
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.sites import paint_sites
 from skt_desktop.render.theme import LIGHT, Theme, font

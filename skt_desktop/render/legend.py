@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import (
+from skt_desktop.core.figures import Figure
+from skt_desktop.core.marks import (
     MISSING_TICK,
     MOST_DRAWN,
     Band,
@@ -14,7 +15,6 @@ from skt_desktop.core.figures import (
     Cells,
     Cloud,
     Colour,
-    Figure,
     Line,
     Links,
     Mark,

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import (
+from skt_desktop.core.marks import (
     Band,
     Bars,
     Cells,

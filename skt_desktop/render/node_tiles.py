@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from skt_desktop.core.figures import Nodes
+from skt_desktop.core.marks import Nodes
 from skt_desktop.render.scales import scale_colours, scale_steps
 from skt_desktop.render.theme import Theme
 

@@ -11,7 +11,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from skt_desktop.core.figures import Axis, Band, Bars, Figure, Graduations, Nodes, Spans
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Band, Bars, Graduations, Nodes, Spans
 from skt_desktop.render import legend
 from skt_desktop.render.axes import PlainAxis, full_range
 from skt_desktop.render.labels import Labels

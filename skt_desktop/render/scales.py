@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Cloud, Colour, Paint, Scale
+from skt_desktop.core.marks import Cloud, Colour, Paint, Scale
 from skt_desktop.render.theme import Theme
 
 STEPS = 25

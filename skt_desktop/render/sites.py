@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from skt_desktop.core.figures import Colour, Sites
+from skt_desktop.core.marks import Colour, Sites
 from skt_desktop.render.scales import scale_colours, scale_steps
 from skt_desktop.render.shortening import shortened
 from skt_desktop.render.theme import DARK, LIGHT, Theme, font

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 
-from skt_desktop.core.figures import ClassColour, Paint
+from skt_desktop.core.marks import ClassColour, Paint
 
 FONT_FAMILY = "Inter"
 

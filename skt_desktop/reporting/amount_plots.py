@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Colour, Figure, Line, Points, Rule
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Line, Points, Rule
 from skt_desktop.reporting.calibration_plots import curve_marks, curve_of
 from skt_desktop.reporting.risk_plots import BINS, histogram
 from skt_desktop.reporting.shown import held_out_subtitle, unit_of, units_of

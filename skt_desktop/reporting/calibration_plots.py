@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Paint
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Band, Colour, Line, Mark, Paint
 from skt_desktop.reporting.rates import binned, rate_points
 from skt_desktop.reporting.scores import scores_of
 from skt_desktop.reporting.shown import held_out_subtitle

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Figure, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Points
 from skt_desktop.reporting.scores import scores_of
 from skt_desktop.reporting.shown import held_out_subtitle, units_of
 from skt_desktop.validation.held_out import HeldOut

@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.special import expit, softmax
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Bars, Figure, Paint
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Bars, Paint
 from skt_desktop.core.text import TIMES, counted, listed, percent, signed, significant
 from skt_desktop.learners.explanation import MISSING
 from skt_desktop.reporting.findings import Findings

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Booleans, Floats
-from skt_desktop.core.figures import Axis, Bars, Colour, Line, Mark, Points, Rule
+from skt_desktop.core.figures import Axis
+from skt_desktop.core.marks import Bars, Colour, Line, Mark, Points, Rule
 from skt_desktop.learners.explanation import MISSING, Effect
 from skt_desktop.reporting.grids import counts_on, usual_range
 from skt_desktop.reporting.intervals import with_intervals

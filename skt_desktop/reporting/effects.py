@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Cells, Figure
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Cells
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import counted, listed, percent
 from skt_desktop.learners.explanation import Effect, HasTerms

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Colour, Figure, Rule, Spans
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Rule, Spans
 from skt_desktop.learners.regression.coefficients import Coefficients
 from skt_desktop.reporting.coefficient_lines import (
     Equation,

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Bars, Figure
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Bars
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import counted
 from skt_desktop.learners.explanation import SDS_FOR_95_PERCENT

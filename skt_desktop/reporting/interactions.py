@@ -5,7 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from skt_desktop.core.figures import Cells, Figure, matrix_axes
+from skt_desktop.core.figures import Figure, matrix_axes
+from skt_desktop.core.marks import Cells
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import listed, percent
 from skt_desktop.learners.explanation import HasTerms

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Band, ClassColour, Line, Mark, Points
+from skt_desktop.core.marks import Band, ClassColour, Line, Mark, Points
 from skt_desktop.reporting.scores import margins_of
 
 MOST_BANDS = 3

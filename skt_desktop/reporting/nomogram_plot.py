@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from skt_desktop.core.figures import Axis, Colour, Figure, Graduations, Links, Mark, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Graduations, Links, Mark, Points
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.reporting.nomogram import Nomogram, Scale, round_step, round_values
 

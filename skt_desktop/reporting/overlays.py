@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Figure, Line, Mark
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Line, Mark
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.calibration_plots import calibration_plot, curve_marks, curve_of
 from skt_desktop.reporting.roc_plots import roc_plot

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Colour, Figure, Rule, Spans
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Rule, Spans
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, p_value
 from skt_desktop.learners.registry import LEARNERS

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Colour, Figure, Rule
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Rule
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import counted, p_equals
 from skt_desktop.reporting.findings import Findings

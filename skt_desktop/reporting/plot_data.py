@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from skt_desktop.core.figures import Cells, Columns, Figure, Links, Mark, Nodes, drawn
+from skt_desktop.core.figures import Figure
+from skt_desktop.core.marks import Cells, Columns, Links, Mark, Nodes, drawn
 
 
 def figure_table(figure: Figure) -> pd.DataFrame:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Colour, Figure, Paint, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Paint, Points
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import percent
 from skt_desktop.learners.explanation import HasProjection

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Colour, Figure, Line, Mark, Paint, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Line, Mark, Paint, Points
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.risks import log_odds
 from skt_desktop.reporting.risk_plots import observed_ticks

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Points, Spans
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Band, Colour, Line, Mark, Points, Spans
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.text import listed, plain
 from skt_desktop.learners.explanation import Response, number_label

@@ -3,7 +3,8 @@
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Paint, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Band, Colour, Line, Mark, Paint, Points
 from skt_desktop.reporting.shown import held_out_subtitle, unit_of, units_of
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.operating import net_benefit

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import ClassColour, Colour, Paint
+from skt_desktop.core.marks import ClassColour, Colour, Paint
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.explanation import SDS_FOR_95_PERCENT, Effect, HasTerms
 from skt_desktop.tables.target import Target

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Colour, Figure, Line, Mark, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Line, Mark, Points
 from skt_desktop.core.report import Block, Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, significant
 from skt_desktop.learners.supanova2006.record import HasSelection, Selection

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Bars, Colour, Figure, Line, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Bars, Colour, Line, Points
 from skt_desktop.core.report import Block, Figures, Paragraph, Section
 from skt_desktop.core.text import counted, listed, percent, significant
 from skt_desktop.reporting.findings import Findings

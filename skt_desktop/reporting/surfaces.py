@@ -11,7 +11,8 @@ import pandas as pd
 from scipy.ndimage import binary_dilation
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
-from skt_desktop.core.figures import SERIES_COLOURS, Axis, Cells, Line, Mark
+from skt_desktop.core.figures import Axis
+from skt_desktop.core.marks import SERIES_COLOURS, Cells, Line, Mark
 from skt_desktop.learners.explanation import Effect, Grid
 from skt_desktop.reporting.curves import ZERO, Drawing, data_ticks, vertical_extent
 from skt_desktop.reporting.grids import count_outliers, counts_on, places_on, resampled, usual_range

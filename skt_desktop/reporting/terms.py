@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Bars, Figure
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Bars
 from skt_desktop.core.report import Table
 from skt_desktop.core.settings import named_predictors
 from skt_desktop.core.text import TIMES, listed, percent

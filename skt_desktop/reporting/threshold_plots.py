@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Handle, Points, Rule, matrix_axes
+from skt_desktop.core.figures import Axis, Figure, Handle, matrix_axes
+from skt_desktop.core.marks import Cells, Colour, Points, Rule
 from skt_desktop.reporting.risk_plots import top_risk
 from skt_desktop.reporting.shown import held_out_subtitle, shown_threshold
 from skt_desktop.validation.held_out import HeldOut, Source

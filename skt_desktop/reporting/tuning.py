@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Axis, Cells, Colour, Figure, Line, Mark, Points
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Cells, Colour, Line, Mark, Points
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.core.text import plain
 from skt_desktop.learners.records import HasAccount, History, Tuning

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from skt_desktop.core.figures import Cloud, Figure
+from skt_desktop.core.figures import Figure
+from skt_desktop.core.marks import Cloud
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.exploring.base import Step, some_rows
 from skt_desktop.learners.exploring.lloyd import rough_power

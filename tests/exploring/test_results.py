@@ -16,7 +16,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import skt_desktop
 from skt_desktop.cli import main
-from skt_desktop.core.figures import Links, Nodes
+from skt_desktop.core.marks import Links, Nodes
 from skt_desktop.learners.exploring.registry import METHODS
 from skt_desktop.reporting.exploring.explored import Viewing
 from skt_desktop.validation.group_means import group_means

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor
 
 from skt_desktop.cli import main
-from skt_desktop.core.figures import Axis, Cloud, Colour, Figure, Tint
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Cloud, Colour, Tint
 from skt_desktop.learners.exploring.registry import METHODS
 from skt_desktop.render.images import figure_image
 from skt_desktop.render.theme import LIGHT

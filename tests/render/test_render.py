@@ -9,7 +9,8 @@ from pypdf import PdfReader
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
-from skt_desktop.core.figures import Axis, Band, Bars, Cells, ClassColour, Colour, Figure, Line, Points, Rule
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Band, Bars, Cells, ClassColour, Colour, Line, Points, Rule
 from skt_desktop.core.report import Figures, Report, Section, Table
 from skt_desktop.core.text import DISCLAIMER
 from skt_desktop.render.application import start_qt

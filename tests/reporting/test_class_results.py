@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from skt_desktop.core.figures import ClassColour
+from skt_desktop.core.marks import ClassColour
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.render.application import start_qt
 from skt_desktop.render.pdf import report_pdf

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from skt_desktop import SupanovaRegressor
-from skt_desktop.core.figures import Band, Cells, ClassColour, Line
+from skt_desktop.core.marks import Band, Cells, ClassColour, Line
 from skt_desktop.learners.explanation import MISSING, Effect
 from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.reporting.effects import effect_gallery

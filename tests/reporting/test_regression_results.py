@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 from sklearn.inspection import partial_dependence
 
 from skt_desktop import GrnnClassifier
-from skt_desktop.core.figures import Band, Spans
+from skt_desktop.core.marks import Band, Spans
 from skt_desktop.core.report import Figures, Paragraph, Table
 from skt_desktop.reporting.csv_files import METHOD_FILES
 from skt_desktop.reporting.csv_text import csv_bytes

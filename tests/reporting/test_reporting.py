@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skt_desktop.core.figures import Bars, Cells, Line, Rule
+from skt_desktop.core.marks import Bars, Cells, Line, Rule
 from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.reporting.csv_text import csv_bytes
 from skt_desktop.reporting.plot_data import figure_table

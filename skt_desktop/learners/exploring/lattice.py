@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import HEXAGON_ROWS_APART
+from skt_desktop.core.marks import HEXAGON_ROWS_APART
 
 
 @dataclass(frozen=True)

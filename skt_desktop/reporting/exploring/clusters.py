@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from skt_desktop.core.figures import Axis, Band, Colour, Figure, Line, Mark, Points, Rule
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Band, Colour, Line, Mark, Points, Rule
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Block, Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, listed, plain

@@ -1,6 +1,7 @@
 """The views of PCA and kernel PCA."""
 
-from skt_desktop.core.figures import Axis, Bars, Figure
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Bars
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import percent
 from skt_desktop.learners.exploring.kernel_pca import MOST_EXACT_ROWS, KernelPca

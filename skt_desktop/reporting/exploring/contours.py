@@ -6,7 +6,8 @@ import numpy as np
 from contourpy import contour_generator
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Colour, Figure, Links, Tint
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Links, Tint
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Figures, Paragraph, Section
 from skt_desktop.learners.exploring.base import some_rows

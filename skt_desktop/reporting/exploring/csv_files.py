@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skt_desktop.core.figures import Columns
+from skt_desktop.core.marks import Columns
 from skt_desktop.learners.exploring.kmeans import KMeans
 from skt_desktop.learners.exploring.minkowski import centres_of
 from skt_desktop.learners.exploring.pca import Pca

@@ -3,7 +3,8 @@
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Axis, Colour, Figure, Line, Links
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Line, Links
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.reporting.exploring.explored import Explored
 from skt_desktop.reporting.exploring.scene import GAPS_WEAKEN

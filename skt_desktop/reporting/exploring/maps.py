@@ -6,16 +6,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import (
-    HEXAGON_ROWS_APART,
-    Axis,
-    ClassColour,
-    Colour,
-    Figure,
-    Nodes,
-    Paint,
-    Scale,
-)
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import HEXAGON_ROWS_APART, ClassColour, Colour, Nodes, Paint, Scale
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, listed, percent, significant

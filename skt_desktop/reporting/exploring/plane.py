@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Axis, Cloud, Colour, Figure, Links, Mark, Points, Tint
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Cloud, Colour, Links, Mark, Points, Tint
 from skt_desktop.core.text import percent
 from skt_desktop.learners.exploring.base import some_rows
 from skt_desktop.reporting.exploring.scene import Components, Scene

@@ -3,7 +3,8 @@
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
-from skt_desktop.core.figures import Axis, Cells, ClassColour, Colour, Figure, Mark, Rule, Spans
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Cells, ClassColour, Colour, Mark, Rule, Spans
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import listed, percent, plain
 from skt_desktop.learners.exploring.minkowski import centres_of

@@ -6,7 +6,7 @@ import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError
-from skt_desktop.core.figures import ClassColour, Colour, Paint, Scale, Tint
+from skt_desktop.core.marks import ClassColour, Colour, Paint, Scale, Tint
 from skt_desktop.reporting.exploring.explored import NO_COLOUR
 from skt_desktop.reporting.exploring.scene import Scene
 from skt_desktop.reporting.projection import class_groups

@@ -10,7 +10,8 @@ import pandas as pd
 
 from skt_desktop import __version__
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import Axis, Colour, Figure, Line
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Line
 from skt_desktop.core.report import Block, Figures, Paper, Paragraph, Report, Table, Tile, Tiles
 from skt_desktop.core.text import DISCLAIMER, counted, listed, percent, plain, risk_text
 from skt_desktop.learners.explanation import MISSING, HasTerms

@@ -10,19 +10,8 @@ from skt_desktop.cardiac.layout import Layout, usual_layout
 from skt_desktop.cardiac.maps import FieldMap, Mapper
 from skt_desktop.cardiac.records import Average, Window
 from skt_desktop.core.arrays import Floats
-from skt_desktop.core.figures import (
-    Axis,
-    Cells,
-    Colour,
-    Cursor,
-    Figure,
-    Line,
-    Links,
-    Mark,
-    Scale,
-    Tags,
-    Traces,
-)
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Cells, Colour, Cursor, Line, Links, Mark, Scale, Tags, Traces
 from skt_desktop.core.text import significant
 from skt_desktop.reporting.recordings.sites import sites_figure
 from skt_desktop.reporting.recordings.traces import with_unit

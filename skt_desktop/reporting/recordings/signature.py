@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from skt_desktop.cardiac.layout import Layout, usual_layout
-from skt_desktop.core.figures import Scale
+from skt_desktop.core.marks import Scale
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, percent
 from skt_desktop.reporting.findings import Findings

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from skt_desktop.cardiac.layout import Layout
-from skt_desktop.core.figures import Axis, Figure, Scale, Sites
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Scale, Sites
 
 HIDDEN = Axis("", is_hidden=True)
 FROM_THE_FRONT = "From the front: the head is up, and the patient’s left is on the right."

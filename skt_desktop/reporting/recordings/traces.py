@@ -1,12 +1,14 @@
 """A stretch of one channel, raw and filtered, with its beats."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from skt_desktop.cardiac.averaging import Examined, channels_of
 from skt_desktop.cardiac.takes import RATE_HZ
-from skt_desktop.core.figures import Axis, Colour, Figure, Mark, Points, Traces
+from skt_desktop.core.figures import Axis, Figure
+from skt_desktop.core.marks import Colour, Mark, Points, Traces
 
 STRETCH_S = 10
 TITLE = "Traces and beats"
@@ -55,30 +57,12 @@ def traces_figure(examined: Examined, channel: int, start_s: float, subtitle: st
     room: tuple[float, ...] = ()
     if beats := examined.beats:
         heights = np.nan_to_num([raw - level, filtered])
-        top, is_here = (
-            heights.max() + 0.08 * np.ptp(heights),
-            (beats.times >= first) & (beats.times < first + len(raw)),
-        )
-        room = (top + 0.08 * np.ptp(heights),)
-        kept, rejected = (beats.times[is_here & own] / RATE_HZ for own in (beats.kept, ~beats.kept))
-        marks += [
-            Points(
-                key="kept",
-                label="Kept beat",
-                colour=Colour.INK,
-                x=kept,
-                y=np.full(len(kept), top),
-                shape="tick",
-            ),
-            Points(
-                key="rejected",
-                label="Rejected beat",
-                colour=Colour.EVENT,
-                x=rejected,
-                y=np.full(len(rejected), top),
-                shape="marker",
-            ),
-        ]
+        top, room = heights.max() + 0.08 * np.ptp(heights), (heights.max() + 0.16 * np.ptp(heights),)
+        is_here = (beats.times >= first) & (beats.times < first + len(raw))
+        for label, own, colour in [("Kept", beats.kept, Colour.INK), ("Rejected", ~beats.kept, Colour.EVENT)]:
+            x = beats.times[is_here & own] / RATE_HZ
+            mark = Points(key=label, label=f"{label} beat", colour=colour, x=x, y=np.full(len(x), top))
+            marks.append(replace(mark, shape="tick" if own is beats.kept else "marker"))
     name = channel_names(examined)[channel]
     unit = take.unit if channel < len(take.sites) else ""
     return Figure(TITLE, subtitle, Axis("Time (s)"), Axis(with_unit(name, unit), covers=room), tuple(marks))
