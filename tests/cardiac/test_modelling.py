@@ -55,7 +55,7 @@ def test_only_features_predict_and_rows_with_no_numbers_are_counted_out(run):
 def test_the_signature_shows_the_site_that_differs(run):
     sites = run.results.model[0].blocks[1].figures[0].marks[0]
     assert sites.names[np.nanargmax(sites.values)] == "B2"
-    assert run.results.effects[0].x.label == "Delay at B2 (ms)"
+    assert {"Delay at B2 (ms)", "T3 to T4 (ms)"} <= {each.x.label for each in run.results.effects}
     assert (sites.x[7], sites.y[7]) == GRID["B2"]
 
 
