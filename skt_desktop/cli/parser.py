@@ -8,7 +8,7 @@ from typing import NoReturn
 from skt_desktop import __version__
 from skt_desktop.core.errors import SettingError
 
-COMMANDS = ("cardiac", "explore", "fit", "predict", "read")
+COMMANDS = ("cardiac", "explore", "fit", "predict", "read", "self-test")
 _SOURCE_HELP = (
     "a CSV, Excel, OpenDocument, SPSS, Stata or SAS file; a folder of recordings; "
     "or example:radiotherapy or example:mcg (both simulated), "
@@ -30,10 +30,11 @@ def window_parser(program: str) -> argparse.ArgumentParser:
         "       %(prog)s fit TABLE --outcome COL --out DIR [options]\n"
         "       %(prog)s predict MODEL TABLE --out FILE.csv [options]\n"
         "       %(prog)s explore TABLE --method pca|kernel-pca|kmeans|som --out DIR [options]\n"
-        "       %(prog)s cardiac RECORDING... --out FEATURES.csv [options]",
+        "       %(prog)s cardiac RECORDING... --out FEATURES.csv [options]\n"
+        "       %(prog)s self-test [--out RECORD.pdf]",
         description="Open the SKT window. 'read' says how a table is read, 'fit' validates a model, "
-        "'predict' scores new patients with one, 'explore' projects or groups the patients, and 'cardiac' "
-        "measures heart recordings into a table.",
+        "'predict' scores new patients with one, 'explore' projects or groups the patients, 'cardiac' "
+        "measures heart recordings into a table, and 'self-test' checks this copy of SKT.",
         epilog="'%(prog)s fit --help' lists the options of 'fit', and so on for the others.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help=f"a project, a model, {_SOURCE_HELP}")
@@ -83,6 +84,12 @@ def command_parser(program: str) -> argparse.ArgumentParser:
     _add_predicting(commands.add_parser("predict", description=about))
     about = "Measure magnetocardiograms or ECGs into a table, with a line for each recording."
     _add_cardiac(commands.add_parser("cardiac", description=about))
+    about = (
+        "Check every learner, reader and exporter against known values. The exit status is 1 if any fails."
+    )
+    check = commands.add_parser("self-test", description=about)
+    check.add_argument("--out", metavar="RECORD.pdf", type=Path, help="write a record for an acceptance file")
+    _add_paper(check)
     return parser
 
 
@@ -122,8 +129,12 @@ def _add_predicting(predict: argparse.ArgumentParser) -> None:
     _add_reading(predict.add_argument_group("reading the table", "Each is found from the file unless given."))
 
 
-def _add_file_forms(group: _Options) -> None:
+def _add_paper(group: _Options) -> None:
     group.add_argument("--paper", choices=["a4", "letter"], type=str.lower, default="a4", help="default: a4")
+
+
+def _add_file_forms(group: _Options) -> None:
+    _add_paper(group)
     group.add_argument(
         "--semicolons", action="store_true", help="write CSV files with semicolons and decimal commas"
     )

@@ -1,0 +1,71 @@
+"""The checks of the recording readers, each measured through to its features."""
+
+from functools import partial
+
+import numpy as np
+
+from skt_desktop.cardiac import simulator
+from skt_desktop.cardiac.measuring import measure
+from skt_desktop.selftest.bench import Bench
+from skt_desktop.selftest.check import Check, Mismatch
+from skt_desktop.selftest.samples import DELAYS_MS, FOLDER, HEART_RATE_BPM, R_HEIGHTS_PT, T_PEAK_MS
+from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.features import DELAY, R_TO_T
+from skt_desktop.tables.recordings.survey import Sought, survey
+from skt_desktop.workflows.recordings import open_recordings
+
+FILES = {
+    "simulated-text.csv": ("Text", "written by pandas"),
+    "simulated-wfdb.hea": ("WFDB", "written to the WFDB specification"),
+    "simulated-edf.edf": ("EDF+", "written by pyEDFlib"),
+    "simulated-bdf.bdf": ("BDF", "written by pyEDFlib"),
+}
+TRUTH = {
+    "heart_rate_bpm": HEART_RATE_BPM,
+    R_TO_T: T_PEAK_MS,
+    **{DELAY.format(site): delay for site, delay in DELAYS_MS.items()},
+}
+
+
+def measured_file(name: str, bench: Bench) -> Dataset:
+    found = survey(Sought((FOLDER / name,), {"diagnoses": ""}), bench.monitor)
+    return open_recordings(found, bench.monitor).dataset
+
+
+def _features(name: str, bench: Bench) -> list[float]:
+    """The height too, since the features are ratios and would not show a wrong gain."""
+    dataset = measured_file(name, bench)
+    (recording,) = dataset.recordings.items if dataset.recordings else ()
+    if (average := recording.measurement.average) is None or recording.measurement.flags:
+        raise Mismatch(recording.status)
+    return [*(dataset.columns[key].array[0] for key in TRUTH), average.values[0, average.place(0)]]
+
+
+def _simulated(bench: Bench) -> list[float | None]:
+    random, heart = np.random.default_rng(0), simulator.Heart(interval_ms=60_000 / HEART_RATE_BPM)
+    takes = simulator.record(heart, simulator.usual_beat(heart, random), simulator.Room(), random)
+    found = measure(takes, bench.monitor)
+    return [found.heart_rate_bpm, found.average and np.isfinite(found.average.values).all(axis=1).sum()]
+
+
+CHECKS = (
+    *(
+        Check(
+            f"{name}: heart rate, T peak, two delays and R height",
+            f"Simulated waves, {writer}",
+            (*TRUTH.values(), R_HEIGHTS_PT["A1"]),
+            partial(_features, file),
+            1,
+            covers=FOLDER / file,
+        )
+        for file, (name, writer) in FILES.items()
+    ),
+    Check(
+        "Four positions with mains and drift: heart rate and sites",
+        "The simulator’s settings",
+        (HEART_RATE_BPM, 36),
+        _simulated,
+        0.9,
+        covers="example:mcg",
+    ),
+)
