@@ -50,7 +50,10 @@ class CheckList(QTableWidget):
     """Every check under its group's heading, filled in as its outcome comes."""
 
     def __init__(self, groups: catalogue.Groups, appearance: Appearance) -> None:
-        super().__init__(0, len(COLUMNS), showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(0, len(COLUMNS))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
         self._appearance = appearance
         self._rows: dict[Check, int] = {}
         self.setAccessibleName("The checks")
@@ -123,7 +126,8 @@ class SelfTestDialog(QDialog):
         card = frame("card")
         column_of(card, self.list, margins=(4, 4, 4, 4))
         self.status, self.problem = OneLine("muted"), ProblemLabel()
-        self.save = QPushButton("Save the record as PDF…", enabled=False, autoDefault=False)
+        self.save = QPushButton("Save the record as PDF…", autoDefault=False)
+        self.save.setEnabled(False)
         self.save.setObjectName("confirm")
         self.save.clicked.connect(self._save)
         self.leave = QPushButton("Stop", autoDefault=False)
@@ -133,6 +137,7 @@ class SelfTestDialog(QDialog):
         parts = self.heading, scope, self.bar, self.advice, card, self.detail, self.problem
         column_of(self, *parts, margins=(20, 16, 20, 16), spacing=12).addLayout(buttons)
         scope.show_text(SCOPE)
+        self.leave.setFocus()
         self._describe()
         room = self.screen().availableSize() * 0.9
         self.resize(min(1060, room.width()), min(680, room.height()))
@@ -189,6 +194,7 @@ class SelfTestDialog(QDialog):
         self.bar.hide()
         self.leave.setText("Close")
         self.save.setEnabled(True)
+        self.save.setFocus()
         if failures := self.sitting.failures:
             self.advice.show_text(REMEDY)
             self.list.choose(failures[0].check)

@@ -1,5 +1,6 @@
 """A check and its outcome, as plain values."""
 
+import math
 from collections.abc import Callable, Generator
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any
@@ -48,19 +49,12 @@ class Check:
         )
         return Outcome(self, numbers, is_near)
 
-    @property
-    def places(self) -> int:
-        """The decimals that it takes to show a miss."""
-        return (
-            max(-int(np.floor(np.log10(self.tolerance))), 0) + (self.tolerance > 1e-6)
-            if self.tolerance
-            else 0
-        )
-
     def shown(self, value: Value) -> str:
+        """Numbers have a decimal more than the tolerance, so that a miss shows."""
         if isinstance(value, str):
             return value
-        return ", ".join(f"{each:z.{self.places}f}".replace("-", "−") for each in value)
+        places = 1 - math.floor(math.log10(self.tolerance or 1))
+        return ", ".join(_decimal(round(each, places)) for each in value)
 
     @property
     def expected_text(self) -> str:
@@ -68,7 +62,7 @@ class Check:
 
     @property
     def tolerance_text(self) -> str:
-        return f"±{np.format_float_positional(self.tolerance, trim='-')}" if self.tolerance else "exact"
+        return f"±{_decimal(self.tolerance)}" if self.tolerance else "exact"
 
 
 @dataclass(frozen=True)
@@ -86,3 +80,7 @@ class Outcome:
     @property
     def result(self) -> str:
         return "Pass" if self.has_passed else "FAIL"
+
+
+def _decimal(number: float) -> str:
+    return "−" * (number < 0) + np.format_float_positional(abs(float(number)), trim="-")

@@ -36,7 +36,7 @@ def _auc_difference(bench: Bench) -> list[float]:
 
 def _folds(bench: Bench) -> list[int]:
     held_out = bench.run(SUPANOVA).findings.held_out
-    return [np.sum(np.bincount(held_out.index) == 1), *np.bincount(held_out.fold)]
+    return [np.bincount(held_out.index).tolist().count(1), *np.bincount(held_out.fold).tolist()]
 
 
 CHECKS = (

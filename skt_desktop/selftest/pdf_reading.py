@@ -24,12 +24,13 @@ class Pdf:
     @cached_property
     def pages(self) -> list[str]:
         """Each one's drawing instructions."""
-        return [self._stream(number) for number in self._references("Contents")]
+        numbers = re.findall(r"/Contents (\d+) 0 R", "".join(self._entries.values()))
+        return list(map(self._stream, numbers))
 
     @property
     def fonts(self) -> set[str]:
-        """The families whose outlines are in the file."""
-        described = r"/FontName /\w+\+([A-Za-z]+).*?/FontFile2 (\d+) 0 R"
+        """The names of those whose outlines are in the file."""
+        described = r"/FontName /\w+\+(\S+).*?/FontFile2 (\d+) 0 R"
         found = (re.search(described, entries, re.DOTALL) for entries in self._entries.values())
         return {font[1] for font in found if font and self._stream(font[2])}
 
@@ -56,7 +57,7 @@ class Pdf:
     @cached_property
     def _codes(self) -> dict[str, list[str]]:
         """For each font, the character of each glyph."""
-        fonts = {}
+        fonts: dict[str, list[str]] = {}
         for font, entries in self._entries.items():
             if table := re.search(r"/ToUnicode (\d+) 0 R", entries):
                 codes = fonts[font] = []
@@ -68,9 +69,6 @@ class Pdf:
                     own = [int(code, 16) for code in re.findall(r"\w+", listed)]
                     codes += map(chr, own or range(int(run, 16), int(run, 16) + count))
         return fonts
-
-    def _references(self, key: str) -> list[str]:
-        return re.findall(rf"/{key} (\d+) 0 R", "".join(self._entries.values()))
 
     def _stream(self, number: str) -> str:
         stream = self._streams[number]

@@ -68,7 +68,7 @@ def record_of(sitting: Sitting, paper: Paper) -> Report:
         names = listed([each.check.name for each in failures], MOST_ON_COVER)
         cover.append(Paragraph(f"{verdict(sitting)} They are {names}. {REMEDY}", is_warning=True))
     cover += [
-        Table(("Group", "Checks", "Passed", "Result"), tuple(map(_tally, groups.items())), numeric=(1, 2)),
+        Table(("Group", "Checks", "Passed", "Result"), tuple(map(_tally, groups.items())), numeric=(1, 2, 3)),
         Table(("Installation", ""), tuple(circumstances(sitting)), unbroken=(0,)),
         Table(("Acceptance", ""), tuple((each, "") for each in ("Checked by", "Signature", "Date signed"))),
         Paragraph(DISCLAIMER),

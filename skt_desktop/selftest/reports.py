@@ -32,7 +32,7 @@ def _saying(phrase: str) -> str:
 
 def _drawn(phrase: str, report: Report) -> Drawing:
     pdf = Pdf((yield from pdf_steps(report)))
-    if FONT_FAMILY not in pdf.fonts:
+    if not any(name.startswith(FONT_FAMILY) for name in pdf.fonts):
         raise Mismatch(f"The font {FONT_FAMILY} is not embedded.")
     texts = list(map(pdf.text, pdf.pages))
     if not texts or (len(texts) > 1) != bool(report.sections):

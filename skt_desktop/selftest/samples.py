@@ -19,6 +19,8 @@ ROWS = (
 
 HEART_RATE_BPM = 75
 T_PEAK_MS = 280
+WINDOW_MS = (210, 290, 360)
+"""T3, the T peak and T4, as the description sets them."""
 DELAYS_MS = {"A1": -12, "B2": 20}
 """The other sites have none."""
 R_HEIGHTS_PT = {"A1": 30, "A2": 24, "A3": 18, "B1": 22, "B2": 14, "B3": -16, "C1": -12, "C2": -20, "C3": -28}

@@ -105,6 +105,9 @@ def write_recordings():
         path = str(FOLDER / f"simulated-{suffix}.{suffix}")
         pyedflib.highlevel.write_edf(path, values, headers, about, file_type=kind)
 
+    window = f"[windows]\nsimulated-edf = {list(samples.WINDOW_MS)}\n"
+    (FOLDER / "description.toml").write_text(window, newline="\n")
+
 
 if __name__ == "__main__":
     write_text()
