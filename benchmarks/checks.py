@@ -41,12 +41,12 @@ def request_for(path: Path, outcome: str, event: str | None = None) -> Request:
 
 
 def stall_of(window: MainWindow, action: Callable[[], object], settle: float = 0.001) -> float:
-    results = window.workspace.results
+    results = window.desk.workspace.results
 
     def is_idle() -> bool:
         grid = results.summary.grid
         return (
-            not window.controller.is_busy
+            not window.desk.controller.is_busy
             and results.report.is_settled
             and (grid.is_settled or not grid.isVisible())
         )
@@ -55,8 +55,8 @@ def stall_of(window: MainWindow, action: Callable[[], object], settle: float = 0
 
 
 def run_in(window: MainWindow, request: Request) -> None:
-    stall_of(window, lambda: window.controller.open(str(request.dataset.path)), 0.2)
-    stall_of(window, lambda: window.controller.edit(roles=request.roles), 0.2)
+    stall_of(window, lambda: window.desk.controller.open(str(request.dataset.path)), 0.2)
+    stall_of(window, lambda: window.desk.controller.edit(roles=request.roles), 0.2)
 
 
 def against_ebm(window: MainWindow, out: str) -> None:
@@ -69,7 +69,7 @@ def against_ebm(window: MainWindow, out: str) -> None:
         seconds(lambda: check_stability(run_fit(request))),
         sum(
             seconds(lambda do=do: stall_of(window, do))
-            for do in (window.controller.run, window.controller.follow_ups.check_stability)
+            for do in (window.desk.controller.run, window.desk.controller.follow_ups.check_stability)
         ),
         seconds(
             lambda: subprocess.run(
@@ -104,9 +104,9 @@ def against_scikit_learn(path: Path) -> list[float]:
 
 
 def in_the_window(window: MainWindow, path: Path) -> list[float]:
-    results, follow_ups = window.workspace.results, window.controller.follow_ups
+    results, follow_ups = window.desk.workspace.results, window.desk.controller.follow_ups
     run_in(window, request_for(path, "outcome"))
-    stall_of(window, window.controller.run, 0.2)
+    stall_of(window, window.desk.controller.run, 0.2)
     drags = [
         seconds(lambda t=t: stall_of(window, lambda: follow_ups.pick_threshold(t)))
         for t in (0.2, 0.3, 0.4, 0.6, 0.7)
@@ -116,7 +116,7 @@ def in_the_window(window: MainWindow, path: Path) -> list[float]:
         for page in (results.performance, results.cohort, results.report)
     ]
     check = longest_stall(follow_ups.check_stability, after(4))
-    window.controller.stop()
+    window.desk.controller.stop()
     return [each / STALL_LIMIT for each in (float(np.median(drags)), max(tabs), check)]
 
 

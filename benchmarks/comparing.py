@@ -48,7 +48,7 @@ def whole_comparison(window: MainWindow, path: Path) -> str:
     request = open_source(str(path))
     request = replace(request, roles=request.roles.with_outcome("outcome"))
     learners = [name for name in LEARNERS if not request.objection_to(name)]
-    controller, seconds, stalls = window.controller, [], []
+    controller, seconds, stalls = window.desk.controller, [], []
     for _ in range(3):
         longest_stall(lambda: controller.open(str(path)), after(0.2, lambda: not controller.is_busy))
         controller.edit(roles=controller.request.roles.with_outcome("outcome"))

@@ -135,7 +135,7 @@ def estimators() -> bool:
 
 def in_window(window: MainWindow, method: str) -> None:
     """From Run until the result is there, with nothing kept from an earlier one."""
-    controller = window.controller
+    controller = window.desk.controller
     request = replace(
         controller.request, exploring=Exploring(method, is_chosen=True).having(SETTINGS[method])
     )
@@ -151,7 +151,8 @@ def fronts() -> None:
             X, path = blobs(rows, columns).round(4), Path(folder) / "table.csv"
             pd.DataFrame(X).add_prefix("x").to_csv(path, index=False)
             longest_stall(
-                partial(window.controller.open, str(path)), after(0.2, lambda: not window.controller.is_busy)
+                partial(window.desk.controller.open, str(path)),
+                after(0.2, lambda: not window.desk.controller.is_busy),
             )
             for method, settings in SETTINGS.items():
                 command = [
@@ -167,7 +168,7 @@ def fronts() -> None:
                 ]
                 command += [f"--set={name}={value}" for name, value in settings.items()]
                 peer, shown = timed(peer_of(method, X), 2)[0], timed(partial(in_window, window, method), 3)[0]
-                window.workspace.results.explore.player.stop()
+                window.desk.workspace.results.explore.player.stop()
                 typed = timed(partial(subprocess.run, command, check=True, capture_output=True), 2)[0]
                 print(
                     f"| {rows:,} × {columns:,} | {method} | {significant(shown / peer, 2)} | "

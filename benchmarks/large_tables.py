@@ -34,7 +34,7 @@ def slow_frame(bar: QScrollBar) -> float:
 
 
 def measure(window: MainWindow, path: Path) -> list[float]:
-    controller, workspace = window.controller, window.workspace
+    controller, workspace = window.desk.controller, window.desk.workspace
     adults = Filter(Condition("measure 2", Comparison.AT_LEAST, ("18",)))
     actions = [
         lambda: controller.open(str(path)),

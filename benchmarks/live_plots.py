@@ -39,7 +39,7 @@ class Paints(QObject):
 
 class Trial:
     def __init__(self, window: MainWindow) -> None:
-        self.controller, self.page = window.controller, window.workspace.results.explore
+        self.controller, self.page = window.desk.controller, window.desk.workspace.results.explore
         self.stalls: dict[str, float] = {}
 
     def is_idle(self) -> bool:
@@ -82,10 +82,10 @@ class Trial:
 
 
 def measure(window: MainWindow, path: Path, rows: int) -> tuple[list[float], dict[str, float]]:
-    trial, controller = Trial(window), window.controller
+    trial, controller = Trial(window), window.desk.controller
     trial.do("open", partial(controller.open, str(path)))
     trial.do("outcome", lambda: controller.edit(roles=controller.request.roles.with_outcome("outcome")))
-    window.workspace.results.tabs.setCurrentWidget(trial.page)
+    window.desk.workspace.results.tabs.setCurrentWidget(trial.page)
     trial.do("colour", partial(controller.explorer.view, colour="x0"))
     rates = [trial.panning()]
     for selection in (np.arange(0, rows, 2), np.arange(0, min(rows, 2_000)), ()):

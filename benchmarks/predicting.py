@@ -103,13 +103,13 @@ def scoring(folder: Path) -> bool:
 
 
 def in_window(window: MainWindow, table: Path) -> list[float]:
-    controller, results = window.controller, window.workspace.results
+    controller, results = window.desk.controller, window.desk.workspace.results
     calculator, path = results.predict.calculator, table.with_suffix(".sktproj")
     controller.look_wanted.disconnect()
     controller.look_wanted.connect(lambda look: look.then(look.outcome))
 
     def stall(action: Callable[[], object]) -> float:
-        waits = window.keeper.saver, results.predict.maker, controller
+        waits = window.desk.keeper.saver, results.predict.maker, controller
         longest = longest_stall(action, after(0.3, lambda: not any(each.is_busy for each in waits)))
         assert controller.failure is None, controller.failure
         return longest / STALL_LIMIT
@@ -118,7 +118,7 @@ def in_window(window: MainWindow, table: Path) -> list[float]:
     stall(lambda: controller.edit(roles=controller.request.roles.with_outcome("outcome")))
     stall(controller.run)
     controller.project_path = path
-    stalls = [stall(window.keeper.save), stall(partial(controller.open, str(path)))]
+    stalls = [stall(window.desk.keeper.save), stall(partial(controller.open, str(path)))]
     stalls.append(stall(partial(results.tabs.setCurrentWidget, results.predict)))
     stall(calculator.patient.typical.click)
     stalls.append(stall(calculator.patient.form.edited.emit))

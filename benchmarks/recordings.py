@@ -211,7 +211,7 @@ def whole_folders(signals: Path, place: Path) -> None:
     )
     print("|---|---|---|---|---|")
     with benchmark_window(str(place)) as window:
-        controller, page = window.controller, window.workspace.results.recordings
+        controller, page = window.desk.controller, window.desk.workspace.results.recordings
         is_idle = after(0.3, lambda: not controller.is_busy and not page.traces.reader.is_busy)
 
         def stalls() -> str:
@@ -249,7 +249,7 @@ def whole_folders(signals: Path, place: Path) -> None:
             cells = " | ".join(f"{each / peer:.2f}" for each in ratios)
             print(f"| {name} | {cells} | {stall / STALL_LIMIT:.2f}, {stalls()} |")
         stall = longest_stall(partial(controller.open, "example:mcg"), is_idle)
-        window.workspace.results.tabs.setCurrentWidget(page)
+        window.desk.workspace.results.tabs.setCurrentWidget(page)
         longest_stall(lambda: None, is_idle)
         print(f"| example:mcg | | | | {stall / STALL_LIMIT:.2f}, {stalls()} |")
 

@@ -18,7 +18,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from simulated import write_table
 
 from skt_desktop.gui import dialogs, recovery
-from skt_desktop.gui.app import prepare_process
+from skt_desktop.gui.app import Launch
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.render.application import start_qt
 
@@ -66,8 +66,8 @@ def after(seconds: float, condition: Callable[[], bool] = lambda: True) -> Calla
 
 def measure(window: MainWindow, path: Path) -> tuple[float, float, float]:
     """The worst stall, the worst time from Stop to a free window, and from Stop to an ended thread."""
-    controller, actions = window.controller, window.commands.actions
-    grid = window.workspace.results.summary.grid
+    controller, actions = window.desk.controller, window.commands.actions
+    grid = window.desk.workspace.results.summary.grid
 
     def is_idle() -> bool:
         return controller.activity is None and (grid.is_settled or not grid.isVisible())
@@ -94,17 +94,19 @@ def measure(window: MainWindow, path: Path) -> tuple[float, float, float]:
 def benchmark_window(folder: str) -> Iterator[MainWindow]:
     """The real window, with its settings kept in `folder` and away from the user's."""
     start_qt()
-    collector = prepare_process()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
     dialogs.ask_to_save = lambda *_: "discard"
     recovery.recovery_folder = lambda: Path(folder) / "recovery"
-    window = MainWindow()
+    launch, loading = Launch(), QEventLoop()
+    launch.ready.connect(loading.quit)
+    window = launch.window
     window.resize(1366, 768)
     window.show()
+    loading.exec()
     yield window
     window.close()
-    collector.timer.stop()
+    launch.end()
 
 
 def main() -> int:

@@ -57,7 +57,7 @@ def ratios(window: MainWindow, path: Path) -> tuple[float, float, float]:
             lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
         )
 
-    controller, grid = window.controller, window.workspace.results.summary.grid
+    controller, grid = window.desk.controller, window.desk.workspace.results.summary.grid
     longest_stall(lambda: controller.open(str(path)), after(0.2, lambda: controller.activity is None))
     controller.edit(roles=controller.request.roles.with_outcome("outcome"))
     in_window = best_time(

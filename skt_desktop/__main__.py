@@ -2,6 +2,6 @@
 
 import sys
 
-from skt_desktop.cli import main
+from skt_desktop.cli import run
 
-sys.exit(main())
+sys.exit(run())

@@ -27,6 +27,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_log(tmp_path_factory):
+    """Commands that run in a child process leave the developer's own log alone."""
+    folder = str(tmp_path_factory.mktemp("state"))
+    os.environ.update(XDG_STATE_HOME=folder, WIN_PD_OVERRIDE_LOCAL_APPDATA=folder)
+
+
 @pytest.fixture(scope="session")
 def reference_folder():
     folder = os.environ.get("SKT_REFERENCE_DATA")

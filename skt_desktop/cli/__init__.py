@@ -8,7 +8,14 @@ from collections.abc import Sequence
 
 from skt_desktop.cli.parser import COMMANDS, command_parser, window_parser
 from skt_desktop.core.errors import SetupError, SktError, explain
+from skt_desktop.core.log import kept_log, start_log
 from skt_desktop.core.system import has_display, require_libraries
+
+
+def run() -> int:
+    """The process's entry point."""
+    start_log()
+    return main()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -27,7 +34,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:  # noqa: BLE001 - the entry point
-        print(f"skt: {explain(error)}", file=sys.stderr)
+        problem, log = explain(error), None if isinstance(error, MemoryError) else kept_log()
+        print(f"skt: {problem}" + (f" The log is '{log}'." if log else ""), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("skt: Stopped.", file=sys.stderr)
@@ -51,6 +59,10 @@ def _run_command(options: Namespace) -> int:
 
         return predict(options)
     require_libraries(for_window=False)
+    if options.command == "self-test":
+        from skt_desktop.cli.self_test import self_test
+
+        return self_test(options)
     if options.command == "explore":
         from skt_desktop.cli.explore import explore
 

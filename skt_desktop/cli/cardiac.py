@@ -11,7 +11,8 @@ from skt_desktop.core.report import Paper
 from skt_desktop.core.system import require_libraries
 from skt_desktop.core.text import counted
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.examples import PREFIX, load_example
+from skt_desktop.tables.example_list import PREFIX
+from skt_desktop.tables.examples import load_example
 from skt_desktop.tables.recordings.batch import measured
 from skt_desktop.tables.recordings.survey import Sought, survey
 from skt_desktop.workflows.writing import check_targets, export_table, write_files

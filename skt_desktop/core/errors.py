@@ -3,6 +3,8 @@
 import logging
 import traceback
 
+FAULTS = logging.getLogger("skt_desktop.faults")
+
 
 class SktError(ValueError):
     """Base of every such problem. It is a ValueError because scikit-learn's callers expect one."""
@@ -56,6 +58,18 @@ def explain(error: BaseException) -> SktError:
         return SktError(
             "This computer ran out of memory. Close other programs, or use fewer rows or columns."
         )
+    FAULTS.error("%s", _places(error))
     name = type(error).__name__
-    logging.getLogger(__name__).error("%s at\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
     return SktError(f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it.")
+
+
+def _places(error: BaseException) -> str:
+    """The kind of each error in the chain, and the calls that led to it."""
+    lines, seen = [], set()
+    link: BaseException | None = error
+    while link is not None and id(link) not in seen:
+        seen.add(id(link))
+        lines.append(f"{'after ' * (link is not error)}{type(link).__name__} at\n")
+        lines += traceback.format_tb(link.__traceback__)
+        link = link.__cause__ or link.__context__
+    return "".join(lines)

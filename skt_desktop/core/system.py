@@ -32,8 +32,7 @@ def missing_packages(*, for_window: bool) -> list[str]:
     """The Debian and Ubuntu names of the libraries that Qt needs and cannot load."""
     if sys.platform != "linux":
         return []
-    needs_x = for_window and bool(os.environ.get("DISPLAY"))
-    libraries = _FOR_DRAWING | (_FOR_A_WINDOW if needs_x else {})
+    libraries = _FOR_DRAWING | (_FOR_A_WINDOW if for_window else {})
     return [package for library, package in libraries.items() if not _loads(library)]
 
 
@@ -45,7 +44,7 @@ def install_advice(packages: list[str]) -> str:
 
 
 def require_libraries(*, for_window: bool) -> None:
-    if packages := missing_packages(for_window=for_window):
+    if packages := missing_packages(for_window=for_window and bool(os.environ.get("DISPLAY"))):
         raise SetupError(install_advice(packages))
 
 

@@ -1,4 +1,4 @@
-"""Starting the window."""
+"""Starting the window: it shows first, and the libraries load behind it."""
 
 import gc
 import os
@@ -7,15 +7,14 @@ import sys
 from functools import partial
 from types import TracebackType
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QObject, Qt, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from skt_desktop.core.errors import explain
+from skt_desktop.core.errors import SktError, explain
+from skt_desktop.core.monitor import Monitor
+from skt_desktop.gui.background import Background
 from skt_desktop.gui.window import MainWindow
 from skt_desktop.render.application import start_qt
-from skt_desktop.storage.archive import MODEL, format_of
-from skt_desktop.workflows.threads import leave_a_core_free
 
 SWITCH_SECONDS = 0.001
 
@@ -25,29 +24,62 @@ def run_window(source: str | None, no_display: str) -> int:
     qInstallMessageHandler(partial(_exit_if_fatal, no_display))
     application = start_qt()
     qInstallMessageHandler(None)
-    collector = prepare_process()
-    window = MainWindow()
-    sys.excepthook = partial(_show_fault, window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window.show()
-    # Someone who opens a model wants the calculator, and may not be the one whose work was left.
-    is_recovering = format_of(source or "") is not MODEL and window.keeper.offer_recovery()
-    if source and not is_recovering:
-        window.controller.open(source)
+    launch = Launch(source)
+    sys.excepthook = partial(_show_fault, launch.window)
+    launch.window.show()
     status = application.exec()
-    collector.timer.stop()
+    launch.end()
     return status
 
 
-def prepare_process() -> GarbageCollector:
-    """Make the process fit for a window beside a worker thread. Keep the result while the window lives."""
-    QApplication.setStyle("Fusion")
-    sys.setswitchinterval(SWITCH_SECONDS)
-    leave_a_core_free()
-    # The libraries' objects are here to stay; leaving them out keeps each collection short.
-    gc.freeze()
-    # Left to itself, the collector can run on the worker thread and destroy widgets there.
-    return GarbageCollector()
+class Launch(QObject):
+    """Makes the window, and the process fit for it beside a worker thread. Keep it while the window lives."""
+
+    ready = Signal()
+
+    def __init__(self, source: str | None = None) -> None:
+        super().__init__()
+        # Left to itself, the collector can run on the worker thread and destroy widgets there.
+        gc.disable()
+        QApplication.setStyle("Fusion")
+        sys.setswitchinterval(SWITCH_SECONDS)
+        self.window, self._source = MainWindow(), source or ""
+        if source:
+            self.window.open(source)
+        self._loader = Background(self)
+        self._loader.done.connect(self._finish)
+        self.window.first_painted.connect(self._load, Qt.ConnectionType.QueuedConnection)
+
+    def end(self) -> None:
+        """An import cannot be stopped, and Python must not shut down under it."""
+        self._loader.stop(waits=True)
+
+    def _load(self) -> None:
+        # pyqtgraph makes Qt objects as it loads, so it stays on this thread.
+        from pyqtgraph.util.garbage_collector import GarbageCollector
+
+        self._make_collector = GarbageCollector
+        self._loader.start(_load_engine)
+
+    def _finish(self) -> None:
+        from skt_desktop.storage.archive import MODEL, format_of
+
+        desk = self.window.furnish()
+        # The libraries' objects are here to stay; leaving them out keeps each collection short.
+        gc.freeze()
+        self._collector = self._make_collector()
+        self.ready.emit()
+        # Someone who opens a model wants the calculator, and may not be the one whose work was left.
+        is_recovering = format_of(self._source) is not MODEL and desk.keeper.offer_recovery()
+        self.window.grant_wish(is_overtaken=is_recovering)
+
+
+def _load_engine(_: Monitor) -> None:
+    """pandas, SciPy and scikit-learn come with it. The limit on threads reaches only what is loaded."""
+    from skt_desktop.workflows import export, predict, project_file, recordings, threads  # noqa: F401
+
+    threads.leave_a_core_free()
 
 
 def _exit_if_fatal(message: str, kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
@@ -60,4 +92,7 @@ def _exit_if_fatal(message: str, kind: QtMsgType, context: QMessageLogContext, t
 def _show_fault(
     window: MainWindow, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
-    window.controller.show_failure(explain(error))
+    """Explaining a fault logs it, which brings up its dialog."""
+    problem = explain(error)
+    if window.desk and isinstance(error, SktError | MemoryError):
+        window.desk.controller.show_failure(problem)

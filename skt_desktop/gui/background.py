@@ -1,13 +1,16 @@
 """Work beside the main job, of which only the latest request matters."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from skt_desktop.core.errors import explain
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.tables.dataset import Dataset
 from skt_desktop.workflows.jobs import Done, ThreadJob
+
+if TYPE_CHECKING:
+    from skt_desktop.tables.dataset import Dataset
 
 POLL_MS = 15
 QUICK_CELLS = 100_000

@@ -1,16 +1,19 @@
 """Every command of the window, declared once, and the menus and toolbar that offer them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from skt_desktop.gui.appearance import MODES, Appearance
-from skt_desktop.gui.controller import Controller, Subject
 from skt_desktop.gui.recent import menu_text, recent_files, wants_semicolons
-from skt_desktop.tables.examples import EXAMPLES, PREFIX
+from skt_desktop.tables.example_list import EXAMPLES, PREFIX
+
+if TYPE_CHECKING:
+    from skt_desktop.gui.controller import Controller
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ def _can_reread(controller: Controller) -> bool:
 
 def _can_export(controller: Controller) -> bool:
     return controller.shown_result is not None and controller.activity is None
+
+
+def _is_idle(controller: Controller) -> bool:
+    return controller.activity is None
 
 
 COMMANDS = {
@@ -68,43 +75,54 @@ COMMANDS = {
     ),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
     "manual": Command("&Help", "&Manual", ("F1",), "help", is_for_project=False),
+    "self_test": Command("&Help", "Run the &self-test…", is_enabled=_is_idle, is_for_project=False),
     "about": Command("&Help", "&About SKT", is_for_project=False),
 }
+FROM_THE_START = {"open", "open_recordings", "paste", "semicolons", "quit", "manual", "self_test", "about"}
+"""Those on offer before there is a controller to ask."""
 
 
 class Commands(QObject):
-    def __init__(
-        self,
-        window: QMainWindow,
-        controller: Controller,
-        appearance: Appearance,
-        handlers: Mapping[str, Callable[[], object]],
-        table_menu: QMenu,
-    ) -> None:
+    """`chosen` gives a command's name, and `source_chosen` an example or a recent file."""
+
+    chosen = Signal(str)
+    source_chosen = Signal(str)
+
+    def __init__(self, window: QMainWindow, appearance: Appearance) -> None:
         super().__init__(window)
-        self._controller, self._appearance = controller, appearance
+        self._appearance, self._bar = appearance, window.menuBar()
+        self._controller: Controller | None = None
         self.actions: dict[str, QAction] = {}
         menus: dict[str, QMenu] = {}
         for name, command in COMMANDS.items():
             if command.menu not in menus:
-                menus[command.menu] = window.menuBar().addMenu(command.menu)
+                menus[command.menu] = self._bar.addMenu(command.menu)
             action = self.actions[name] = menus[command.menu].addAction(command.text)
             action.setShortcuts([QKeySequence(keys) for keys in command.keys])
             action.setIconVisibleInMenu(False)
             action.setToolTip(
                 action.iconText().rstrip("…") + (f" ({command.keys[0]})" if command.keys else "")
             )
-            action.triggered.connect(handlers[name])
+            action.setData(name)
+            action.triggered.connect(self._choose)
         self.actions["semicolons"].setCheckable(True)
         self.actions["semicolons"].setChecked(wants_semicolons())
-        window.menuBar().insertMenu(menus["&Analysis"].menuAction(), table_menu)
+        self._table_to_come = self._bar.insertMenu(
+            menus["&Analysis"].menuAction(), QMenu("&Table", self._bar)
+        )
         self._add_sources(menus["&File"])
         self._add_themes(menus["&View"])
         self.toolbar = self._toolbar(window)
-        controller.changed.connect(self._enable)
         appearance.changed.connect(self._draw_icons)
         self._enable()
         self._draw_icons()
+
+    def follow(self, controller: Controller, table_menu: QMenu) -> None:
+        self._controller = controller
+        self._bar.insertMenu(self._table_to_come, table_menu)
+        self._bar.removeAction(self._table_to_come)
+        controller.changed.connect(self._enable)
+        self._enable()
 
     def button(self, name: str) -> QToolButton:
         button = self.toolbar.widgetForAction(self.actions[name])
@@ -150,6 +168,7 @@ class Commands(QObject):
             self.button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self.actions["open"].setIconText("Open")
         self.actions["save"].setIconText("Save")
+        self.actions["export"].setIconText("Export")
         self.actions["compare"].setIconText("Compare")
         self.button("run").setObjectName("primary")
         exports = QMenu(toolbar)
@@ -164,24 +183,31 @@ class Commands(QObject):
         self._recent.clear()
         for path in recent_files():
             self._recent.addAction(menu_text(path)).setData(str(path))
-        self._recent.setEnabled(_can_open(self._controller) and not self._recent.isEmpty())
-        self._examples.setEnabled(_can_open(self._controller))
+        can_open = self.actions["open"].isEnabled()
+        self._recent.setEnabled(can_open and not self._recent.isEmpty())
+        self._examples.setEnabled(can_open)
+
+    def _choose(self) -> None:
+        action = self.sender()
+        assert isinstance(action, QAction)
+        self.chosen.emit(action.data())
 
     def _open_source(self, action: QAction) -> None:
-        self._controller.open(action.data())
+        self.source_chosen.emit(action.data())
 
     def _choose_theme(self, action: QAction) -> None:
         self._appearance.choose(action.data())
 
     def _enable(self) -> None:
+        if (controller := self._controller) is None:
+            for name, action in self.actions.items():
+                action.setEnabled(name in FROM_THE_START)
+            return
         for name, command in COMMANDS.items():
-            is_offered = not (command.is_for_project and self._controller.model)
-            self.actions[name].setEnabled(is_offered and bool(command.is_enabled(self._controller)))
-        self.toolbar.setVisible(self._controller.model is None)
-        subject = self._controller.subject
-        self.actions["export"].setIconText(
-            "Export" if subject is Subject.RUN else f"Export {subject.value.lower()}"
-        )
+            is_offered = not (command.is_for_project and controller.model)
+            self.actions[name].setEnabled(is_offered and bool(command.is_enabled(controller)))
+        self.toolbar.setVisible(controller.model is None)
+        self.actions["export"].setIconText(controller.subject.export_text)
 
     def _draw_icons(self) -> None:
         for name, command in COMMANDS.items():

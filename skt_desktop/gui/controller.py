@@ -43,6 +43,10 @@ class Subject(Enum):
     COMPARISON = "The comparison"
     EXPLORATION = "The exploration"
 
+    @property
+    def export_text(self) -> str:
+        return "Export" if self is Subject.RUN else f"Export {self.value.lower()}"
+
 
 @dataclass(frozen=True)
 class Activity:

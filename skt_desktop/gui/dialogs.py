@@ -8,8 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from skt_desktop import __version__
-from skt_desktop.core.text import DISCLAIMER, listed
+from skt_desktop.core.text import listed
 from skt_desktop.gui.recent import export_folder, recent_files, remember_export_folder
 from skt_desktop.storage.archive import MODEL, PROJECT, format_of
 from skt_desktop.tables.files.formats import SUFFIXES
@@ -72,16 +71,6 @@ def choose_export_folder(parent: QWidget, near: Path | None, names: Sequence[str
     remember_export_folder(Path(chosen))
     existing = existing_outputs(Path(chosen), names)
     return Path(chosen) if not existing or _may_replace(parent, existing) else None
-
-
-def show_about(parent: QWidget) -> None:
-    QMessageBox.about(
-        parent,
-        "About SKT",
-        f"<h3>SKT {__version__}</h3><p>Validated outcome models that a person can read.</p>"
-        f"<p>{DISCLAIMER} It makes no use of the network.</p>"
-        "<p>MIT licence. It uses Qt (LGPL) and the Inter typeface (SIL Open Font License).</p>",
-    )
 
 
 def _start_folder(near: Path | None) -> Path:

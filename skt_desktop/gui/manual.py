@@ -1,13 +1,25 @@
 """The manual, shown offline from the same pages as docs/."""
 
+from collections.abc import Iterator
+from functools import cache
+
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QColor, QTextBlockFormat, QTextCursor, QTextTable
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QKeySequence,
+    QShortcut,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextTable,
+)
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from skt_desktop.core.resources import MANUAL
 from skt_desktop.gui.appearance import Appearance
-from skt_desktop.gui.controls import row_of
+from skt_desktop.gui.controls import column_of, label, row_of
 
+MARGIN = 24
 PAGES = {
     "window.md": "The window",
     "tables.md": "Tables",
@@ -29,7 +41,14 @@ PAGES = {
     "benchmarks.md": "Benchmarks",
     "scripting.md": "Command line and Python",
     "formats.md": "File formats",
+    "installing.md": "Installing",
+    "self-test.md": "The self-test",
 }
+
+
+@cache
+def _text_of(page: str) -> str:
+    return (MANUAL / page).read_text("utf-8")
 
 
 class Manual(QDialog):
@@ -40,43 +59,88 @@ class Manual(QDialog):
         self.resize(980, 640)
         self.contents, self.page = QListWidget(), QTextBrowser()
         self.contents.setAccessibleName("Pages")
-        self.contents.setFixedWidth(210)
+        self.contents.setObjectName("pages")
         self.contents.addItems(list(PAGES.values()))
         self.page.setAccessibleName("Manual page")
         self.page.setOpenLinks(False)
-        self.page.document().setDocumentMargin(24)
-        row_of(self, self.contents, self.page, spacing=0)
+        self.page.document().setDocumentMargin(MARGIN)
+        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the manual")
+        self._nothing = label("No page has that.", "muted")
+        side = QWidget()
+        side.setFixedWidth(226)
+        column_of(side, self.search, self._nothing, self.contents, margins=(8, 12, 8, 0), spacing=4)
+        self._nothing.hide()
+        row_of(self, side, self.page, spacing=0)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
         self.contents.currentRowChanged.connect(self._load)
         self.page.anchorClicked.connect(self._follow)
         appearance.changed.connect(self._load)
 
-    def bring_up(self) -> None:
-        self.contents.setCurrentRow(max(self.contents.currentRow(), 0))
+    def bring_up(self, topic: str = "") -> None:
+        """A `topic` is a page, and perhaps a heading after a #. Without one, it stays where it was."""
         self.show()
         self.raise_()
         self.activateWindow()
+        self.page.setFocus()
+        if topic or self.contents.currentRow() < 0:
+            self._turn_to(topic or next(iter(PAGES)))
+
+    def _turn_to(self, topic: str) -> None:
+        page, _, heading = topic.partition("#")
+        self.search.clear()
+        self.contents.setCurrentRow(list(PAGES).index(page))
+        headings = (block for block in self._blocks() if block.blockFormat().headingLevel())
+        start = next((block for block in headings if block.text() == heading), self.page.document().begin())
+        self.page.setTextCursor(QTextCursor(start))
+        top = self.page.document().documentLayout().blockBoundingRect(start).top()
+        self.page.verticalScrollBar().setValue(round(top) - MARGIN)
+
+    def _filter(self, words: str) -> None:
+        rows = [row for row, page in enumerate(PAGES) if words.casefold() in _text_of(page).casefold()]
+        for row in range(len(PAGES)):
+            self.contents.setRowHidden(row, row not in rows)
+        self._nothing.setVisible(not rows)
+        if rows and self.contents.currentRow() not in rows:
+            self.contents.setCurrentRow(rows[0])
+        self._find_first()
+
+    def _find_first(self) -> None:
+        if self.search.text():
+            self.page.moveCursor(QTextCursor.MoveOperation.Start)
+            self.page.find(self.search.text())
+
+    def _find_next(self) -> None:
+        if not self.page.find(self.search.text()):
+            self._find_first()
+
+    def _blocks(self) -> Iterator[QTextBlock]:
+        block = self.page.document().begin()
+        while block.isValid():
+            yield block
+            block = block.next()
 
     def _follow(self, link: QUrl) -> None:
-        self.contents.setCurrentRow(list(PAGES).index(link.fileName()))
+        self._turn_to(link.fileName())
 
     def _load(self) -> None:
         if self.contents.currentRow() >= 0:
-            self.page.setMarkdown((MANUAL / list(PAGES)[self.contents.currentRow()]).read_text("utf-8"))
+            self.page.setMarkdown(_text_of(list(PAGES)[self.contents.currentRow()]))
             self._space_out()
+            self._find_first()
 
     def _space_out(self) -> None:
         """Qt's Markdown ignores style sheets, and by itself sets everything tight."""
-        document = self.page.document()
-        block = document.begin()
-        while block.isValid():
+        for block in self._blocks():
             cursor, style = QTextCursor(block), block.blockFormat()
             if not cursor.currentTable() and not style.hasProperty(QTextBlockFormat.Property.BlockCodeFence):
                 style.setTopMargin(20 if style.headingLevel() > 1 else 6)
                 style.setBottomMargin(6)
                 style.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
                 cursor.setBlockFormat(style)
-            block = block.next()
-        for table in document.rootFrame().childFrames():
+        for table in self.page.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 grid = table.format()
                 grid.setCellPadding(6)

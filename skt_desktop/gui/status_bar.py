@@ -1,13 +1,16 @@
 """The status bar: the running job's stage, progress, time left and Stop, or else the last message."""
 
 import math
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton, QWidget
 
-from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.controls import OneLine, label, row_of
+
+if TYPE_CHECKING:
+    from skt_desktop.gui.controller import Controller
 
 STEPS = 1000
 
@@ -23,10 +26,9 @@ def time_left(seconds: float | None) -> str:
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, controller: Controller, stop: QAction) -> None:
+    def __init__(self, stop: QAction) -> None:
         super().__init__(sizeGripEnabled=False)
         self.setFixedHeight(28)
-        self._controller = controller
         self.message, self.remaining = OneLine("muted"), label(style="muted")
         self.remaining.setMinimumWidth(110)
         self.bar = QProgressBar(maximum=STEPS, textVisible=False)
@@ -40,6 +42,10 @@ class StatusBar(QStatusBar):
         whole = QWidget()
         row_of(whole, self.message, self._busy, margins=(10, 0, 4, 0)).setStretch(0, 1)
         self.addPermanentWidget(whole, 1)
+        self._busy.hide()
+
+    def follow(self, controller: Controller) -> None:
+        self._controller = controller
         controller.announced.connect(self.message.setText)
         controller.changed.connect(self._refresh)
         controller.progressed.connect(self._refresh)

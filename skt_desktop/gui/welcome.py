@@ -7,7 +7,7 @@ from skt_desktop.gui.appearance import drawn_icon
 from skt_desktop.gui.controls import ScrollingPage, column_of, frame, label, row_of
 from skt_desktop.gui.recent import menu_text, recent_files
 from skt_desktop.render.rich_text import as_tooltip
-from skt_desktop.tables.examples import EXAMPLES, PREFIX, Example
+from skt_desktop.tables.example_list import EXAMPLES, PREFIX, Example
 
 WIDTH = 880
 ACROSS = 3
@@ -15,24 +15,21 @@ LOGO_PIXELS = 60
 
 
 class Welcome(ScrollingPage):
-    """It scrolls, since even while hidden its least height would be the window's."""
+    """It scrolls, since even while hidden its least height would be the window's.
 
-    open_requested = Signal()
-    paste_requested = Signal()
-    recordings_requested = Signal()
+    Its signals are those of `Commands`.
+    """
+
+    chosen = Signal(str)
     source_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.open_button = QPushButton("Open a table, project or model…", autoDefault=True)
-        self.open_button.setObjectName("primary")
-        self.open_button.clicked.connect(self.open_requested)
-        self.paste_button = QPushButton("paste one from a spreadsheet", autoDefault=True)
-        self.paste_button.setObjectName("link")
-        self.paste_button.clicked.connect(self.paste_requested)
-        self.recordings_button = QPushButton("Open a folder of heart recordings…", autoDefault=True)
-        self.recordings_button.setObjectName("link")
-        self.recordings_button.clicked.connect(self.recordings_requested)
+        self.open_button = self._command_button("open", "primary", "Open a table, project or model…")
+        self.paste_button = self._command_button("paste", "link", "paste one from a spreadsheet")
+        self.recordings_button = self._command_button(
+            "open_recordings", "link", "Open a folder of heart recordings…"
+        )
         self.examples = {name: self._example_card(name, example) for name, example in EXAMPLES.items()}
         self.recent = [self._source_button(str(path), "link", menu_text(path)) for path in recent_files()]
 
@@ -74,6 +71,13 @@ class Welcome(ScrollingPage):
         column_of(card, *parts, margins=(14, 12, 10, 12), spacing=4).addStretch(1)
         return card
 
+    def _command_button(self, command: str, style: str, text: str) -> QPushButton:
+        button = QPushButton(text, autoDefault=True)
+        button.setObjectName(style)
+        button.setProperty("command", command)
+        button.clicked.connect(self._command)
+        return button
+
     def _source_button(self, source: str, style: str, text: str = "") -> QPushButton:
         button = QPushButton(text, autoDefault=True)
         button.setObjectName(style)
@@ -82,6 +86,9 @@ class Welcome(ScrollingPage):
         button.setCursor(Qt.CursorShape.PointingHandCursor)
         button.clicked.connect(self._choose)
         return button
+
+    def _command(self) -> None:
+        self.chosen.emit(self.sender().property("command"))
 
     def _choose(self) -> None:
         self.source_chosen.emit(self.sender().property("source"))

@@ -23,6 +23,8 @@ from skt_desktop.learners.svm.estimators import SvmClassifier, SvmRegressor
 class Learner:
     """`summary` is a line for the window, and `method` a paragraph for the report.
 
+    `help_topic` is its page of the manual, with the heading there after a #.
+
     The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`. A comparison starts
     with those ticked that are `usually_compared`, and runs them in order of `effort`, a rough time.
     `if_unconverged` is the remedy for a fit that stopped early, and `colour` its place among the series.
@@ -35,6 +37,7 @@ class Learner:
     method: str
     estimators: Mapping[OutcomeKind, type]
     colour: int
+    help_topic: str
     usually_compared: bool = True
     effort: float = 1.0
     if_unconverged: str = ""
@@ -91,6 +94,7 @@ LEARNERS = {
             f"{MOST_CATEGORIES} commonest categories, the average effect applies.",
             _for(SupanovaClassifier, SupanovaRegressor),
             colour=0,
+            help_topic="supanova.md",
         ),
         Learner(
             "supanova-2006",
@@ -106,6 +110,7 @@ LEARNERS = {
             "more category.",
             _for(Supanova2006Classifier, Supanova2006Regressor),
             colour=1,
+            help_topic="supanova.md#The 2006 fit",
             usually_compared=False,
             effort=10,
         ),
@@ -119,6 +124,7 @@ LEARNERS = {
             _for(classes=LogisticClassifier),
             has_little_optimism=True,
             colour=2,
+            help_topic="methods.md#Logistic and linear regression",
             if_unconverged=_STRONGER,
         ),
         Learner(
@@ -131,6 +137,7 @@ LEARNERS = {
             _for(continuous=LinearRegressor),
             has_little_optimism=True,
             colour=2,
+            help_topic="methods.md#Logistic and linear regression",
             if_unconverged=_STRONGER,
         ),
         Learner(
@@ -142,6 +149,7 @@ LEARNERS = {
             + _PREPROCESSING,
             _for(classes=LdaClassifier),
             colour=4,
+            help_topic="methods.md#LDA",
         ),
         Learner(
             "ffnn",
@@ -153,6 +161,7 @@ LEARNERS = {
             "decay were tuned on patients held out within the training data." + _PREPROCESSING,
             _for(FfnnClassifier, FfnnRegressor),
             colour=3,
+            help_topic="methods.md#Neural network",
             effort=4,
             if_unconverged="Allow more epochs.",
         ),
@@ -166,6 +175,7 @@ LEARNERS = {
             "leaving out one patient at a time." + _PREPROCESSING,
             _for(GrnnClassifier, GrnnRegressor),
             colour=6,
+            help_topic="methods.md#GRNN",
             effort=2,
         ),
         Learner(
@@ -178,6 +188,7 @@ LEARNERS = {
             "way." + _PREPROCESSING,
             _for(SvmClassifier, SvmRegressor),
             colour=7,
+            help_topic="methods.md#SVM",
             effort=12,
             if_unconverged="Lower C.",
         ),
@@ -191,6 +202,7 @@ LEARNERS = {
             "one patient at a time." + _PREPROCESSING,
             _for(SomClassifier, SomRegressor),
             colour=8,
+            help_topic="methods.md#SOM",
             effort=2,
         ),
     ]

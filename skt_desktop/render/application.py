@@ -21,6 +21,7 @@ def start_qt(*, headless: bool = False) -> QApplication:
         application = QApplication(["skt", *offscreen])
     application.setApplicationName("SKT")
     application.setOrganizationName("SKT")
+    application.setDesktopFileName("skt-desktop")
     application.setApplicationVersion(__version__)
     for path in sorted((RESOURCES / "fonts").glob("*.otf")):
         QFontDatabase.addApplicationFont(str(path))

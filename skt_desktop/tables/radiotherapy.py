@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-OUTCOMES = ("Xerostomia", "Oesophagitis", "Pneumonitis")
-
 
 def true_log_odds(table: pd.DataFrame) -> dict[str, pd.Series]:
     """Each outcome has a curved dose effect. Chemotherapy steepens the oesophagus's."""

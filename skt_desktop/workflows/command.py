@@ -13,7 +13,7 @@ from skt_desktop.reporting.exploring.explored import Explored, Viewing
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.tables.assignment import assign
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.examples import EXAMPLES, PREFIX
+from skt_desktop.tables.example_list import EXAMPLES, PREFIX
 from skt_desktop.tables.numbers import MISSING_CODES
 from skt_desktop.tables.reading import SEPARATOR_NAMES, Options, rows_text
 from skt_desktop.tables.roles import Roles, default_roles

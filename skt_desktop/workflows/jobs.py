@@ -70,7 +70,7 @@ class Job:
         except Cancelled:
             return
         except Exception as error:  # noqa: BLE001 - the job boundary
-            ending = Failed(explain(error))
+            ending = None if self._monitor.stop.is_set() else Failed(explain(error))
         if not self._monitor.stop.is_set():
             self.ending = ending
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.tables.examples import example_named
+from skt_desktop.tables.example_list import example_named
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.prepared import load
 from skt_desktop.tables.reading import AS_FOUND, Options, Reading, Source, UnsettledReading

@@ -15,7 +15,8 @@ from skt_desktop.prediction.scoring import score_table
 from skt_desktop.reporting.plots import LAYOUTS, at_threshold, draw
 from skt_desktop.reporting.predicting.table import ScoredTable
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.examples import PREFIX, load_example
+from skt_desktop.tables.example_list import PREFIX
+from skt_desktop.tables.examples import load_example
 from skt_desktop.tables.new_patients import dataset_of
 from skt_desktop.tables.numbers import MISSING_CODES
 from skt_desktop.tables.prepared import read_source

@@ -8,7 +8,7 @@ import pytest
 from skt_desktop.cli import main
 from skt_desktop.core.system import install_advice
 from skt_desktop.reporting.csv_files import CSV_FILES
-from skt_desktop.tables.examples import EXAMPLES
+from skt_desktop.tables.example_list import EXAMPLES
 
 DISPLAY_VARIABLES = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

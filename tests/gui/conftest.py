@@ -29,10 +29,11 @@ class User:
 
     def launch(self):
         self.window = window = MainWindow()
+        self.desk = window.furnish()
         window.resize(1366, 768)
         window.show()
         self.qtbot.waitExposed(window)
-        self.controller, workspace = window.controller, window.workspace
+        self.controller, workspace = self.desk.controller, self.desk.workspace
         self.dataset, self.model, self.results = workspace.dataset, workspace.model, workspace.results
 
     def quit(self):

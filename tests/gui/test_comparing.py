@@ -59,7 +59,7 @@ def test_one_tick_is_refused_with_the_remedy(ready):
     tick_only(ready, "lda")
     ready.click("compare")
     assert ready.controller.activity is None
-    assert "two or more" in ready.window.notice.text.text()
+    assert "two or more" in ready.desk.notice.text.text()
 
 
 def test_a_setting_shows_while_it_matters_and_a_bad_number_stops_the_run(ready):

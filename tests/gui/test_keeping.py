@@ -23,10 +23,11 @@ application = start_qt()
 QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, sys.argv[2])
 recovery.recovery_folder = lambda: Path(sys.argv[1])
 window = MainWindow()
-window.keeper.recovery.copier.done.connect(lambda: os.kill(os.getpid(), signal.SIGKILL))
-runs = window.controller.runs
-window.controller.announced.connect(lambda text: text == "Finished." and runs.rename(1, "Mine"))
-window.controller.open("example:iris")
+desk = window.furnish()
+desk.keeper.recovery.copier.done.connect(lambda: os.kill(os.getpid(), signal.SIGKILL))
+runs = desk.controller.runs
+desk.controller.announced.connect(lambda text: text == "Finished." and runs.rename(1, "Mine"))
+desk.controller.open("example:iris")
 application.exec()
 """
 
@@ -87,7 +88,7 @@ def test_closing_asks_and_waits_for_the_save(fitted, tmp_path):
         fitted.window.close()
         fitted.wait()
         assert fitted.window.isVisible()
-    assert "Cannot write" in fitted.window.notice.text.text()
+    assert "Cannot write" in fitted.desk.notice.text.text()
     fitted.will_save_as(tmp_path / "work")
     fitted.window.close()
     fitted.qtbot.waitUntil(lambda: not fitted.window.isVisible())
@@ -119,7 +120,7 @@ def test_a_save_does_not_stop_a_run(ready, gate, tmp_path):
 def test_a_refused_file_leaves_the_work_as_it_was(fitted, save, suffix):
     project = fitted.controller.project
     fitted.open(save("PK\x03\x04 and no more", f"broken.{suffix}"))
-    assert f"'broken.{suffix}' is damaged" in fitted.window.notice.text.text()
+    assert f"'broken.{suffix}' is damaged" in fitted.desk.notice.text.text()
     assert (fitted.controller.project is project, fitted.asked, fitted.results.isVisible()) == (
         True,
         [],
@@ -129,7 +130,7 @@ def test_a_refused_file_leaves_the_work_as_it_was(fitted, save, suffix):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
 def test_the_recovery_copy_is_private_and_goes_on_saving_and_on_leaving(fitted, tmp_path):
-    file = fitted.window.keeper.recovery.folder / recovery.FILE_NAME
+    file = fitted.desk.keeper.recovery.folder / recovery.FILE_NAME
     fitted.qtbot.waitUntil(file.exists, timeout=20_000)
     assert [stat.S_IMODE(path.stat().st_mode) for path in (file, *file.parents[:2])] == [0o600, 0o700, 0o700]
     assert list(recovery.abandoned()) == []
@@ -147,12 +148,12 @@ def test_work_is_recovered_after_a_crash(user, monkeypatch, tmp_path):
     assert subprocess.run(command, timeout=60).returncode == -signal.SIGKILL
     answers = iter(["later", "recover"])
     monkeypatch.setattr(dialogs, "ask_to_recover", lambda *_: next(answers))
-    assert [user.window.keeper.offer_recovery() for _ in range(2)] == [False, True]
+    assert [user.desk.keeper.offer_recovery() for _ in range(2)] == [False, True]
     user.wait()
     assert (user.controller.last_run.label, user.window.isWindowModified()) == ("Mine", True)
     assert (user.controller.project_path, recent_files()) == (None, [])
     assert [path.parent for path in recovery.recovery_folder().rglob("*.sktproj")] == [
-        user.window.keeper.recovery.folder
+        user.desk.keeper.recovery.folder
     ]
 
 

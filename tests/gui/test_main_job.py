@@ -8,7 +8,7 @@ from skt_desktop.cli import main
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.csv_files import CSV_FILES
-from skt_desktop.tables.examples import EXAMPLES
+from skt_desktop.tables.example_list import EXAMPLES
 
 
 def assert_same_as_command_line(user, folder, arguments, pdf_text):
@@ -118,7 +118,7 @@ def test_too_few_events_is_said_beside_the_validation(user, clinic, save):
 
 
 def test_a_bad_file_or_folder_is_reported_and_the_result_stays(fitted, save, tmp_path):
-    run, notice = fitted.controller.last_run, fitted.window.notice
+    run, notice = fitted.controller.last_run, fitted.desk.notice
     fitted.open(save("", "empty.csv"))
     assert notice.isVisible()
     assert "'empty.csv' is empty" in notice.text.text()

@@ -92,7 +92,7 @@ def test_a_model_opened_alone_is_only_a_calculator(fitted, tmp_path):
     fitted.quit()
     fitted.launch()
     fitted.open(tmp_path / "model.sktmodel")
-    page, actions = fitted.window.alone.calculator.patient, fitted.window.commands.actions
+    page, actions = fitted.desk.alone.calculator.patient, fitted.window.commands.actions
     enter(fitted, page, **PATIENT)
     assert (shown_risk(page), fitted.controller.project, fitted.results.isVisible()) == (
         expected,
@@ -106,12 +106,13 @@ def test_a_model_opened_alone_is_only_a_calculator(fitted, tmp_path):
         "semicolons",
         "quit",
         "manual",
+        "self_test",
         "about",
     }
     fitted.will_save_as(tmp_path / "plot")
     page.charts[0].cards[0].menu.actions()[1].trigger()
     assert list(tmp_path.glob("plot.*"))
-    fitted.click(fitted.window.alone.leave)
+    fitted.click(fitted.desk.alone.leave)
     assert fitted.window.welcome.isVisible()
 
 
@@ -119,7 +120,7 @@ def test_the_project_waits_behind_an_opened_model(fitted, tmp_path):
     save_model(fitted, tmp_path / "model")
     project = fitted.controller.project
     fitted.open(tmp_path / "model.sktmodel")
-    fitted.click(fitted.window.alone.leave)
+    fitted.click(fitted.desk.alone.leave)
     assert (
         fitted.controller.project is project,
         fitted.results.isVisible(),
@@ -164,7 +165,7 @@ def test_a_table_is_scored_and_validated_as_from_python(
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (str(new), ""))
     fitted.click(table.save_csv)
     fitted.wait()
-    assert "would replace" in fitted.window.notice.text.text()
+    assert "would replace" in fitted.desk.notice.text.text()
 
     for most in (100, 1):
         monkeypatch.setattr(patient_page, "MOST_FIELDS", most)
@@ -179,10 +180,10 @@ def test_a_model_can_be_closed_while_it_scores_and_opened_while_a_run_goes_on(fi
     fitted.leave_out("age")
     fitted.click("run")
     fitted.controller.open(str(tmp_path / "model.sktmodel"))
-    fitted.qtbot.waitUntil(lambda: fitted.window.alone is not None)
+    fitted.qtbot.waitUntil(lambda: fitted.desk.alone is not None)
     gate.release(100)
     fitted.wait()
     assert len(fitted.controller.project.history) == 2
-    fitted.window.alone.calculator.table.score(str(tmp_path / "table.csv"))
-    fitted.click(fitted.window.alone.leave)
+    fitted.desk.alone.calculator.table.score(str(tmp_path / "table.csv"))
+    fitted.click(fitted.desk.alone.leave)
     assert (fitted.controller.activity, fitted.results.isVisible()) == (None, True)

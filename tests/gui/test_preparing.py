@@ -132,7 +132,7 @@ def test_reading_a_file_differently_keeps_the_recipe_and_can_be_undone(ready):
 def test_a_pasted_table_is_shown_before_it_replaces_anything(user, clinic):
     QApplication.clipboard().setText(" ")
     user.click(user.window.welcome.paste_button)
-    assert "clipboard holds no table" in user.window.notice.text.text()
+    assert "clipboard holds no table" in user.desk.notice.text.text()
     QApplication.clipboard().setText(clinic.to_csv(sep="\t", index=False))
     user.window.commands.actions["paste"].trigger()
     user.wait()

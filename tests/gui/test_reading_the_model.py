@@ -116,11 +116,11 @@ def test_a_table_too_large_for_the_method_is_refused_with_its_own_size(user, sav
     user.choose(user.dataset.outcome, "y")
     user.choose(user.model.method, "supanova-2006")
     user.run()
-    assert "20,000 rows" in user.window.notice.text.text()
+    assert "20,000 rows" in user.desk.notice.text.text()
     assert (
         main(["fit", str(table), "--outcome", "y", "--learner", "supanova-2006", "--out", str(tmp_path)]) == 2
     )
-    assert capsys.readouterr().err == f"skt: {user.window.notice.text.text()}\n"
+    assert capsys.readouterr().err == f"skt: {user.desk.notice.text.text()}\n"
 
 
 def test_a_refusal_fits_a_small_screen_and_does_not_ask_for_the_same_run(user, save):
@@ -136,11 +136,11 @@ def test_a_refusal_fits_a_small_screen_and_does_not_ask_for_the_same_run(user, s
     user.model.fold.button.setChecked(True)
     user.choose(user.model.method, "supanova-2006")
     user.run()
-    user.qtbot.waitUntil(user.window.notice.isVisible)
+    user.qtbot.waitUntil(user.desk.notice.isVisible)
     assert max(user.window.minimumSizeHint().height(), user.window.height()) == 680
     assert "Run" not in user.results.state.text()
     user.choose(user.model.method, "supanova")
-    assert not user.window.notice.isVisible()
+    assert not user.desk.notice.isVisible()
 
 
 def test_a_sections_figures_show_in_the_window_and_leave_with_their_result(ready):

@@ -1,13 +1,9 @@
-import re
-
 import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QTableView
 
-from skt_desktop.core.resources import MANUAL
-from skt_desktop.gui.manual import PAGES
 from skt_desktop.render.theme import DARK, LIGHT
 
 
@@ -132,7 +128,7 @@ def test_a_dropped_file_opens(user, clinic, save):
 
 
 def test_layout_theme_and_recent_files_are_remembered(ready):
-    workspace = ready.window.workspace
+    workspace = ready.desk.workspace
     workspace.addDockWidget(Qt.RightDockWidgetArea, workspace.docks[1])
     ready.window.appearance.choose("Dark")
     ready.quit()
@@ -140,17 +136,7 @@ def test_layout_theme_and_recent_files_are_remembered(ready):
     assert ready.window.appearance.theme is DARK
     ready.click(ready.window.welcome.recent[0])
     ready.wait()
-    workspace = ready.window.workspace
+    workspace = ready.desk.workspace
     assert workspace.dockWidgetArea(workspace.docks[1]) == Qt.RightDockWidgetArea
     ready.window.commands.actions["reset_layout"].trigger()
     assert workspace.dockWidgetArea(workspace.docks[1]) == Qt.LeftDockWidgetArea
-
-
-def test_the_manual_opens_offline(user):
-    user.click("manual")
-    manual = user.window.manual
-    assert "Choose the outcome" in manual.page.toPlainText()
-    for page in PAGES:
-        for link in re.findall(r"\]\((.+?)\)", (MANUAL / page).read_text("utf-8")):
-            manual.page.anchorClicked.emit(QUrl(link))
-            assert manual.page.toPlainText().startswith(PAGES[link])

@@ -8,7 +8,7 @@ from scipy.special import expit
 from skt_desktop import SupanovaClassifier, SupanovaRegressor
 from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.learners.supanova import fitting
-from skt_desktop.tables.radiotherapy import OUTCOMES, simulate_cohort, true_log_odds
+from skt_desktop.tables.radiotherapy import simulate_cohort, true_log_odds
 
 
 def planted(rows=500, columns=8, seed=0):
@@ -55,7 +55,7 @@ def test_the_drawn_effects_add_up_to_the_prediction():
 )
 def test_the_simulated_cohorts_true_risks_are_recovered(outcome, term):
     new, errors = simulate_cohort(2000, seed=99), []
-    predictors = new.columns.drop(["Patient ID", *OUTCOMES])
+    predictors = new.columns.drop(["Patient ID", "Xerostomia", "Oesophagitis", "Pneumonitis"])
     for seed in range(5):
         table = simulate_cohort(seed=seed)
         model = SupanovaClassifier().fit(table[predictors], table[outcome])

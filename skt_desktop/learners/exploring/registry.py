@@ -28,7 +28,7 @@ class Method:
     """`summary` is a line for the window, and `method` a paragraph for the report.
 
     One that `groups` may be given the columns instead of the rows, and waits for Run. The others project,
-    and follow each change by themselves.
+    and follow each change by themselves. `help_topic` is its place in the manual, as for a learner.
     """
 
     name: str
@@ -36,6 +36,7 @@ class Method:
     summary: str
     method: str
     estimator: type[Explorer]
+    help_topic: str
     groups: bool = False
     colours_by_group: bool = False
 
@@ -55,6 +56,7 @@ METHODS = {
             "Principal component analysis found the directions of greatest variance. Each component’s sign "
             "makes its largest weight positive. A loading is a column’s correlation with a component.",
             Pca,
+            help_topic="exploring-methods.md#PCA",
         ),
         Method(
             "kernel-pca",
@@ -63,6 +65,7 @@ METHODS = {
             "Kernel PCA (Schölkopf, Smola and Müller, 1998) found the eigenvectors of the centred kernel "
             "matrix. A component’s share is of the variance in the kernel’s space, not of the columns’ own.",
             KernelPca,
+            help_topic="exploring-methods.md#Kernel PCA",
         ),
         Method(
             "kmeans",
@@ -72,6 +75,7 @@ METHODS = {
             "points, in turn, and the best of the starts was kept. Unless it was set, K was chosen by "
             "reading each partition as Gaussian clouds of one shape, in the leading principal components.",
             KMeans,
+            help_topic="exploring-methods.md#k-means",
             groups=True,
             colours_by_group=True,
         ),
@@ -83,6 +87,7 @@ METHODS = {
             "from epoch to epoch. The quantisation error is the mean distance from the best matching node, "
             "and the topographic error the share whose two best nodes do not touch.",
             Som,
+            help_topic="exploring-methods.md#Self-organising map",
             groups=True,
         ),
     ]

@@ -17,23 +17,23 @@ POLL_SECONDS = 0.05
 
 def read_apart(path: Path, reader: str, settings: dict[str, Any], monitor: Monitor) -> tuple[Any, Any] | None:
     """What pyreadstat's function `reader` gives, or None if the file is damaged."""
-    command = [sys.executable, "-P", "-m", __name__]
+    command = [sys.executable, "-P", "-m", __name__]  # packaging/frozen.py answers the same line.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     pipe, order = subprocess.PIPE, pickle.dumps((path, reader, settings))
     with subprocess.Popen(
         command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
     ) as child:
         try:
-            answer = None
-            while answer is None:
+            reply = None
+            while reply is None:
                 monitor.check()
                 sending, order = order or None, b""
                 with suppress(subprocess.TimeoutExpired):
-                    answer = child.communicate(sending, timeout=POLL_SECONDS)[0]
+                    reply = child.communicate(sending, timeout=POLL_SECONDS)[0]
         finally:
             child.kill()
     # The child is SKT's own code, and the file's content reaches this only as numbers and text.
-    result = pickle.loads(answer) if child.returncode == 0 else None
+    result = pickle.loads(reply) if child.returncode == 0 else None
     if isinstance(result, str):
         raise (
             FileError(result)
@@ -62,7 +62,7 @@ def _read(path: Path, reader: str, settings: dict[str, Any]) -> tuple[Any, Any]:
     return frame, about
 
 
-def _answer() -> None:
+def answer() -> None:
     """Writes the table, a refusal's words, or '' for text that cannot be decoded. Any other fault exits."""
     result: object
     try:
@@ -71,10 +71,11 @@ def _answer() -> None:
         result = str(error)
     except Exception as error:
         if not (isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error)):
-            raise
+            # Not raised: in a frozen windowed program that would bring up a message box.
+            sys.exit(1)
         result = ""
     pickle.dump(result, sys.stdout.buffer, protocol=pickle.HIGHEST_PROTOCOL)
 
 
 if __name__ == "__main__":
-    _answer()
+    answer()

@@ -1,0 +1,74 @@
+"""Each start is a process of its own, since what matters is which libraries are not yet loaded."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+START = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QSettings, QStandardPaths
+from skt_desktop.gui import app
+from skt_desktop.render.application import start_qt
+application = start_qt()
+QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[1])
+QStandardPaths.setTestModeEnabled(True)
+launch = app.Launch()
+window = launch.window
+def loaded():
+    print(sorted({"pandas", "pyqtgraph", "scipy", "sklearn"} & set(sys.modules)))
+%s
+window.show()
+application.exec()
+launch.end()
+"""
+
+
+def start(script, folder):
+    done = subprocess.run(
+        [sys.executable, "-c", START % script, folder],
+        cwd=Path(__file__).parents[2],
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
+
+
+def test_the_window_is_painted_before_the_libraries_load_and_the_last_early_click_is_obeyed(tmp_path):
+    script = """
+def click():
+    loaded()
+    window.welcome.examples["diabetes"].click()
+    window.welcome.examples["iris"].click()
+def watch():
+    window.desk.controller.opened.connect(lambda: (print(window.desk.keeper.name), window.close()))
+window.first_painted.connect(click)
+launch.ready.connect(watch)
+"""
+    assert start(script, tmp_path) == ["[]", "Iris flowers"]
+
+
+def test_the_window_can_be_closed_while_the_libraries_load(tmp_path):
+    script = """
+from PySide6.QtCore import Qt
+window.first_painted.connect(window.close, Qt.QueuedConnection)
+application.aboutToQuit.connect(lambda: print(window.desk))
+"""
+    assert start(script, tmp_path) == ["None"]
+
+
+def test_a_broken_installation_says_so(tmp_path):
+    script = """
+from skt_desktop.gui.faults import FaultDialog
+sys.modules["pandas"] = None
+def read():
+    dialog = window.findChild(FaultDialog)
+    print(dialog.words[1].text())
+    dialog.carry_on.click()
+window.faults.met.connect(read)
+"""
+    (advice,) = start(script, tmp_path)
+    assert "Install it again" in advice
