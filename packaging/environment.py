@@ -10,25 +10,29 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST = 0x030E0000
 
 
-def prepare(requirements: str, *, for_window: bool) -> None:
-    """Install whatever is missing."""
-    if sys.hexversion < OLDEST:
-        sys.exit("SKT needs Python 3.14 or later. Install one, and run this command with it.")
-    _install_python_packages(ROOT / "packaging" / requirements)
-    _install_system_libraries(for_window=for_window)
+class Environment:
+    """A virtual environment that holds pinned packages, and this checkout."""
 
+    def __init__(self, folder: Path = ROOT / ".venv") -> None:
+        self.folder = folder
+        self.python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
-def run(*arguments: str, folder: Path | None = None) -> int:
-    """Run the environment's Python, and return its exit status."""
-    try:
-        return subprocess.call([PYTHON, *arguments], cwd=folder)
-    except KeyboardInterrupt:
-        return 130
+    def prepare(self, requirements: str, *, for_window: bool) -> None:
+        """Install whatever is missing."""
+        if sys.hexversion < OLDEST:
+            sys.exit("SKT needs Python 3.14 or later. Install one, and run this command with it.")
+        _install_python_packages(self.folder, self.python, ROOT / "packaging" / requirements)
+        _install_system_libraries(for_window=for_window)
+
+    def run(self, *arguments: str, folder: Path | None = None) -> int:
+        """Run the environment's Python, and return its exit status."""
+        try:
+            return subprocess.call([self.python, *arguments], cwd=folder)
+        except KeyboardInterrupt:
+            return 130
 
 
 def _set_up(*command: object) -> bool:
@@ -36,23 +40,23 @@ def _set_up(*command: object) -> bool:
     return subprocess.call([str(part) for part in command], stdout=sys.stderr) == 0
 
 
-def _install_python_packages(requirements: Path) -> None:
+def _install_python_packages(venv: Path, python: Path, requirements: Path) -> None:
     # The environment points at this folder, so it is made again when the folder moves or a pin changes.
     wanted = b"\n".join(
         [os.fsencode(ROOT), requirements.read_bytes(), (ROOT / "pyproject.toml").read_bytes()]
     )
-    stamp = VENV / f"{requirements.stem}.installed"
-    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+    stamp = venv / f"{requirements.stem}.installed"
+    if python.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Setting up SKT. This happens once, and takes a minute or two.", file=sys.stderr)
-    is_usable = PYTHON.exists() and _set_up(PYTHON, "-c", f"import sys; sys.exit(sys.hexversion < {OLDEST})")
-    if not is_usable and not _set_up(sys.executable, "-m", "venv", "--clear", VENV):
-        shutil.rmtree(VENV, ignore_errors=True)
+    is_usable = python.exists() and _set_up(python, "-c", f"import sys; sys.exit(sys.hexversion < {OLDEST})")
+    if not is_usable and not _set_up(sys.executable, "-m", "venv", "--clear", venv):
+        shutil.rmtree(venv, ignore_errors=True)
         sys.exit(
-            f"Could not make '{VENV}'. The folder must be writable, and on Debian or Ubuntu Python needs:\n"
+            f"Could not make '{venv}'. The folder must be writable, and on Debian or Ubuntu Python needs:\n"
             "  sudo apt-get update && sudo apt-get install -y python3-venv"
         )
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
+    pip = (python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
     if not (_set_up(*pip, "-r", requirements) and _set_up(*pip, "--editable", ROOT)):
         sys.exit("Could not install SKT's Python packages. Check the connection to PyPI, and try again.")
     stamp.write_bytes(wanted)

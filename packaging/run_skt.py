@@ -4,8 +4,9 @@ import os
 import sys
 from pathlib import Path
 
-from environment import prepare, run
+from environment import Environment
 
-prepare("requirements.txt", for_window=True)
+environment = Environment()
+environment.prepare("requirements.txt", for_window=bool(os.environ.get("DISPLAY")))
 os.environ["SKT_COMMAND"] = f"{Path(sys.executable).stem} {sys.argv[0]}"
-sys.exit(run("-m", "skt_desktop", *sys.argv[1:]))
+sys.exit(environment.run("-m", "skt_desktop", *sys.argv[1:]))

@@ -2,7 +2,10 @@
 
 import sys
 
-from environment import ROOT, prepare, run
+from environment import ROOT, Environment
 
-prepare("requirements-dev.txt", for_window=False)
-sys.exit(run("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:], folder=ROOT))
+environment = Environment()
+environment.prepare("requirements-dev.txt", for_window=False)
+sys.exit(
+    environment.run("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:], folder=ROOT)
+)

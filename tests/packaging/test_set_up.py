@@ -25,6 +25,7 @@ def test_every_dependency_is_pinned_alike_for_users_and_tests():
     dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     assert {re.split("[<>=]", each)[0].lower() for each in dependencies} <= set(pins("requirements.txt"))
     assert pins("requirements.txt").items() <= pins("requirements-dev.txt").items()
+    assert pins("requirements.txt").items() <= pins("requirements-build.txt").items()
 
 
 def test_without_rights_the_install_line_is_printed(environment, monkeypatch, capsys):
