@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage, signal
 
-from skt_desktop.cardiac.filtering import band_passed, smoothed
+from skt_desktop.cardiac.filtering import band_passed, running_median, smoothed
 from skt_desktop.cardiac.takes import RATE_HZ, samples
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 
@@ -55,7 +55,7 @@ def find_beats(found: Energy) -> Integers:
     energy, pitch = found.values, found.pitch
     peaks = signal.find_peaks(energy, distance=samples(REFRACTORY_MS))[0]
     tops = _stretch_tops(energy, samples(STRETCH_MS))
-    usual = np.maximum(ndimage.median_filter(tops, STRETCHES, mode="mirror"), LEAST_SHARE * np.median(tops))
+    usual = np.maximum(running_median(tops, STRETCHES), LEAST_SHARE * np.median(tops))
     floor = np.quantile(energy, 0.25)
     heights, levels = energy[peaks] - floor, usual.take(peaks // samples(STRETCH_MS), mode="clip") - floor
     is_tall = heights > LEAST_SHARE * levels

@@ -73,6 +73,17 @@ def smoothed(values: Floats, sd_ms: float, *, slope: bool = False) -> Floats:
     return ndimage.gaussian_filter1d(values, sd_ms / STEP_MS, order=int(slope), mode="nearest")
 
 
+def running_median(values: Floats, size: int) -> Floats:
+    """Mirrored at the ends.
+
+    SciPy's own mirror reads past an array of half the size; see
+    https://github.com/scipy/scipy/issues/22586.
+    """
+    reach = size // 2
+    padded = np.pad(values, reach, "reflect")
+    return ndimage.median_filter(padded, size, mode="nearest")[reach : reach + len(values)]
+
+
 def _both_ways(sections: Floats, values: Floats, padding_ms: float) -> Floats:
     # A mirror keeps the level, where the usual padding would make a step of a QRS at the very end.
     padding = min(samples(padding_ms), values.shape[1] - 2)

@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 import numpy as np
-from scipy import interpolate, ndimage, signal
+from scipy import interpolate, signal
 
-from skt_desktop.cardiac.filtering import without_gaps
+from skt_desktop.cardiac.filtering import running_median, without_gaps
 from skt_desktop.cardiac.takes import RATE_HZ
 from skt_desktop.core.arrays import Floats, Integers
 
@@ -71,7 +71,7 @@ def _from_arrivals(stamps_s: Floats, step: float) -> Floats:
     # With the step a little short, no error in it can look like lateness that is made up.
     line, late = (1 - STEP_DOUBT) * step * counts, np.empty(len(counts))
     span = round(ARRIVAL_SPAN * len(lasts) / len(counts)) | 1
-    late[lasts] = own = ndimage.median_filter((stamps_s - line)[lasts], span, mode="mirror")
+    late[lasts] = own = running_median((stamps_s - line)[lasts], span)
     prompt = lasts[own <= np.minimum.accumulate(own[::-1])[::-1] + ON_TIME_S]
     if len(prompt) < 3:
         return stamps_s[0] + step * counts

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import ndimage
 
+from skt_desktop.cardiac.filtering import running_median
 from skt_desktop.cardiac.takes import STEP_MS, samples
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 
@@ -61,9 +61,7 @@ def sort_beats(guide: Floats, times: Integers, gaps: Booleans) -> Beats:
 def _are_early(intervals: Integers) -> Booleans:
     """An early beat and the pause after it span about two usual intervals, so pairs give the usual one."""
     pairs = (intervals + np.append(intervals[1:], intervals[-2:][0])) / 2
-    return np.append(
-        False, intervals < EARLY_SHARE * ndimage.median_filter(pairs, NEARBY_BEATS, mode="mirror")
-    )
+    return np.append(False, intervals < EARLY_SHARE * running_median(pairs, NEARBY_BEATS))
 
 
 def _aligned(guide: Floats, times: Integers, is_early: Booleans) -> tuple[Integers, Booleans]:

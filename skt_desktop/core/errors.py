@@ -69,7 +69,8 @@ def _places(error: BaseException) -> str:
     link: BaseException | None = error
     while link is not None and id(link) not in seen:
         seen.add(id(link))
-        lines.append(f"{'after ' * (link is not error)}{type(link).__name__} at\n")
+        missing = f" ({link.name})" if isinstance(link, ImportError) and link.name else ""
+        lines.append(f"{'after ' * (link is not error)}{type(link).__name__}{missing} at\n")
         lines += traceback.format_tb(link.__traceback__)
         link = link.__cause__ or link.__context__
     return "".join(lines)

@@ -22,7 +22,7 @@ def pins(name):
 
 
 def test_every_dependency_is_pinned_alike_for_users_and_tests():
-    dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     assert {re.split("[<>=]", each)[0].lower() for each in dependencies} <= set(pins("requirements.txt"))
     assert pins("requirements.txt").items() <= pins("requirements-dev.txt").items()
     assert pins("requirements.txt").items() <= pins("requirements-build.txt").items()

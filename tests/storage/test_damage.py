@@ -99,7 +99,7 @@ def test_repacking_is_harmless_and_editing_is_not(good):
 
 def test_the_other_format_a_folder_and_no_file_are_named(good):
     other = good.with_suffix(".sktmodel" if good.suffix == ".sktproj" else ".sktproj")
-    with pytest.raises(FileError, match="No such file"):
+    with pytest.raises(FileError, match=r"No such file|File not found"):
         load(other)
     with pytest.raises(FileError, match=r"is an SKT \w+, not a"):
         load(good.rename(other))
