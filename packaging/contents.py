@@ -52,7 +52,7 @@ def display_libraries() -> list[tuple[str, str]]:
 
 
 def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    binaries = _linked([each for each in binaries if _is_used(each[0])])
+    binaries = _linked(_with_pythons_own([each for each in binaries if _is_used(each[0])]))
     names = {PurePath(name) for name, _, _ in binaries}
     # A link's source is its target, from its own folder.
     return binaries, [
@@ -84,6 +84,18 @@ def _is_used(name: str) -> bool:
 
 def _matches(name: str, patterns: list[str]) -> bool:
     return any(fnmatch(name, pattern) for pattern in patterns)
+
+
+def _with_pythons_own(binaries: list[Entry]) -> list[Entry]:
+    """The folder holds one library of a name. Where Python brings its own, as of expat, it is the newer."""
+    home = Path(sys.base_prefix).resolve()
+
+    def is_pythons(path: str | None) -> bool:
+        return path is not None and Path(path).resolve().is_relative_to(home)
+
+    needs = (need for _, source, _ in binaries if is_pythons(source) for need in get_imports(source))
+    own = {name: path for name, path in needs if is_pythons(path)}
+    return [(name, own.get(name, source), kind) for name, source, kind in binaries]
 
 
 def _linked(binaries: list[Entry]) -> list[Entry]:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
 
 from identity import CONSOLE, FOLDER, IS_WINDOWS, RELEASE, RUNTIME, WINDOWED, write_banner
@@ -19,6 +20,8 @@ ROOT = HERE.parent
 WORK, DIST = ROOT / "build" / sys.platform, ROOT / "dist"
 FROZEN = WORK / FOLDER
 MEBIBYTE = 2**20
+WINDOW_SECONDS = 15
+HOMES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
 
 def main() -> None:
@@ -28,7 +31,7 @@ def main() -> None:
     _check_tools()
     _freeze()
     _add_documents()
-    _self_test()
+    _try_out()
     DIST.mkdir(exist_ok=True)
     _say("Packing")
     downloads = [_installer(), _portable_zip()] if IS_WINDOWS else [_archive()]
@@ -81,17 +84,28 @@ def _add_documents() -> None:
         shutil.copyfile(ROOT / "resources" / "icons" / "skt.svg", FROZEN / "skt-desktop.svg")
 
 
-def _self_test() -> None:
+def _try_out() -> None:
     """From elsewhere and with this Python out of reach, so that only the folder's own files serve."""
-    _say("Running the frozen program's self-test")
-    path = os.path.expandvars(r"%SystemRoot%\System32") if IS_WINDOWS else ""
-    bare = {
-        name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "LD_", "QT_"))
-    }
-    with tempfile.TemporaryDirectory() as elsewhere:
-        _must(
-            "The self-test", FROZEN / CONSOLE, "self-test", folder=Path(elsewhere), env=bare | {"PATH": path}
-        )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        env = {key: text for key, text in os.environ.items() if not key.startswith(("PYTHON", "LD_", "QT_"))}
+        env["PATH"] = os.path.expandvars(r"%SystemRoot%\System32") if IS_WINDOWS else os.defpath
+        env |= dict.fromkeys(HOMES, name)
+        _say("Running the frozen program's self-test")
+        _must("The self-test", FROZEN / CONSOLE, "self-test", folder=folder, env=env)
+        _say("Opening its window on an example")
+        _open_window(folder, env if IS_WINDOWS else env | {"QT_QPA_PLATFORM": "offscreen"})
+
+
+def _open_window(folder: Path, env: dict[str, str]) -> None:
+    """The self-test loads none of the window. A lost part would end it, or leave a fault in the log."""
+    with subprocess.Popen([FROZEN / WINDOWED, "example:iris"], cwd=folder, env=env) as window:
+        time.sleep(WINDOW_SECONDS)
+        has_ended = window.poll() is not None
+        window.kill()
+    logged = next(folder.rglob("skt.log")).read_text("utf-8")
+    if has_ended or f"SKT {__version__}" in logged:
+        sys.exit(f"{logged}The window failed, so the build stops here.")
 
 
 def _installer() -> Path:

@@ -30,7 +30,8 @@ def start_log() -> None:
         handler = logging.FileHandler(path, encoding="utf-8", errors="replace")
         handler.setFormatter(Entry())
         FAULTS.addHandler(handler)
-        faulthandler.enable(handler.stream or 2)
+        # Windows reports some harmless exceptions too, and reading another thread as it runs is unsafe.
+        faulthandler.enable(handler.stream or 2, all_threads=False)
 
 
 def kept_log() -> Path | None:

@@ -69,7 +69,7 @@ def answer() -> None:
         result = _read(*pickle.load(sys.stdin.buffer))
     except SktError as error:
         result = str(error)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - the child's entry point
         if not (isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error)):
             # Not raised: in a frozen windowed program that would bring up a message box.
             sys.exit(1)
