@@ -38,11 +38,11 @@ PAGES = {
     "exploring-methods.md": "The exploring methods",
     "recording-methods.md": "Measuring a recording",
     "comparing.md": "Comparing methods",
+    "installing.md": "Installing",
+    "self-test.md": "The self-test",
     "benchmarks.md": "Benchmarks",
     "scripting.md": "Command line and Python",
     "formats.md": "File formats",
-    "installing.md": "Installing",
-    "self-test.md": "The self-test",
 }
 
 
