@@ -112,8 +112,8 @@ VIAddVersionKey /LANG=1033 "LegalCopyright" "MIT licence"
 
 Function .onInit
   ${IfNot} ${RunningX64}
-  ${OrIfNot} ${AtLeastWin10}
-    !insertmacro Refuse "SKT needs a 64-bit Windows 10 or later."
+  ${OrIfNot} ${AtLeastBuild} 17763
+    !insertmacro Refuse "SKT needs a 64-bit Windows 10, version 1809, or later."
   ${EndIf}
 FunctionEnd
 

@@ -8,7 +8,6 @@ from functools import partial
 from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QObject, Qt, QtMsgType, Signal, qInstallMessageHandler
-from PySide6.QtWidgets import QApplication
 
 from skt_desktop.core.errors import SktError, explain
 from skt_desktop.core.monitor import Monitor
@@ -42,7 +41,6 @@ class Launch(QObject):
         super().__init__()
         # Left to itself, the collector can run on the worker thread and destroy widgets there.
         gc.disable()
-        QApplication.setStyle("Fusion")
         sys.setswitchinterval(SWITCH_SECONDS)
         self.window, self._source = MainWindow(), source or ""
         if source:

@@ -13,7 +13,7 @@ from skt_desktop.render.theme import font
 
 @cache
 def start_qt(*, headless: bool = False) -> QApplication:
-    """Make the application unless there is one, and give it SKT's font."""
+    """Make the application unless there is one, and give it SKT's style and font."""
     application = QApplication.instance()
     if not isinstance(application, QApplication):
         # Windows and macOS always have a display, and only their own platforms see the system's fonts.
@@ -25,5 +25,7 @@ def start_qt(*, headless: bool = False) -> QApplication:
     application.setApplicationVersion(__version__)
     for path in sorted((RESOURCES / "fonts").glob("*.otf")):
         QFontDatabase.addApplicationFont(str(path))
+    # In this order: a new style brings back the system's own fonts for menus and lists.
+    application.setStyle("Fusion")
     application.setFont(font(13))
     return application

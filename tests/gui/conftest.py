@@ -143,7 +143,6 @@ class User:
 @pytest.fixture
 def user(qtbot, monkeypatch, tmp_path):
     start_qt()
-    QApplication.setStyle("Fusion")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path.with_name(f"{tmp_path.name}-recovery"))
