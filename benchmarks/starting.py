@@ -42,7 +42,10 @@ def started(*command: str) -> Iterator[tuple[int, float]]:
 
 def when_titled(title: str) -> float:
     search = ["xdotool", "search", "--onlyvisible", "--name", title]
+    deadline = time.perf_counter() + 60
     while subprocess.run(search, capture_output=True).returncode:
+        if time.perf_counter() > deadline:
+            sys.exit("No window came. An Xvfb needs -noreset, or it is away whenever xdotool has just left.")
         time.sleep(0.02)
     return time.perf_counter()
 

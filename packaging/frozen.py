@@ -13,7 +13,7 @@ if sys.argv[1:] == ["-P", "-m", "skt_desktop.tables.files.readstat"]:
 
 from skt_desktop.cli import run
 
-if Path(sys.executable).stem != "skt":
+if Path(sys.executable).stem.lower() == "skt-desktop":
     # Several files may be dropped on its icon, and it has no console to refuse them in.
     del sys.argv[2:]
 if sys.platform == "linux" and os.environ.get("DISPLAY") and os.environ.get("QT_QPA_PLATFORM") != "offscreen":

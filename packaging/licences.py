@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 KEPT = ROOT / "packaging" / "licences"
 """The texts that Qt's packages lack, and those of the libraries that a Python comes with."""
 QT = {"PySide6_Essentials", "shiboken6"}
+PYTHON = f"Python {platform.python_version()}, with the libraries that come with it"
 _LICENCE = re.compile(r"licen[cs]e|copying|notice|authors", re.IGNORECASE)
 _MICROSOFT = re.compile(r"(vcruntime|msvcp|vcomp|concrt)140", re.IGNORECASE)
 
@@ -26,28 +27,25 @@ def collect(sources: Iterable[str], folder: Path) -> None:
     packages, others = _sorted_out({Path(os.path.normpath(source)) for source in sources})
     _copy(_python_licence(), folder / "Python" / "Python.txt")
     _copy(ROOT / "resources" / "fonts" / "OFL.txt", folder / "Inter" / "OFL.txt")
-    lines = [
-        f"Python {platform.python_version()}, with the libraries that come with it",
-        "Inter, the typeface",
-    ]
+    lines = {PYTHON, "Inter, the typeface"}
     # PyInstaller's own code starts the programs.
     for package in {each.name: each for each in [*packages, distribution("pyinstaller")]}.values():
         _copy_texts(package, folder)
-        lines.append(f"{package.name} {package.version}" + " (in the folder Qt)" * (package.name in QT))
-    lines += {_system_library(path, folder) for path in others}
+        lines.add(f"{package.name} {package.version}" + " (in the folder Qt)" * (package.name in QT))
+    lines |= {_system_library(path, folder) for path in others}
     heading = "SKT holds this software by others. Each folder here has the licence texts of one.\n"
     (folder / "README.txt").write_text("\n".join([heading, *sorted(lines, key=str.lower), ""]), "utf-8")
 
 
 def _sorted_out(sources: set[Path]) -> tuple[list[Distribution], set[Path]]:
-    """The Python packages among them, and the files that are neither theirs, Python's nor SKT's."""
+    """The Python packages among them, and the files that are not theirs, the standard library's or SKT's."""
     packages = []
     for package in distributions():
         files = {Path(os.path.normpath(str(file.locate()))) for file in package.files or ()}
         if files & sources:
             packages.append(package)
             sources = sources - files
-    known = (Path(sys.base_prefix).resolve(), ROOT / "skt_desktop")
+    known = (Path(sysconfig.get_path("stdlib")).resolve(), ROOT / "skt_desktop")
     return packages, {path for path in sources if not any(map(path.resolve().is_relative_to, known))}
 
 
@@ -74,6 +72,8 @@ def _system_library(path: Path, folder: Path) -> str:
     if _MICROSOFT.match(path.name):
         return "Microsoft's Visual C++ runtime, which may be passed on with a program"
     owners = "" if sys.platform != "linux" else _owners(path)
+    if not owners and path.resolve().is_relative_to(Path(sys.base_prefix).resolve()):
+        return PYTHON
     if not owners:
         sys.exit(f"The build took '{path}', whose licence is not known. Take its folder off the PATH.")
     package = owners.partition(":")[0]

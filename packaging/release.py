@@ -10,10 +10,12 @@ import tarfile
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from identity import CONSOLE, FOLDER, IS_WINDOWS, RELEASE, RUNTIME, WINDOWED, write_banner
 
-from skt_desktop import __version__
+from skt_desktop import __version__, read_table
+from skt_desktop.selftest.samples import FOLDER as SAMPLES
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -93,8 +95,15 @@ def _try_out() -> None:
         env |= dict.fromkeys(HOMES, name)
         _say("Running the frozen program's self-test")
         _must("The self-test", FROZEN / CONSOLE, "self-test", folder=folder, env=env)
+        _read_through_the_windowed_program()
         _say("Opening its window on an example")
         _open_window(folder, env if IS_WINDOWS else env | {"QT_QPA_PLATFORM": "offscreen"})
+
+
+def _read_through_the_windowed_program() -> None:
+    """It is its own child for SPSS, Stata and SAS files, and on Windows starts with no streams of its own."""
+    with patch.object(sys, "executable", str(FROZEN / WINDOWED)):
+        read_table(SAMPLES / "table.sav")
 
 
 def _open_window(folder: Path, env: dict[str, str]) -> None:

@@ -33,13 +33,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer, since a Linux build needs a C library as new as its builder's.
-        os: [ubuntu-22.04, windows-latest]
+        include:
+          # Debian 12, since a Linux build needs a C library as new as its builder's.
+          - { os: ubuntu-latest, container: "python:3.14-bookworm" }
+          - { os: windows-latest, container: "" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v7
-      - uses: actions/setup-python@v6
+      - if: runner.os == 'Windows'
+        uses: actions/setup-python@v6
         with:
           python-version-file: .python-version
       - if: runner.os == 'Windows'

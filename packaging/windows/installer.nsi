@@ -20,6 +20,8 @@ OutFile "${TARGET}"
 RequestExecutionLevel user
 InstallDir "$LOCALAPPDATA\Programs\SKT"
 InstallDirRegKey HKCU "${LISTING}" "InstallLocation"
+; Otherwise a silent install passes over a file that it cannot write, and reports success.
+AllowSkipFiles off
 SetCompressor /SOLID lzma
 ManifestDPIAware true
 ManifestSupportedOS all
@@ -163,6 +165,12 @@ Section
   WriteRegDWORD HKCU "${LISTING}" "NoModify" 1
   WriteRegDWORD HKCU "${LISTING}" "NoRepair" 1
 SectionEnd
+
+Function un.onInit
+  ${IfNot} ${FileExists} "$INSTDIR\${RUNTIME}\*.*"
+    !insertmacro Refuse "SKT is not in this uninstaller's folder, so nothing was removed. Install SKT again, and then uninstall it under Settings > Apps."
+  ${EndIf}
+FunctionEnd
 
 Section "Uninstall"
   !insertmacro RemoveProgram

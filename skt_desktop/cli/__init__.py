@@ -1,5 +1,6 @@
 """The `skt` command. Each subcommand is imported only when it runs, so that `--help` is instant."""
 
+import ctypes
 import io
 import os
 import sys
@@ -7,9 +8,11 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from skt_desktop.cli.parser import COMMANDS, command_parser, window_parser
-from skt_desktop.core.errors import SetupError, SktError, explain
+from skt_desktop.core.errors import OwnFaultError, SetupError, SktError, explain
 from skt_desktop.core.log import kept_log, start_log
 from skt_desktop.core.system import has_display, require_libraries
+
+WARNING_ICON = 0x30
 
 
 def run() -> int:
@@ -27,19 +30,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _run_command(options)
         return _open_window(window_parser(program).parse_args(arguments).file, program)
     except SktError as error:
-        print(f"skt: {error}", file=sys.stderr)
+        _tell(str(error))
         return 2
     except BrokenPipeError:
         # Whatever read the output, such as `head`, has seen enough. Python would complain again on leaving.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:  # noqa: BLE001 - the entry point
-        problem, log = explain(error), None if isinstance(error, MemoryError) else kept_log()
-        print(f"skt: {problem}" + (f" The log is '{log}'." if log else ""), file=sys.stderr)
+        problem = explain(error)
+        log = kept_log() if isinstance(problem, OwnFaultError) else None
+        _tell(f"{problem} The log is '{log}'." if log else str(problem))
         return 1
     except KeyboardInterrupt:
         print("skt: Stopped.", file=sys.stderr)
         return 130
+
+
+def _tell(words: str) -> None:
+    """A double-clicked Windows program has nowhere to print, and Qt may be the very thing that failed."""
+    if sys.platform == "win32" and sys.stderr is None:
+        ctypes.windll.user32.MessageBoxW(None, words, "SKT could not start", WARNING_ICON)
+    else:
+        print(f"skt: {words}", file=sys.stderr)
 
 
 def _run_command(options: Namespace) -> int:

@@ -50,6 +50,10 @@ class SetupError(SktError):
     """This computer lacks something that SKT needs."""
 
 
+class OwnFaultError(SktError):
+    """Stands for an unexpected error, which has been logged."""
+
+
 def explain(error: BaseException) -> SktError:
     """An error fit to show. Of an unexpected one only the place is logged: its text could hold a cell."""
     if isinstance(error, SktError):
@@ -60,7 +64,9 @@ def explain(error: BaseException) -> SktError:
         )
     FAULTS.error("%s", _places(error))
     name = type(error).__name__
-    return SktError(f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it.")
+    return OwnFaultError(
+        f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it."
+    )
 
 
 def _places(error: BaseException) -> str:

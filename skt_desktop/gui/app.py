@@ -4,12 +4,14 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QObject, Qt, QtMsgType, Signal, qInstallMessageHandler
 
-from skt_desktop.core.errors import SktError, explain
+from skt_desktop.core.errors import OwnFaultError, explain
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.gui.background import Background
 from skt_desktop.gui.window import MainWindow
@@ -47,6 +49,7 @@ class Launch(QObject):
             self.window.open(source)
         self._loader = Background(self)
         self._loader.done.connect(self._finish)
+        self._loader.failed.connect(self.window.give_up)
         self.window.first_painted.connect(self._load, Qt.ConnectionType.QueuedConnection)
 
     def end(self) -> None:
@@ -54,23 +57,35 @@ class Launch(QObject):
         self._loader.stop(waits=True)
 
     def _load(self) -> None:
-        # pyqtgraph makes Qt objects as it loads, so it stays on this thread.
-        from pyqtgraph.util.garbage_collector import GarbageCollector
+        with self._or_giving_up():
+            # pyqtgraph makes Qt objects as it loads, so it stays on this thread.
+            import pyqtgraph  # noqa: F401
 
-        self._make_collector = GarbageCollector
-        self._loader.start(_load_engine)
+            self._loader.start(_load_engine)
 
     def _finish(self) -> None:
+        from pyqtgraph.util.garbage_collector import GarbageCollector
+
         from skt_desktop.storage.archive import MODEL, format_of
 
-        desk = self.window.furnish()
+        with self._or_giving_up():
+            self.window.furnish()
+        if (desk := self.window.desk) is None:
+            return
         # The libraries' objects are here to stay; leaving them out keeps each collection short.
         gc.freeze()
-        self._collector = self._make_collector()
+        self._collector = GarbageCollector()
         self.ready.emit()
         # Someone who opens a model wants the calculator, and may not be the one whose work was left.
         is_recovering = format_of(self._source) is not MODEL and desk.keeper.offer_recovery()
         self.window.grant_wish(is_overtaken=is_recovering)
+
+    @contextmanager
+    def _or_giving_up(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001 - part of the entry point
+            self.window.give_up(explain(error))
 
 
 def _load_engine(_: Monitor) -> None:
@@ -92,5 +107,5 @@ def _show_fault(
 ) -> None:
     """Explaining a fault logs it, which brings up its dialog."""
     problem = explain(error)
-    if window.desk and isinstance(error, SktError | MemoryError):
+    if window.desk and not isinstance(problem, OwnFaultError):
         window.desk.controller.show_failure(problem)

@@ -7,11 +7,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QPushButton, QWidget
 
-from skt_desktop.core.errors import FAULTS
+from skt_desktop.core.errors import FAULTS, OwnFaultError, SktError
 from skt_desktop.core.log import Entry, kept_log
 from skt_desktop.gui.controls import Disclosure, column_of, label, row_of
 
 WIDTH = 560
+GO_ON = "That step was not finished. Your files and your open work are intact, and you can go on."
+REINSTALL = "Some of its files may be missing, or blocked by security software. Install it again."
 
 
 class _Listener(logging.Handler):
@@ -55,7 +57,7 @@ class FaultWatch(QObject):
 class FaultDialog(QDialog):
     """`save` is offered where there is unsaved work."""
 
-    def __init__(self, parent: QWidget, advice: str, save: Callable[[], object] | None) -> None:
+    def __init__(self, parent: QWidget, save: Callable[[], object] | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("SKT")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -79,7 +81,7 @@ class FaultDialog(QDialog):
         kept = f" They are also in {log}" if log else ""
         self.words = [
             label("SKT met a fault of its own", "heading"),
-            label(advice, wrap=True),
+            label(GO_ON, wrap=True),
             label(
                 f"Please report it with the details, which hold no patient data.{kept}", "muted", wrap=True
             ),
@@ -87,14 +89,23 @@ class FaultDialog(QDialog):
         for part in self.words:
             part.setFixedWidth(WIDTH)
             part.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        folded = Disclosure("Details", self.details, self.copy)
-        layout = column_of(self, *self.words, folded, margins=(24, 20, 24, 20), spacing=12)
+        self._folded = Disclosure("Details", self.details, self.copy)
+        layout = column_of(self, *self.words, self._folded, margins=(24, 20, 24, 20), spacing=12)
         buttons = row_of(None, self.save, self.carry_on)
         buttons.insertStretch(0, 1)
         layout.addLayout(buttons)
         layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
         self.save.setVisible(save is not None)
         self.carry_on.setFocus()
+
+    def make_final(self, problem: SktError) -> None:
+        heading, advice, plea = self.words
+        heading.setText("SKT could not start")
+        is_fault = isinstance(problem, OwnFaultError)
+        advice.setText(REINSTALL if is_fault else str(problem))
+        for part in (plea, self._folded):
+            part.setVisible(is_fault)
+        self.carry_on.setText("Close")
 
     def add(self, details: str) -> None:
         self.details.setPlainText(f"{self.details.toPlainText()}\n{details}".strip())

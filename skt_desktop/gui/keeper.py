@@ -57,15 +57,14 @@ class Keeper(QObject):
 
     def after_asking(self, then: Callable[[], object]) -> None:
         """Goes on once the work is saved or given up, and never after Cancel or a failed save."""
-        self._then = then
         if self.saver.is_busy:
-            return
-        answer = dialogs.ask_to_save(self._window, self.name) if self.is_modified else "discard"
-        if answer == "save":
-            self.save()
+            self._then = then
             return
         self._then = None
-        if answer == "discard":
+        answer = dialogs.ask_to_save(self._window, self.name) if self.is_modified else "discard"
+        if answer == "save":
+            self._save(self._controller.project_path or self._choose_path(), then)
+        elif answer == "discard":
             then()
 
     def offer_recovery(self) -> bool:
@@ -84,11 +83,11 @@ class Keeper(QObject):
             self._window, Path(self.name).stem, PROJECT.suffix[1:], self._controller.home
         )
 
-    def _save(self, path: Path | None) -> None:
+    def _save(self, path: Path | None, then: Callable[[], object] | None = None) -> None:
         project = self._controller.project
         if path is None or project is None:
-            self._then = None
             return
+        self._then = then or self._then
         self._saving = project, path
         self._controller.announced.emit(f"Saving {path}…")
         self.saver.stop(waits=True)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from skt_desktop.core.errors import SktError
 from skt_desktop.gui.about import show_about
 from skt_desktop.gui.appearance import Appearance, drawn_icon
 from skt_desktop.gui.commands import Commands
@@ -75,6 +76,12 @@ class MainWindow(QMainWindow):
             self.status.message.setText("")
             wish(self.desk)
 
+    def give_up(self, problem: SktError) -> None:
+        """There will be no desk, so the window closes once the user has read why."""
+        dialog = self._fault_dialog()
+        dialog.make_final(problem)
+        dialog.finished.connect(self.close)
+
     def open(self, source: str) -> None:
         self._with_desk(lambda desk: desk.controller.open(source))
 
@@ -97,8 +104,10 @@ class MainWindow(QMainWindow):
         self._with_desk(lambda desk: desk.take_drop(*sources))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.desk is None or self.desk.try_closing())
-        if event.isAccepted():
+        # First, so that a fault on the way leaves the window and its work open.
+        event.ignore()
+        if self.desk is None or self.desk.try_closing():
+            event.accept()
             self.faults.end()
             self.manual.close()
             QSettings().setValue("geometry", self.saveGeometry())
@@ -125,20 +134,16 @@ class MainWindow(QMainWindow):
         self.status.message.setText("Starting. This takes a moment…")
 
     def _show_fault(self, details: str) -> None:
-        dialog = self.findChild(FaultDialog)
-        if dialog is None or not dialog.isVisible():
+        self._fault_dialog().add(details)
+
+    def _fault_dialog(self) -> FaultDialog:
+        """One serves for every fault that comes while it is open."""
+        dialog = next((each for each in self.findChildren(FaultDialog) if each.isVisible()), None)
+        if dialog is None:
             keeper = self.desk.keeper if self.desk else None
-            advice = (
-                "That step was not finished. Your files and your open work are intact, and you can go on."
-                if keeper
-                else "SKT could not finish starting, and some of its files may be missing. Install it again."
-            )
-            dialog = FaultDialog(self, advice, keeper.save if keeper and keeper.is_modified else None)
-            if not keeper:
-                dialog.carry_on.setText("Close")
-                dialog.finished.connect(self.close)
+            dialog = FaultDialog(self, keeper.save if keeper and keeper.is_modified else None)
             dialog.open()
-        dialog.add(details)
+        return dialog
 
     def _mention_fault(self) -> None:
         self.status.message.setText("SKT met the same fault again. Save your work, and restart SKT.")

@@ -55,7 +55,9 @@ class Bench(ExitStack):
     @cached_property
     def folder(self) -> Path:
         """Made on first use, so that a computer with no room fails only the checks that write."""
-        return Path(self.enter_context(TemporaryDirectory(prefix="skt self-test é ")))
+        return Path(
+            self.enter_context(TemporaryDirectory(prefix="skt self-test é ", ignore_cleanup_errors=True))
+        )
 
     @cached_property
     def cohort(self) -> Request:

@@ -2,12 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from skt_desktop.selftest import exploring, files, learning, measuring, pictures, recordings, reports, tables
+from skt_desktop.selftest import (
+    exploring,
+    files,
+    installation,
+    learning,
+    measuring,
+    pictures,
+    recordings,
+    reports,
+    tables,
+)
 from skt_desktop.selftest.check import Check
 
 Groups = Mapping[str, Sequence[Check]]
 
 GROUPS: Groups = {
+    "Installation": installation.CHECKS,
     "Tables": tables.CHECKS,
     "Recordings": recordings.CHECKS,
     "Learners": learning.CHECKS,

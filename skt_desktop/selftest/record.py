@@ -17,7 +17,7 @@ REMEDY = (
 )
 SCOPE = (
     "The self-test runs SKT’s readers, learners and exporters on built-in data, and compares what they give "
-    "with values that are known without SKT. A pass shows that this copy works on this computer. It does "
+    "with values that are known without SKT. A pass shows that they work on this computer. It does "
     "not show that a model of your own patients is valid."
 )
 KEY = (

@@ -81,6 +81,5 @@ CHECKS = (
         (HEART_RATE_BPM, 36),
         _simulated,
         0.9,
-        covers="example:mcg",
     ),
 )

@@ -9,6 +9,7 @@ from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import category_key
 from skt_desktop.tables import examples
 from skt_desktop.tables.dataset import Dataset, Step
+from skt_desktop.tables.example_list import PREFIX
 from skt_desktop.tables.expected import NOTHING, Expected
 from skt_desktop.tables.files.reader import read_dataset
 from skt_desktop.tables.reading import AS_FOUND, Options, Source
@@ -29,8 +30,8 @@ class Prepared(NamedTuple):
 
 def load(source: str | Source, options: Options = AS_FOUND, monitor: Monitor = UNWATCHED) -> Prepared:
     """With the safe defaults, from a file's path, a pasted table, recordings or `example:NAME`."""
-    if isinstance(source, str) and source.startswith(examples.PREFIX):
-        return Prepared(*examples.load_example(source.removeprefix(examples.PREFIX), monitor))
+    if isinstance(source, str) and source.startswith(PREFIX):
+        return Prepared(*examples.load_example(source.removeprefix(PREFIX), monitor))
     dataset = read_source(Path(source) if isinstance(source, str) else source, options, monitor)
     return Prepared(dataset, default_roles(dataset))
 

@@ -1,7 +1,9 @@
+import pytest
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication
 
 from skt_desktop.core.errors import FileError
-from skt_desktop.gui import app, controller
+from skt_desktop.gui import app, controller, dialogs
 from skt_desktop.gui.faults import FaultDialog
 from skt_desktop.workflows.project_file import open_project
 
@@ -53,6 +55,27 @@ def test_a_fault_that_recurs_does_not_bring_its_dialog_back(user):
     raise_in_window(user, ZeroDivisionError())
     assert not shown(user)
     assert "same fault again" in user.window.status.message.text()
+
+
+def test_a_fault_while_closing_leaves_the_window_open(fitted, monkeypatch):
+    fitted.will_answer_on_closing("save")
+    monkeypatch.setattr(dialogs, "choose_file_to_save", lambda *_: fail_on("chooser"))
+    event = QCloseEvent()
+    with pytest.raises(KeyError):
+        fitted.window.closeEvent(event)
+    assert not event.isAccepted()
+
+
+def test_saving_from_the_dialog_does_not_answer_the_question_beneath_it(fitted, monkeypatch, tmp_path):
+    def save_and_then_cancel(*_):
+        fitted.will_save_as(tmp_path / "rescued")
+        fitted.desk.keeper.save()
+        fitted.wait()
+        return "cancel"
+
+    monkeypatch.setattr(dialogs, "ask_to_save", save_and_then_cancel)
+    fitted.window.close()
+    assert fitted.window.isVisible()
 
 
 def test_a_problem_that_the_user_can_fix_is_no_fault(user):

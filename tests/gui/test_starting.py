@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 START = """
 import sys
 from pathlib import Path
@@ -60,15 +62,26 @@ application.aboutToQuit.connect(lambda: print(window.desk))
     assert start(script, tmp_path) == ["None"]
 
 
-def test_a_broken_installation_says_so(tmp_path):
+@pytest.mark.parametrize(
+    ("damage", "remedy"),
+    [
+        ('sys.modules["pandas"] = None', "Install it again"),
+        ('sys.modules["pyqtgraph"] = None', "Install it again"),
+        ("app._load_engine = short_of_memory", "Close other programs"),
+    ],
+)
+def test_a_start_that_fails_says_why_and_closes(tmp_path, damage, remedy):
     script = """
+from PySide6.QtCore import QTimer
 from skt_desktop.gui.faults import FaultDialog
-sys.modules["pandas"] = None
+def short_of_memory(_):
+    raise MemoryError
 def read():
-    dialog = window.findChild(FaultDialog)
-    print(dialog.words[1].text())
-    dialog.carry_on.click()
-window.faults.met.connect(read)
+    if (dialog := window.findChild(FaultDialog)) and dialog.carry_on.text() == "Close":
+        print(dialog.words[1].text())
+        dialog.carry_on.click()
+timer = QTimer(interval=20, timeout=read)
+timer.start()
 """
-    (advice,) = start(script, tmp_path)
-    assert "Install it again" in advice
+    (advice,) = start(script + damage, tmp_path)
+    assert remedy in advice
