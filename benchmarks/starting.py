@@ -67,11 +67,10 @@ def peak_mebibytes(process: int) -> float:
 def measure(*command: str) -> dict[str, float]:
     with started(*command) as (process, start):
         figures = {"window": when_titled("^SKT$") - start}
-        when_quiet(process)
+        figures["ready"] = when_quiet(process) - start
         figures["empty"] = peak_mebibytes(process)
     with started(*command, "example:radiotherapy") as (process, start):
-        # The title changes once the example is open and its run has begun.
-        figures["running"] = when_titled("^Radiotherapy") - start
+        when_titled("^Radiotherapy")
         figures["finished"] = when_quiet(process) - start
         figures["used"] = peak_mebibytes(process)
     return figures
@@ -93,15 +92,15 @@ def main() -> int:
     for _ in range(ROUNDS):
         bare, libraries = yardsticks()
         for name, command in programs.items():
-            units = {"window": bare, "running": libraries, "finished": libraries}
+            units = {"window": bare, "ready": libraries, "finished": libraries}
             for key, value in measure(*command).items():
                 found[name][key].append(value / units.get(key, 1))
 
     lines = [
         ("window", "The window shows, over a bare pyqtgraph window", 2, ".2f"),
-        ("running", "An example is open and running, over importing the libraries", 1.3, ".2f"),
-        ("finished", "Its validated result is drawn, over the same", None, ".2f"),
-        ("empty", "Peak memory with everything loaded, MiB", 250, ".0f"),
+        ("ready", "It is ready to run an example, over importing the libraries", 1.3, ".2f"),
+        ("finished", "Started on an example, its result is drawn, over the same", None, ".2f"),
+        ("empty", "Peak memory when ready, MiB", 250, ".0f"),
         ("used", "Peak memory after the example, MiB", None, ".0f"),
     ]
     print(f"| | {' | '.join(programs)} | Target |\n|---|{'---|' * len(programs)}---|")

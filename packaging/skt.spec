@@ -13,6 +13,8 @@ import contents  # noqa: E402
 import identity  # noqa: E402
 import licences  # noqa: E402
 
+from skt_desktop.core.libraries import LATE  # noqa: E402
+
 WORK = Path(workpath)  # noqa: F821
 
 found = Analysis(
@@ -20,6 +22,7 @@ found = Analysis(
     pathex=[str(HERE.parent)],
     datas=contents.own_files(),
     binaries=contents.display_libraries(),
+    hiddenimports=LATE,
     excludes=contents.EXCLUDED,
 )
 binaries, datas = contents.trimmed(found.binaries, found.datas)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import ndimage
 
 from skt_desktop.cardiac import filtering
 from skt_desktop.cardiac.beats import find_beats, qrs_energy, steep_places
 from skt_desktop.cardiac.rhythm import SHAPE_MS, Beats, sort_beats
 from skt_desktop.cardiac.takes import Take, samples
 from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.core.libraries import signal
 
 MOST_LOST = 0.2
 MOST_APART_MS = 100

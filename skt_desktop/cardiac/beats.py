@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import ndimage
 
 from skt_desktop.cardiac.filtering import band_passed, running_median, smoothed
 from skt_desktop.cardiac.takes import RATE_HZ, samples
 from skt_desktop.core.arrays import Booleans, Floats, Integers
+from skt_desktop.core.libraries import signal
 
 QRS_BAND_HZ = (6, 25)
 QRS_SD_MS, SLOPE_SD_MS = 25, 5

@@ -3,10 +3,11 @@
 from functools import cache
 
 import numpy as np
-from scipy import fft, ndimage, signal
+from scipy import fft, ndimage
 
 from skt_desktop.cardiac.takes import RATE_HZ, STEP_MS, samples
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.libraries import signal
 
 HIGH_PASS_HZ, LOW_PASS_HZ = 0.3, 70
 MAINS_HZ = (50, 60)

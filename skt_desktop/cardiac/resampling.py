@@ -3,11 +3,12 @@
 from fractions import Fraction
 
 import numpy as np
-from scipy import interpolate, signal
+from scipy import interpolate
 
 from skt_desktop.cardiac.filtering import running_median, without_gaps
 from skt_desktop.cardiac.takes import RATE_HZ
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.libraries import signal
 
 EVEN_WITHIN_S = 0.0006
 """Stamps that were rounded to a millisecond."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import signal
 
 from skt_desktop.cardiac.averaging import summit
 from skt_desktop.cardiac.beats import REFRACTORY_MS, SLOPE_SD_MS, steep_places, steepness
@@ -11,6 +10,7 @@ from skt_desktop.cardiac.filtering import smoothed
 from skt_desktop.cardiac.records import Average, Window
 from skt_desktop.cardiac.takes import STEP_MS, samples
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.libraries import signal
 
 T_SD_MS = 10
 NEAR_MS = 40

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 import numpy as np
 from sklearn.base import TransformerMixin
-from sklearn.covariance import ledoit_wolf_shrinkage
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.libraries import covariance
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import Amount
 from skt_desktop.learners.encoding import learn_encoding
@@ -81,7 +81,10 @@ def _ledoit_wolf(within: Floats, problem: Problem) -> float:
     if not within.any():
         return 1.0
     return min(
-        float(ledoit_wolf_shrinkage(within, assume_centered=True)) * len(within) / problem.patient_count, 1.0
+        float(covariance.ledoit_wolf_shrinkage(within, assume_centered=True))
+        * len(within)
+        / problem.patient_count,
+        1.0,
     )
 
 

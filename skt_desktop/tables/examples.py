@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.errors import FileError
+from skt_desktop.core.libraries import datasets
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables import radiotherapy
 from skt_desktop.tables.cells import Cells
@@ -36,9 +37,6 @@ def _magnetocardiograms(monitor: Monitor) -> Dataset:
 
 
 def _bundled(name: str, **options: bool) -> Any:
-    # Importing it takes longer than reading most tables.
-    from sklearn import datasets
-
     return getattr(datasets, f"load_{name}")(as_frame=True, **options)
 
 

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.groups import join_groups, number_groups
+from skt_desktop.core.libraries import neighbors
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
 
 WIDESPREAD = 0.05
@@ -103,13 +104,10 @@ def _nearly_identical(columns: list[Column]) -> Integers | None:
     rows = len(columns[0].values)
     if len(measured) < FEWEST_COLUMNS or not 2 * FEW_NUMBERS <= rows <= MOST_ROWS:
         return None
-    # Importing it takes longer than reading most tables.
-    from sklearn.neighbors import NearestNeighbors
-
     table = pd.concat(measured, axis=1)
     table = (table - table.min()) / (table.max() - table.min())
     scores = ((table - table.mean()) / table.std()).fillna(0).to_numpy()
-    finder = NearestNeighbors(algorithm="brute", n_neighbors=min(NEIGHBOURS, rows // 4)).fit(scores)
+    finder = neighbors.NearestNeighbors(algorithm="brute", n_neighbors=min(NEIGHBOURS, rows // 4)).fit(scores)
     if rows > 2 * SCREENED_ROWS:
         # Each screened row finds itself first.
         screened = finder.kneighbors(scores[:: rows // SCREENED_ROWS])[0][:, 1:]

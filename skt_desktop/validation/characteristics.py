@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.groups import first_rows
+from skt_desktop.core.libraries import stats
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.columns import Column, ColumnKind
@@ -126,7 +126,7 @@ def _described(
         lines[0] = replace(lines[0], test="", p=np.nan, effect=np.nan)
     p = np.array([line.p for line in lines])
     q = p.copy()
-    q[~np.isnan(p)] = false_discovery_control(p[~np.isnan(p)])
+    q[~np.isnan(p)] = stats.false_discovery_control(p[~np.isnan(p)])
     sizes = np.append(len(codes), members.sum(axis=1)).astype(np.intp)
     return Characteristics(
         groups, sizes, tuple(replace(line, q=own) for line, own in zip(lines, q, strict=True))

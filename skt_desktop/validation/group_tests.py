@@ -6,10 +6,9 @@ with gaps alone, which is too slow for thousands. A p-value is NaN where there i
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc, gammaln, stdtr
-from scipy.stats import chi2_contingency, fisher_exact, random_table, rankdata
-from scipy.stats.contingency import expected_freq
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.libraries import stats
 from skt_desktop.validation.predictions import ratio
 
 LEAST_EXPECTED = 5
@@ -71,7 +70,9 @@ def spearman(X: Floats, y: Floats) -> tuple[Floats, Floats]:
 def _centred_ranks(X: Floats) -> Floats:
     """A gap is 0."""
     seen = ~np.isnan(X)
-    return seen * (rankdata(np.where(seen, X, np.inf), axis=1) - (seen.sum(axis=1, keepdims=True) + 1) / 2)
+    return seen * (
+        stats.rankdata(np.where(seen, X, np.inf), axis=1) - (seen.sum(axis=1, keepdims=True) + 1) / 2
+    )
 
 
 def independence(counts: Integers, *, may_be_exact: bool = True) -> tuple[str, float]:
@@ -79,13 +80,13 @@ def independence(counts: Integers, *, may_be_exact: bool = True) -> tuple[str, f
     counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
     if min(counts.shape) < 2:
         return "", np.nan
-    if expected_freq(counts).min() >= LEAST_EXPECTED:
-        return CHI_SQUARED, float(chi2_contingency(counts, correction=False).pvalue)
+    if stats.contingency.expected_freq(counts).min() >= LEAST_EXPECTED:
+        return CHI_SQUARED, float(stats.chi2_contingency(counts, correction=False).pvalue)
     if not may_be_exact:
         return "", np.nan
     if counts.size == 4:
-        return FISHER, float(fisher_exact(counts).pvalue)
+        return FISHER, float(stats.fisher_exact(counts).pvalue)
     # SciPy's own Monte Carlo test fails once a table has more patients than all its draws have cells.
-    tables = random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0)
+    tables = stats.random_table(counts.sum(axis=1), counts.sum(axis=0), seed=0)
     as_rare = np.sum(tables.logpmf(tables.rvs(RANDOM_TABLES)) <= tables.logpmf(counts) + 1e-7)
     return FISHER, float(1 + as_rare) / (1 + RANDOM_TABLES)

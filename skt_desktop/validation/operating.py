@@ -1,10 +1,10 @@
 """What happens at every threshold: the ROC curve with its band, and the net benefit."""
 
 import numpy as np
-from sklearn.metrics import roc_curve
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.groups import count_groups
+from skt_desktop.core.libraries import metrics
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.intervals import percentiles
 from skt_desktop.validation.predictions import Predictions
@@ -21,7 +21,9 @@ def roc_points(held_out: HeldOut, k: int | None = None) -> tuple[Floats, Floats]
     """
     rounds = [held_out.predictions(part) for part in held_out.rounds]
     rounds = [each if k is None else each.risks_of(k) for each in rounds]
-    curves = {i: roc_curve(p.observed, p.predicted)[:2] for i, p in enumerate(rounds) if np.ptp(p.observed)}
+    curves = {
+        i: metrics.roc_curve(p.observed, p.predicted)[:2] for i, p in enumerate(rounds) if np.ptp(p.observed)
+    }
     if len(curves) < 2:
         return next(iter(curves.values()), (np.empty(0), np.empty(0)))
     return mean_curve(list(curves.values()), np.array([len(rounds[i].observed) for i in curves], float))

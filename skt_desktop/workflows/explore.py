@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import silhouette_samples
 
 from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.groups import count_groups
+from skt_desktop.core.libraries import metrics
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.settings import checked_in_force, own_values
 from skt_desktop.learners.exploring.base import some_rows
@@ -125,7 +125,7 @@ def _with_silhouettes(explored: Explored, monitor: Monitor) -> Explored:
         monitor.check()
         if not 1 < count_groups(labels) < len(labels):
             return np.full(len(labels), np.nan)
-        return silhouette_samples(apart, labels, metric="precomputed")
+        return metrics.silhouette_samples(apart, labels, metric="precomputed")
 
     values, tried = values_for(model.labels_[points]), model.search_.centres if model.search_ else ()
     by_count = [

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.libraries import cluster
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.problem import SEED, Problem
@@ -55,9 +55,9 @@ def find_patterns(problem: Problem, centres: int | None, monitor: Monitor) -> tu
         start: str | Floats = "k-means++" if centres * problem.X.size < QUICK_SEEDING else "random"
         for _ in range(ROUNDS):
             monitor.check()
-            found = KMeans(centres, init=start, n_init=1, max_iter=STEPS_IN_A_ROUND, random_state=SEED).fit(
-                problem.X
-            )
+            found = cluster.KMeans(
+                centres, init=start, n_init=1, max_iter=STEPS_IN_A_ROUND, random_state=SEED
+            ).fit(problem.X)
             start = found.cluster_centers_
             if found.n_iter_ < STEPS_IN_A_ROUND:
                 break

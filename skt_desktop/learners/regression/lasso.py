@@ -8,9 +8,9 @@ import warnings
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import lasso_path
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.libraries import linear_model
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.learners.estimator import class_risks
 
@@ -53,7 +53,7 @@ def _weighted_lasso(
     means, mean, roots = columns @ weights / weights.sum(), y @ weights / weights.sum(), np.sqrt(weights)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         # The next round carries on from where this one stops.
-        _, path, _ = lasso_path(
+        _, path, _ = linear_model.lasso_path(
             ((columns - means[:, None]) * roots).T,
             (y - mean) * roots,
             alphas=[strength / len(y)],

@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import SVC, SVR
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.libraries import svm
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.kernels import Kernel
@@ -58,7 +58,7 @@ def solve(
         "C": cost,
         "max_iter": STEPS_PER_ROW * max(len(outcome), 200),
     }
-    solver = SVR(epsilon=tube, **options) if problem.is_continuous else SVC(**options)
+    solver = svm.SVR(epsilon=tube, **options) if problem.is_continuous else svm.SVC(**options)
     with (
         config_context(assume_finite=True, skip_parameter_validation=True),
         # The machine records it instead.

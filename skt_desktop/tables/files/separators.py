@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-import clevercsv
+from skt_desktop.core.libraries import clevercsv
 
 USUAL = ["\t", ";", "|", ","]
 # These occur in prose too, so they count only if they cut nearly all lines alike.
