@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from functools import cache
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QEvent, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
+    QImage,
     QKeySequence,
+    QResizeEvent,
     QShortcut,
     QTextBlock,
     QTextBlockFormat,
     QTextCursor,
+    QTextDocument,
     QTextTable,
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
@@ -19,8 +22,13 @@ from skt_desktop.core.resources import MANUAL
 from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.controls import column_of, label, row_of
 
+FIRST_SIZE = QSize(1120, 680)
 MARGIN = 24
+PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
+PICTURE_SCALE = 2
+"""A picture's file has this many pixels for each of the window's, so that it stays sharp on a fine screen."""
 PAGES = {
+    "first-analysis.md": "A first analysis",
     "window.md": "The window",
     "tables.md": "Tables",
     "preparing.md": "Preparing a table",
@@ -30,6 +38,7 @@ PAGES = {
     "validation.md": "Validation",
     "checks.md": "Further checks",
     "results.md": "Reading the model",
+    "comparing.md": "Comparing methods",
     "predicting.md": "Predicting",
     "projects.md": "Projects and runs",
     "report.md": "The report and files",
@@ -37,11 +46,11 @@ PAGES = {
     "methods.md": "The other methods",
     "exploring-methods.md": "The exploring methods",
     "recording-methods.md": "Measuring a recording",
-    "comparing.md": "Comparing methods",
     "installing.md": "Installing",
     "self-test.md": "The self-test",
     "benchmarks.md": "Benchmarks",
-    "scripting.md": "Command line and Python",
+    "command-line.md": "The command line",
+    "python.md": "Python",
     "formats.md": "File formats",
 }
 
@@ -51,19 +60,67 @@ def _text_of(page: str) -> str:
     return (MANUAL / page).read_text("utf-8")
 
 
+class Page(QTextBrowser):
+    """One page of Markdown. Its pictures, each a paragraph of its own, shrink to fit its width."""
+
+    def __init__(self) -> None:
+        self._pictures: list[tuple[QTextCursor, QImage]] = []
+        super().__init__()
+        self.setAccessibleName("Manual page")
+        self.setOpenLinks(False)
+        self.document().setDocumentMargin(MARGIN)
+
+    def show_markdown(self, text: str) -> None:
+        self._pictures = []
+        self.setMarkdown(text)
+        for block in self.blocks():
+            if block.text() == PICTURE:
+                cursor = QTextCursor(block)
+                cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                self._pictures.append((cursor, QImage(MANUAL / cursor.charFormat().toImageFormat().name())))
+        self._fit_pictures()
+
+    def blocks(self) -> Iterator[QTextBlock]:
+        block = self.document().begin()
+        while block.isValid():
+            yield block
+            block = block.next()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_pictures()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self._fit_pictures()
+        return super().event(event)
+
+    def _fit_pictures(self) -> None:
+        """Qt would scale them by dropping pixels, which breaks up their text."""
+        room, ratio = self.viewport().width() - 2 * MARGIN, self.devicePixelRatio()
+        for cursor, original in self._pictures:
+            if original.isNull():
+                continue
+            width = max(1, min(room, original.width() // PICTURE_SCALE))
+            fitted = original.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
+            fitted.setDevicePixelRatio(ratio)
+            style = cursor.charFormat().toImageFormat()
+            self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(style.name()), fitted)
+            style.setWidth(fitted.width() / ratio)
+            style.setHeight(fitted.height() / ratio)
+            cursor.setCharFormat(style)
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget, appearance: Appearance) -> None:
         super().__init__(parent)
         self._appearance = appearance
         self.setWindowTitle("SKT manual")
-        self.resize(980, 640)
-        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 40)))
+        self.contents, self.page = QListWidget(), Page()
         self.contents.setAccessibleName("Pages")
         self.contents.setObjectName("pages")
         self.contents.addItems(list(PAGES.values()))
-        self.page.setAccessibleName("Manual page")
-        self.page.setOpenLinks(False)
-        self.page.document().setDocumentMargin(MARGIN)
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
         self._nothing = label("No page has that.", "muted")
@@ -92,7 +149,7 @@ class Manual(QDialog):
         page, _, heading = topic.partition("#")
         self.search.clear()
         self.contents.setCurrentRow(list(PAGES).index(page))
-        headings = (block for block in self._blocks() if block.blockFormat().headingLevel())
+        headings = (block for block in self.page.blocks() if block.blockFormat().headingLevel())
         start = next((block for block in headings if block.text() == heading), self.page.document().begin())
         self.page.setTextCursor(QTextCursor(start))
         top = self.page.document().documentLayout().blockBoundingRect(start).top()
@@ -116,29 +173,27 @@ class Manual(QDialog):
         if not self.page.find(self.search.text()):
             self._find_first()
 
-    def _blocks(self) -> Iterator[QTextBlock]:
-        block = self.page.document().begin()
-        while block.isValid():
-            yield block
-            block = block.next()
-
     def _follow(self, link: QUrl) -> None:
         self._turn_to(link.fileName())
 
     def _load(self) -> None:
         if self.contents.currentRow() >= 0:
-            self.page.setMarkdown(_text_of(list(PAGES)[self.contents.currentRow()]))
+            self.page.show_markdown(_text_of(list(PAGES)[self.contents.currentRow()]))
             self._space_out()
             self._find_first()
 
     def _space_out(self) -> None:
         """Qt's Markdown ignores style sheets, and by itself sets everything tight."""
-        for block in self._blocks():
+        for block in self.page.blocks():
             cursor, style = QTextCursor(block), block.blockFormat()
-            if not cursor.currentTable() and not style.hasProperty(QTextBlockFormat.Property.BlockCodeFence):
+            if style.hasProperty(QTextBlockFormat.Property.BlockCodeFence):
+                style.setNonBreakableLines(False)
+                cursor.setBlockFormat(style)
+            elif not cursor.currentTable():
                 style.setTopMargin(20 if style.headingLevel() > 1 else 6)
                 style.setBottomMargin(6)
-                style.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+                if block.text() != PICTURE:
+                    style.setLineHeight(125, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
                 cursor.setBlockFormat(style)
         for table in self.page.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):

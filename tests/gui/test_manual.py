@@ -1,9 +1,10 @@
 import re
 
 from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 
 from skt_desktop.core.resources import MANUAL
-from skt_desktop.gui.manual import MARGIN, PAGES
+from skt_desktop.gui.manual import MARGIN, PAGES, PICTURE, PICTURE_SCALE
 from skt_desktop.learners.exploring.registry import METHODS
 from skt_desktop.learners.registry import LEARNERS
 
@@ -18,13 +19,34 @@ def test_the_manual_opens_offline_and_every_link_leads_somewhere(user):
     user.click("manual")
     manual = user.window.manual
     assert "Choose the outcome" in manual.page.toPlainText()
-    assert set(PAGES) == {page.name for page in MANUAL.glob("*.md")} - {"development.md", "building.md"}
-    links = {
-        link for page in PAGES for link in re.findall(r"\]\((.+?)\)", (MANUAL / page).read_text("utf-8"))
-    }
+    assert set(PAGES) == {page.name for page in MANUAL.glob("*.md")} - {"architecture.md", "building.md"}
+    text = "".join((MANUAL / page).read_text("utf-8") for page in PAGES)
+    links = set(re.findall(r"(?<!!)\[[^]]+\]\((.+?)\)", text))
     for link in links:
         manual.page.anchorClicked.emit(QUrl(link))
         assert manual.page.toPlainText().startswith(PAGES[link])
+
+
+def test_pictures_fit_the_page_pixel_for_pixel_and_are_never_enlarged(user):
+    manual = user.window.manual
+    page, document = manual.page, manual.page.document()
+    manual.bring_up("first-analysis.md")
+    names = re.findall(r"!\[.+?\]\((.+?)\)", (MANUAL / "first-analysis.md").read_text("utf-8"))
+    for width in (640, 1300):
+        manual.resize(width, 600)
+        user.qtbot.waitUntil(lambda width=width: manual.width() == width == page.geometry().right() + 1)
+        blocks = [block for block in page.blocks() if block.text() == PICTURE]
+        for name, block in zip(names, blocks, strict=True):
+            cursor = QTextCursor(block)
+            cursor.movePosition(QTextCursor.EndOfBlock)
+            shown = cursor.charFormat().toImageFormat()
+            natural = QImage(MANUAL / name).width() // PICTURE_SCALE
+            assert shown.width() == min(natural, page.viewport().width() - 2 * MARGIN) > 300
+            drawn = document.resource(QTextDocument.ImageResource, QUrl(name))
+            assert drawn.width() == shown.width() * page.devicePixelRatio()
+            height = document.documentLayout().blockBoundingRect(block).height()
+            assert shown.height() <= height < shown.height() + 10
+        assert page.horizontalScrollBar().maximum() == 0
 
 
 def test_f1_opens_the_place_of_the_method_in_use(ready):
