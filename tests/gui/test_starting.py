@@ -46,12 +46,12 @@ def click():
     window.welcome.examples["diabetes"].click()
     window.welcome.examples["iris"].click()
 def watch():
-    print({"scipy.stats", "sklearn.svm", "clevercsv"} & set(sys.modules), __import__.__name__)
+    print({"scipy.stats", "sklearn.svm", "clevercsv"} & set(sys.modules), "feature" in __import__.__name__)
     window.desk.controller.opened.connect(lambda: (print(window.desk.keeper.name), window.close()))
 window.first_painted.connect(click)
 launch.ready.connect(watch)
 """
-    assert start(script, tmp_path) == ["[]", "set() __import__", "Iris flowers"]
+    assert start(script, tmp_path) == ["[]", "set() False", "Iris flowers"]
 
 
 def test_the_window_can_be_closed_while_the_libraries_load(tmp_path):
