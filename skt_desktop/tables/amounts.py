@@ -80,18 +80,18 @@ def _are_mostly_numbers(
     Limits alone are strays among few numbers too, unless those run on as '0', '1', '2' and '>2' do.
     """
     is_word = is_text & np.array([text.lower() not in NO_NUMBER for text in texts])
-    plain = np.unique(values[~np.isnan(values) & ~np.append(is_limit, False)[cells.codes]])
+    plain = np.unique(values[~np.isnan(values) & ~cells.by_row(is_limit, False)])
     odd = int(is_word.sum() + is_limit.sum())
     if not odd:
         return len(plain) > 0
     if is_word.any() or len(plain) < 2:
         return len(plain) > max(odd, FEW_NUMBERS)
-    return len(plain) > FEW_NUMBERS // 2 or bool((plain % 1).any()) or np.ptp(plain) > 2 * len(plain) > 4
+    return len(plain) > FEW_NUMBERS // 2 or bool((plain % 1).any() or np.ptp(plain) > 2 * len(plain) > 4)
 
 
 def _in_percent(values: Floats, cells: Cells, texts: list[str], notes: list[str]) -> Floats:
     """A spreadsheet holds a cell that shows 45% as 0.45, which may stand beside the text '45%'."""
-    is_marked = np.array([*(text.endswith("%") for text in texts), False])[cells.codes]
+    is_marked = cells.holding(text.endswith("%") for text in texts)
     bare = values[~is_marked & ~np.isnan(values)]
     if not (len(bare) and (bare % 1).any() and _is_hundredth(bare, values[is_marked])):
         return values

@@ -40,7 +40,7 @@ def as_categorical(cells: Cells, *, is_prose: bool) -> tuple[pd.Categorical, int
     if not cells.is_ordered and len(labels) <= MOST_SORTED:
         order = sorted(range(len(labels)), key=list(map(natural_order, labels)).__getitem__)
         labels, places = labels[order], np.argsort(order)[places]
-    codes = np.append(places, -1)[cells.codes].astype(np.intp, copy=False)
+    codes = cells.by_row(places, -1).astype(np.intp, copy=False)
     return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=str), validate=False), respelled
 
 

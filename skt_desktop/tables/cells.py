@@ -1,7 +1,7 @@
 """A column as a file holds it, before it is typed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 
@@ -111,6 +111,14 @@ class Cells:
     def filled(self, rows: Integers | slice = slice(None)) -> Booleans:
         return (self.codes[rows] >= 0) | ~np.isnan(self.numbers[rows])
 
+    def by_row(self, values: ArrayLike, otherwise: float) -> NDArray[Any]:
+        """From a value for each text to one for each row. A number or an empty cell gets `otherwise`."""
+        return np.append(values, otherwise)[self.codes]
+
+    def holding(self, wanted: Iterable[bool]) -> Booleans:
+        """From whether each text is wanted to whether each row holds such a one."""
+        return self.by_row(np.fromiter(wanted, dtype=bool), False)
+
     def text_at(self, row: int) -> str:
         return self.texts[code] if (code := self.codes[row]) >= 0 else cell_text(self.numbers[row])
 
@@ -122,13 +130,13 @@ class Cells:
         """With the cells that hold those texts emptied."""
         if not unwanted.any():
             return self
-        codes = np.append(np.where(unwanted, -1, np.cumsum(~unwanted) - 1), -1)[self.codes]
+        codes = self.by_row(np.where(unwanted, -1, np.cumsum(~unwanted) - 1), -1)
         return Cells(self.numbers, codes, self.texts[~unwanted], self.is_ordered)
 
     def renamed(self, texts: Texts) -> Cells:
         """With each text replaced by the one in its place. Those that are then equal become one."""
         merged, distinct = pd.factorize(texts)
-        return Cells(self.numbers, np.append(merged, -1)[self.codes], distinct, self.is_ordered)
+        return Cells(self.numbers, self.by_row(merged, -1), distinct, self.is_ordered)
 
     def spelled(self) -> Cells:
         """With its numbers written as texts."""

@@ -135,7 +135,7 @@ class Column:
         ranks = np.arange(len(cells.texts))
         if len(ranks) > MOST_SORTED:
             ranks[np.argsort(cells.texts.astype(np.dtypes.StringDType()), kind="stable")] = ranks.copy()
-        return np.append(ranks, np.nan)[cells.codes]
+        return cells.by_row(ranks, np.nan)
 
     def emptied(self, rows: Booleans) -> Column:
         return self.take(np.where(rows, -1, np.arange(len(rows)))) if rows.any() else self

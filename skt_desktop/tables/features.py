@@ -47,9 +47,7 @@ def unmeasured(dataset: Dataset) -> Booleans:
 def flagged(dataset: Dataset) -> Booleans:
     """The rows of recordings that gave numbers, with a reason to doubt them."""
     cells = dataset.columns[STATUS].cells
-    return np.array([*(text.startswith(FLAGGED) for text in cells.texts), False])[cells.codes] & ~unmeasured(
-        dataset
-    )
+    return cells.holding(text.startswith(FLAGGED) for text in cells.texts) & ~unmeasured(dataset)
 
 
 def unmeasured_note(count: int) -> str:

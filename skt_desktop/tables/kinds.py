@@ -45,7 +45,7 @@ def read_again(column: Column, cells: Cells, kind: ColumnKind | None = None) -> 
     """Other cells, or another kind, under the column's description."""
     kept = kind or (column.kind if column.is_settled else None)
     if kind is ColumnKind.NUMBER and column.kind is ColumnKind.DATE and not column.is_numeric:
-        cells = Cells.of(np.append(day_numbers(cells.texts), np.nan)[cells.codes])
+        cells = Cells.of(cells.by_row(day_numbers(cells.texts), np.nan))
     new, notes = read_column(column.name, cells, column.notation, kept)
     unit = column.unit or new.unit
     return replace(
@@ -156,6 +156,6 @@ def _as_dates(name: str, cells: Cells, notation: Notation) -> Typed:
         iso[numbered] = days
     lost = int(cells.counts[iso == ""].sum())
     places, dates = pd.factorize(np.where(iso == "", None, iso), sort=len(iso) <= 100 * SAMPLE)  # type: ignore[call-overload]
-    values = pd.Categorical.from_codes(np.append(places, -1)[cells.codes], pd.Index(dates, dtype=str))
+    values = pd.Categorical.from_codes(cells.by_row(places, -1), pd.Index(dates, dtype=str))
     notes = [f"{counted(lost, 'cell')} of text among the dates, read as missing"] if lost else []
     return Column(name, ColumnKind.DATE, values), notes

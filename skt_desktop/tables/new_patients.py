@@ -106,13 +106,13 @@ def _as_numbers(column: Column) -> tuple[Floats, Booleans]:
     if not column.is_numeric:
         column = read_again(column, column.cells, ColumnKind.NUMBER)[0]
     cells = column.cells
-    is_word = np.array([*(category_key(text) not in NO_NUMBER for text in cells.texts), False])
-    return cells.numbers, is_word[cells.codes] & np.isnan(cells.numbers)
+    is_word = cells.holding(category_key(text) not in NO_NUMBER for text in cells.texts)
+    return cells.numbers, is_word & np.isnan(cells.numbers)
 
 
 def _as_years(column: Column) -> tuple[Floats, Booleans]:
     cells = column.cells.spelled()
-    years = np.append(years_of(cells.texts.tolist()), np.nan)[cells.codes]
+    years = cells.by_row(years_of(cells.texts.tolist()), np.nan)
     return years, (cells.codes >= 0) & np.isnan(years)
 
 
@@ -129,7 +129,7 @@ def outcome_codes(column: Column, levels: Sequence[str]) -> tuple[Floats, dict[s
     cells = column.cells.spelled()
     places = _places_among(cells.texts.tolist(), levels)
     unknown = dict(zip(cells.texts[places < 0].tolist(), cells.counts[places < 0].tolist(), strict=True))
-    return np.append(np.where(places < 0, np.nan, places), np.nan)[cells.codes], unknown
+    return cells.by_row(np.where(places < 0, np.nan, places), np.nan), unknown
 
 
 def _places_among(texts: Sequence[str], labels: Sequence[str]) -> Integers:

@@ -108,7 +108,7 @@ def _bounded(column: Column) -> Floats:
     if not len(cells.texts):
         return cells.numbers
     signs = [{"<": -1, ">": 1}.get(text.strip()[0], 0) * ("=" not in text) for text in cells.texts]
-    return cells.numbers + np.array([*signs, 0])[cells.codes] * HAIR * np.fmax(np.abs(cells.numbers), HAIR)
+    return cells.numbers + cells.by_row(signs, 0) * HAIR * np.fmax(np.abs(cells.numbers), HAIR)
 
 
 def absent_values(column: Column, values: Sequence[str]) -> tuple[str, ...]:
@@ -131,7 +131,7 @@ def typed_number(text: str) -> float:
 def matches(column: Column, values: Sequence[str]) -> Booleans:
     """The rows that hold any of the values, whatever their letter case and spaces."""
     cells, keys = column.cells, {category_key(value) for value in values}
-    found = np.array([*(key in keys for key in category_keys(cells.texts)), False])[cells.codes]
+    found = cells.holding(key in keys for key in category_keys(cells.texts))
     if column.is_numeric:
         numbers = [
             typed_number(value) for value in values if readings(value) and value.strip()[0] not in "<>≤≥"

@@ -71,7 +71,7 @@ class Join:
         mine, theirs = comparable_labels(here, there)
         row_of_text = np.full(len(there.texts) + 1, -1)
         row_of_text[there.codes] = np.where(there.codes < 0, -1, np.arange(len(there)))
-        rows = np.append(row_of_text[theirs.get_indexer(mine)], -1)[here.codes]
+        rows = here.by_row(row_of_text[theirs.get_indexer(mine)], -1)
         if (rows < 0).all():
             raise DataError(
                 f"No value of '{key.name}' is in '{other_key.name}' of '{self.other.name}'. "

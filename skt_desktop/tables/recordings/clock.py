@@ -37,7 +37,7 @@ def times_of_day(column: Column) -> Floats:
     assert column.strays is not None
     parts = pd.Series(column.strays.texts, dtype=str).str.extract(_TIME_OF_DAY).replace(",", ".", regex=True)
     hours, minutes, seconds = parts.astype(float).to_numpy().T
-    return np.append(3600 * np.nan_to_num(hours) + 60 * minutes + seconds, np.nan)[column.strays.codes]
+    return column.strays.by_row(3600 * np.nan_to_num(hours) + 60 * minutes + seconds, np.nan)
 
 
 def only_rises(values: Floats) -> bool:
