@@ -1,6 +1,7 @@
 """Judging what kind of column some cells make, and reading them as that kind."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,6 +40,11 @@ def read_column(name: str, cells: Cells, notation: Notation, kind: ColumnKind | 
     if len(cells.texts):
         column = replace(column, notation=notation)
     return column, [f"'{name}': {note}." for note in notes]
+
+
+def column_of(name: str, texts: Sequence[str | None], kind: ColumnKind | None = None) -> Column:
+    """From texts that SKT made itself, and so needs no notes about."""
+    return read_column(name, Cells.of(np.array(texts, dtype=object)), Notation(), kind)[0]
 
 
 def read_again(column: Column, cells: Cells, kind: ColumnKind | None = None) -> Typed:

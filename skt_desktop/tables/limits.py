@@ -14,17 +14,16 @@ def too_large(name: str, what: str) -> FileError:
     return FileError(f"'{name}' has {what}, which is past SKT's limit. Save a part of it, and open that.")
 
 
+def check_limit(name: str, count: float, most: int, what: str) -> None:
+    if count > most:
+        raise too_large(name, f"over {most:,} {what}")
+
+
 def check_size(name: str, rows: int, columns: int) -> None:
-    limits = [
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (rows * columns, MOST_CELLS, "cells"),
-    ]
-    for count, most, what in limits:
-        if count > most:
-            raise too_large(name, f"over {most:,} {what}")
+    check_limit(name, rows, MOST_ROWS, "rows")
+    check_limit(name, columns, MOST_COLUMNS, "columns")
+    check_limit(name, rows * columns, MOST_CELLS, "cells")
 
 
 def check_bytes(name: str, size: int) -> None:
-    if size > MOST_GIGABYTES * 1e9:
-        raise too_large(name, f"over {MOST_GIGABYTES} GB")
+    check_limit(name, size / 1e9, MOST_GIGABYTES, "GB")

@@ -67,6 +67,10 @@ def identify(source: Source) -> Format:
     return Format.TEXT
 
 
+def cannot_open(name: str | Source, error: OSError) -> FileError:
+    return FileError(f"Cannot open '{name}': {error.strerror}. Check its name and permissions.")
+
+
 def protected(name: str) -> FileError:
     return FileError(f"'{name}' is protected by a password. Save a copy without one, and open that.")
 

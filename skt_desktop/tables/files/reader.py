@@ -17,7 +17,7 @@ from skt_desktop.tables.expected import NOTHING, Expected
 from skt_desktop.tables.files import statistical
 from skt_desktop.tables.files.body import Body
 from skt_desktop.tables.files.delimited import TextFile
-from skt_desktop.tables.files.formats import Format, identify
+from skt_desktop.tables.files.formats import Format, cannot_open, identify
 from skt_desktop.tables.files.header import Header, as_expected, find_header
 from skt_desktop.tables.files.layout import Table, cut_table, filled_rows, not_a_table
 from skt_desktop.tables.files.typed import typed_columns, whole_notation, without_gap_codes
@@ -41,9 +41,7 @@ def read_dataset(
         assert dataset.reading is not None
         return replace(dataset, reading=replace(dataset.reading, digest=digest.result()))
     except OSError as error:
-        raise FileError(
-            f"Cannot open '{source}': {error.strerror}. Check its name and permissions."
-        ) from None
+        raise cannot_open(source, error) from None
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:

@@ -6,7 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from skt_desktop.cardiac import simulator
@@ -16,10 +15,8 @@ from skt_desktop.cardiac.records import Grade, Measurement
 from skt_desktop.core.errors import FileError, SettingError, explain
 from skt_desktop.core.monitor import UNWATCHED, Cancelled, Monitor
 from skt_desktop.core.text import counted, listed
-from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.dataset import Dataset
-from skt_desktop.tables.kinds import read_column
-from skt_desktop.tables.numbers import Notation
+from skt_desktop.tables.kinds import column_of
 from skt_desktop.tables.recordings.collection import Part, Recording, Recordings, Setup
 from skt_desktop.tables.recordings.diagnoses import with_diagnoses, with_diagnosis_columns
 from skt_desktop.tables.recordings.limits import MOST_CHANNELS
@@ -61,10 +58,7 @@ def simulated_study(outcome: str, split: str, monitor: Monitor) -> Dataset:
         outcome: ["yes" if simulator.has_ischaemia(n) else "no" for n in numbers],
         split: ["train" if n < simulator.TRAINING else "test" for n in numbers],
     }
-    columns = (
-        read_column(name, Cells.of(np.array(texts, dtype=object)), Notation())[0]
-        for name, texts in known.items()
-    )
+    columns = (column_of(name, texts) for name, texts in known.items())
     return with_diagnosis_columns(recordings_table("", recordings, (), monitor.part(0.97, 1)), columns)
 
 

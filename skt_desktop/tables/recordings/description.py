@@ -11,6 +11,7 @@ from typing import Any
 from skt_desktop.cardiac.records import Window
 from skt_desktop.core.errors import FileError, SettingError
 from skt_desktop.core.text import listed
+from skt_desktop.tables.files.formats import cannot_open
 from skt_desktop.tables.recordings.collection import Setup
 from skt_desktop.tables.recordings.limits import LEAST_RATE_HZ, MOST_RATE_HZ
 
@@ -106,7 +107,7 @@ def _entries(path: Path) -> dict[str, Any]:
             raise FileError(f"'{path.name}' is far too large for a description. Choose another file.")
         entries = tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
-        raise FileError(f"Cannot open '{path}': {error.strerror}. Check its name and permissions.") from None
+        raise cannot_open(path, error) from None
     except UnicodeError:
         raise FileError(f"'{path.name}' is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:

@@ -6,18 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from skt_desktop.core.errors import DataError, FileError, SettingError, SktError, UnsettledError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import counted, listed
-from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import RECORDING, STATUS, holds_features
 from skt_desktop.tables.files.reader import read_dataset
-from skt_desktop.tables.kinds import read_column
-from skt_desktop.tables.numbers import Notation
 from skt_desktop.tables.reading import AS_FOUND
 from skt_desktop.tables.recipe.join import Join
 from skt_desktop.tables.recordings.finding import TABLES, TEXT, Sources
@@ -28,10 +23,6 @@ MOST_BYTES = 20_000_000
 _TELLING = re.compile(
     r"label|diagnos|outcome|clinical|metadata|database|cohort|patients|feature", re.IGNORECASE
 )
-
-
-def identifiers(name: str, texts: Sequence[str]) -> Column:
-    return read_column(name, Cells.of(np.array(texts, dtype=object)), Notation(), ColumnKind.IDENTIFIER)[0]
 
 
 def tables_among(paths: Sequence[Path], monitor: Monitor) -> dict[Path, Dataset | None]:

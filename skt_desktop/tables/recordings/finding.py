@@ -10,7 +10,7 @@ from pathlib import Path
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.tables.files.formats import SUFFIXES, Format
-from skt_desktop.tables.limits import too_large
+from skt_desktop.tables.limits import check_limit
 from skt_desktop.tables.recordings.collection import Part
 from skt_desktop.tables.recordings.description import Description
 from skt_desktop.tables.recordings.formats import EDF, WFDB
@@ -50,8 +50,7 @@ def files_in(folder: Path, monitor: Monitor) -> list[Path]:
         paths = [parent / name for name in names if not name.startswith((".", "~$"))]
         headers = {path.stem for path in paths if path.suffix.lower() in WFDB}
         found += [path for path in paths if _may_hold_data(path, headers)]
-        if len(found) > MOST_FILES:
-            raise too_large(folder.name, f"over {MOST_FILES:,} files")
+        check_limit(folder.name, len(found), MOST_FILES, "files")
     return sorted(found, key=_in_order)
 
 

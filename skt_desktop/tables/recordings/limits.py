@@ -4,7 +4,7 @@ from pathlib import Path
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.text import significant
-from skt_desktop.tables.limits import too_large
+from skt_desktop.tables.limits import check_limit, too_large
 
 LEAST_RATE_HZ, MOST_RATE_HZ = 80, 50_000
 SHORTEST_SECONDS, MOST_MINUTES = 0.3, 60
@@ -27,10 +27,6 @@ def check_signals(name: str, channels: int, seconds: float, rate_hz: float) -> N
         )
     if seconds < SHORTEST_SECONDS:
         raise FileError(f"'{name}' lasts {seconds:.2f} s, which is less than a beat. Check its sample rate.")
-    for count, most, what in [
-        (channels, MOST_CHANNELS, "channels"),
-        (seconds / 60, MOST_MINUTES, "minutes"),
-        (channels * seconds * rate_hz, MOST_VALUES, "values"),
-    ]:
-        if count > most:
-            raise too_large(name, f"over {most:,} {what}")
+    check_limit(name, channels, MOST_CHANNELS, "channels")
+    check_limit(name, seconds / 60, MOST_MINUTES, "minutes")
+    check_limit(name, channels * seconds * rate_hz, MOST_VALUES, "values")

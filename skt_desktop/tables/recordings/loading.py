@@ -14,6 +14,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.text import listed
+from skt_desktop.tables.files.formats import cannot_open
 from skt_desktop.tables.recordings import channels
 from skt_desktop.tables.recordings.binary import read_edf, read_wfdb
 from skt_desktop.tables.recordings.collection import Part, Setup
@@ -95,8 +96,7 @@ def _read(path: Path, setup: Setup, monitor: Monitor) -> Signals:
             return read_wfdb(path)
         return read_edf(path) if path.suffix.lower() in EDF else read_text(path, setup, monitor)
     except OSError as error:
-        name = Path(error.filename or path).name
-        raise FileError(f"Cannot open '{name}': {error.strerror}. Check its name and permissions.") from None
+        raise cannot_open(Path(error.filename or path).name, error) from None
 
 
 def _with_ecg(

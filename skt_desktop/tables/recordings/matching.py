@@ -9,13 +9,11 @@ import numpy as np
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.text import category_key, listed
-from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import RECORDING
-from skt_desktop.tables.kinds import read_column
+from skt_desktop.tables.kinds import column_of
 from skt_desktop.tables.names import names_identifier, words_of
-from skt_desktop.tables.numbers import Notation
 from skt_desktop.tables.recordings.finding import Sources, without_role
 
 MOST_FOLDERS = 4
@@ -64,8 +62,7 @@ def matching(table: Dataset, sources: Sources) -> Diagnoses | None:
             f"'{table.name}' has several rows for {listed(repeats, most=3)}. Keep one for each recording."
         )
     unmatched = tuple(sorted(sources.keys() - set(found[key])))
-    cells = Cells.of(np.array([name or None for name in found[key]], dtype=object))
-    column = read_column(key.name, cells, Notation(), ColumnKind.IDENTIFIER)[0]
+    column = column_of(key.name, [name or None for name in found[key]], ColumnKind.IDENTIFIER)
     return Diagnoses(
         replace(table, columns=table.columns | {key.name: column}), key.name, counts[key], unmatched
     )

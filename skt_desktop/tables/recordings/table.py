@@ -11,15 +11,12 @@ from skt_desktop.cardiac.waves import site_features
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.text import counted
-from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import AMPLITUDE, DELAY, DURATION, R_TO_T, RECORDING, STATUS, label_of
-from skt_desktop.tables.kinds import read_column
-from skt_desktop.tables.numbers import Notation
+from skt_desktop.tables.kinds import column_of
 from skt_desktop.tables.recipe.replay import with_columns, with_steps
 from skt_desktop.tables.recordings.collection import Recording, Recordings
-from skt_desktop.tables.recordings.diagnoses import identifiers
 
 FIRST = ("beats", R_TO_T, DURATION)
 LATER = ("quality", "beats_found", "heart_rate_bpm", "qrs_ms", "t3_ms", "t4_ms")
@@ -38,7 +35,7 @@ def recordings_table(name: str, recordings: Recordings, notes: tuple[str, ...], 
         )
         for key in (*FIRST, *LATER, *sites)
     ]
-    names = identifiers(RECORDING, [each.name for each in recordings.items])
+    names = column_of(RECORDING, [each.name for each in recordings.items], ColumnKind.IDENTIFIER)
     columns = [names, *numbers[: len(FIRST)], _statuses(recordings), *numbers[len(FIRST) :]]
     notes = (_summary(recordings), *notes)
     return Dataset(
@@ -100,8 +97,7 @@ def _numbers(recording: Recording) -> dict[str, float | None]:
 
 
 def _statuses(recordings: Recordings) -> Column:
-    texts = np.array([each.status for each in recordings.items], dtype=object)
-    return read_column(STATUS, Cells.of(texts), Notation(), ColumnKind.TEXT)[0]
+    return column_of(STATUS, [each.status for each in recordings.items], ColumnKind.TEXT)
 
 
 def _summary(recordings: Recordings) -> str:
