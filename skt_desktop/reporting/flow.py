@@ -8,8 +8,9 @@ import pandas as pd
 from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
 from skt_desktop.core.text import counted
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.tables.cohort import Cohort, count_unmeasured
+from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.dataset import Dataset
+from skt_desktop.tables.notes import count_unmeasured
 from skt_desktop.validation.held_out import HeldOut
 
 MOST_REASONS = 8

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.assignment import assign
-from skt_desktop.tables.cohort import row_patients, table_notes
+from skt_desktop.tables.cohort import row_patients
 from skt_desktop.tables.data_check import DataCheck, check_data
+from skt_desktop.tables.notes import table_notes
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.sample_size import SampleSize, sample_size
 from skt_desktop.workflows.planning import check_learner, plan_of

@@ -13,10 +13,11 @@ from skt_desktop.learners.exploring.base import some_rows
 from skt_desktop.learners.exploring.space import check_size, learn_space
 from skt_desktop.reporting.exploring.scene import Outcome, Scene
 from skt_desktop.tables.assignment import assign
-from skt_desktop.tables.cohort import filter_notes, frame_of, left_out_notes, row_patients
+from skt_desktop.tables.cohort import frame_of, row_patients
 from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import unmeasured, unmeasured_note
+from skt_desktop.tables.notes import filter_notes, left_out_notes
 from skt_desktop.tables.roles import Roles
 from skt_desktop.tables.target import Target, class_counts, outcome_values, resolve_target
 
