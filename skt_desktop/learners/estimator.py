@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, column_or_1d
 
-from skt_desktop.core.arrays import Floats
+from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.errors import DataError
+from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.settings import check_settings
@@ -39,6 +40,11 @@ class Training:
     y: Floats
     kind: OutcomeKind
     groups: Any
+
+    @property
+    def patients(self) -> Integers:
+        """Each row's, numbered from 0."""
+        return np.arange(len(self.y)) if self.groups is None else number_groups(self.groups)
 
 
 class TableEstimator(BaseEstimator):

@@ -94,6 +94,15 @@ def medians_of(values: Floats) -> Floats:
     )
 
 
+def quantiles_of(ordered: Floats, shares: Floats) -> Floats:
+    """Of each sorted row, whose gaps come last. `np.nanquantile` loops over the rows in Python."""
+    last = np.maximum(np.sum(~np.isnan(ordered), axis=1, keepdims=True) - 1, 0)
+    position = last * shares
+    below, rows = position.astype(np.intp), np.arange(len(ordered))[:, None]
+    low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
+    return low + (position - below) * (high - low)
+
+
 def find_columns(wanted: Iterable[str | int], names: Sequence[str]) -> set[int]:
     """The positions of columns that are given by name or by position."""
     positions = set()

@@ -31,11 +31,10 @@ class Problem:
 
     @classmethod
     def of(cls, training: Training, X: Floats) -> Problem:
-        patients = np.arange(len(X)) if training.groups is None else number_groups(training.groups)
         if training.kind is not OutcomeKind.CONTINUOUS:
-            return cls(X, training.y, training.kind, patients)
+            return cls(X, training.y, training.kind, training.patients)
         origin, unit = float(training.y.mean()), float(training.y.std()) or 1.0
-        return cls(X, (training.y - origin) / unit, training.kind, patients, origin, unit)
+        return cls(X, (training.y - origin) / unit, training.kind, training.patients, origin, unit)
 
     @property
     def is_continuous(self) -> bool:

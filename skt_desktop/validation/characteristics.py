@@ -9,6 +9,8 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.groups import first_rows
 from skt_desktop.core.libraries import stats
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.distances import row_blocks
+from skt_desktop.learners.inputs import quantiles_of
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
@@ -138,10 +140,9 @@ def _numbers(
 ) -> Iterator[Characteristic]:
     """Means and Welch's test where the values are not skewed and no group is small, and otherwise ranks."""
     sets = np.vstack([np.ones(members.shape[1]), members])
-    step = max(CELLS_AT_ONCE // sets.shape[1], 1)
-    for start in range(0, len(variables), step):
+    for some in row_blocks(len(variables), sets.shape[1], CELLS_AT_ONCE):
         monitor.check()
-        own = variables[start : start + step]
+        own = variables[some]
         X = np.array([each.values for each in own])
         known, means, variances = moments(X, sets)
         centred = np.nan_to_num(X - means[:, :1])
@@ -165,13 +166,9 @@ def _numbers(
 
 
 def _quartiles(X: Floats) -> Floats:
-    """The median, then the lower and upper quartiles. NumPy's nanquantile takes the columns one by one."""
+    """The median, then the lower and upper quartiles. The padding makes them NaN for an empty group."""
     ordered = np.sort(np.pad(X, ((0, 0), (0, 1)), constant_values=np.nan), axis=1)
-    places = np.maximum(np.sum(~np.isnan(X), axis=1, keepdims=True) - 1, 0) * np.array([0.5, 0.25, 0.75])
-    below, above = (
-        np.take_along_axis(ordered, end(places).astype(np.intp), axis=1) for end in (np.floor, np.ceil)
-    )
-    return below + (above - below) * (places % 1)
+    return quantiles_of(ordered, np.array([0.5, 0.25, 0.75]))
 
 
 def _counts(variable: Variable, members: Floats, y: Floats | None, *, may_be_exact: bool) -> Characteristic:

@@ -6,7 +6,7 @@ times weights, less an offset.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -78,10 +78,9 @@ class KernelPca(Explorer):
 
     def learn(self, X: Floats, patients: Integers, monitor: Monitor) -> None:
         monitor.report(0, "Measuring the kernel")
-        kernel = Kernel(self.kernel, self.degree, X.min(axis=0), X.max(axis=0))
         self.usual_width_ = _usual_width(self.kernel, X)
         self.width_ = self.width or self.usual_width_
-        self.kernel_ = replace(kernel, width=self.width_)
+        self.kernel_ = Kernel(self.kernel, self.degree, X.min(axis=0), X.max(axis=0), self.width_)
         self.is_exact_ = len(X) <= MOST_EXACT_ROWS
         self.landmarks_ = X if self.is_exact_ else X[some_rows(len(X), LANDMARKS)]
         with np.errstate(over="ignore", invalid="ignore"):
@@ -92,9 +91,9 @@ class KernelPca(Explorer):
         squares, weights, means, total = (
             _exact(among, count, monitor) if self.is_exact_ else self._approximate(X, among, count, monitor)
         )
-        if not squares[0] > NEGLIGIBLE * len(X) * among.diagonal().mean():
-            raise SettingError(f"At a kernel width of {self.width_:g} all the rows look alike. Narrow it.")
         kept = squares > NEGLIGIBLE * len(X) * among.diagonal().mean()
+        if not kept[0]:
+            raise SettingError(f"At a kernel width of {self.width_:g} all the rows look alike. Narrow it.")
         squares, weights = squares[kept], weights[:, kept]
         scores = weights * squares if self.is_exact_ else among @ weights - means @ weights
         turns = signs(scores.T @ self.landmarks_)

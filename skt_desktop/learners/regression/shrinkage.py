@@ -1,12 +1,13 @@
 """Ridge and lasso fits, with their strength given or tuned along a warm-started path."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import Tuning, inner_scheme
 from skt_desktop.learners.regression.lasso import fit_lasso
@@ -21,6 +22,8 @@ PAST_THE_BEST = 1.04
 BATCH_CELLS = 10_000_000
 ROUGH_RIDGE = 0.1
 ROUGH_LASSO, FINE_LASSO = 1e-5, 1e-11
+_Path = Callable[[Floats, Family, Booleans, Floats, Monitor], Iterator[Floats]]
+"""Gives each split's loss on every row, for one strength after another."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,7 @@ def ridge(design: Floats, problem: Problem, strength: float | None, monitor: Mon
         design = np.vstack([design[0], coordinates])
     if strength is None:
         strengths = _strengths(10 * float(design[1:].var(axis=1).sum()) * design.shape[1], RIDGE_STEPS)
-        splits = problem.held_out(FOLDS)
-        tuning = _tune(
-            _ridge_path(design, family, splits, strengths, monitor), strengths, splits, problem, monitor
-        )
+        tuning = _tune(_ridge_path, design, family, strengths, problem, monitor)
         (strength,) = tuning.chosen
     fit = minimise(design[None], family, family.null(len(design)), monitor, ridge=strength)
     beta = fit.beta[0] if basis is None else np.hstack([fit.beta[0, :, :1], fit.beta[0, :, 1:] @ basis.T])
@@ -56,10 +56,7 @@ def lasso(design: Floats, problem: Problem, strength: float | None, monitor: Mon
     steepest = float(np.abs((family.y - family.y.mean(axis=1, keepdims=True)) @ design[1:].T).max())
     strengths = _strengths(2 * steepest, LASSO_STEPS)
     if strength is None:
-        splits = problem.held_out(FOLDS)
-        tuning = _tune(
-            _lasso_path(design, family, splits, strengths, monitor), strengths, splits, problem, monitor
-        )
+        tuning = _tune(_lasso_path, design, family, strengths, problem, monitor)
         (strength,) = tuning.chosen
     beta = family.contrasts @ family.null(len(design))[0]
     # Reweighting can overshoot from a cold start, so the final fit follows the path too.
@@ -78,11 +75,11 @@ def _strengths(most: float, steps: tuple[float, ...]) -> Floats:
 
 
 def _tune(
-    path: Iterator[Floats], strengths: Floats, splits: Booleans, problem: Problem, monitor: Monitor
+    path: _Path, design: Floats, family: Family, strengths: Floats, problem: Problem, monitor: Monitor
 ) -> Tuning:
-    """`path` gives each split's loss on every row, for one strength after another."""
+    splits = problem.held_out(FOLDS)
     losses: list[float] = []
-    for row_losses in path if len(splits) else ():
+    for row_losses in path(design, family, splits, strengths, monitor) if len(splits) else ():
         monitor.report(len(losses) / len(strengths), "tuning the penalty")
         losses.append(float(row_losses[splits].mean()))
         if losses[-1] > PAST_THE_BEST * min(losses):
@@ -95,10 +92,8 @@ def _ridge_path(
     design: Floats, family: Family, splits: Booleans, strengths: Floats, monitor: Monitor
 ) -> Iterator[Floats]:
     beta = family.null(len(design)).repeat(len(splits), axis=0)
-    step = max(BATCH_CELLS // design.size, 1)
     for strength in strengths:
-        for start in range(0, len(splits), step):
-            some = slice(start, start + step)
+        for some in row_blocks(len(splits), design.size, BATCH_CELLS):
             beta[some] = minimise(
                 design[None],
                 family,

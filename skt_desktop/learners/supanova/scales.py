@@ -12,6 +12,7 @@ import pandas as pd
 
 from skt_desktop.core.arrays import Floats
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.explanation import MISSING, Grid, number_label
 from skt_desktop.learners.inputs import (
     Categories,
@@ -19,6 +20,7 @@ from skt_desktop.learners.inputs import (
     locate_categories,
     number_columns,
     number_rows,
+    quantiles_of,
 )
 
 STEPS = 100
@@ -78,10 +80,9 @@ def learn_scales(frame: pd.DataFrame, monitor: Monitor) -> tuple[dict[int, Scale
     """The scales of the columns that vary, by position, and their places, as (those columns, rows)."""
     found: dict[int, tuple[Scale, Floats]] = {}
     numeric = number_columns(frame)
-    size = max(BATCH_VALUES // len(frame), 1)
-    for start in range(0, len(numeric), size):
+    for some in row_blocks(len(numeric), len(frame), BATCH_VALUES):
         monitor.check()
-        batch = numeric[start : start + size]
+        batch = numeric[some]
         values = number_rows(frame, batch)
         for p, scale, column in zip(batch, _number_scales(values), values, strict=True):
             if scale:
@@ -121,7 +122,7 @@ def _number_scales(values: Floats) -> list[NumberScale | None]:
     """A scale for each row of `values` that varies."""
     ordered = np.sort(values)
     rises = ordered[:, 1:] > ordered[:, :-1]
-    quantiles = _quantiles(ordered)
+    quantiles = quantiles_of(ordered, _INDEX / (QUANTILES - 1))
     least, most = quantiles[:, :1], quantiles[:, -1:]
     span = np.where(most > least, most - least, 1)
     # Rounding makes tied quantiles equal again after the running mean.
@@ -142,15 +143,6 @@ def _number_scales(values: Floats) -> list[NumberScale | None]:
         else:
             scales.append(None)
     return scales
-
-
-def _quantiles(ordered: Floats) -> Floats:
-    """Of each sorted row, whose gaps come last. `np.nanquantile` loops over the rows in Python."""
-    last = np.maximum(np.sum(~np.isnan(ordered), axis=1, keepdims=True) - 1, 0)
-    position = last * (_INDEX / (QUANTILES - 1))
-    below, rows = position.astype(np.intp), np.arange(len(ordered))[:, None]
-    low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
-    return low + (position - below) * (high - low)
 
 
 def _smoothed(quantiles: Floats) -> Floats:

@@ -86,8 +86,7 @@ def fit_2006(
 
 def _read(training: Training, spline: str) -> tuple[dict[int, Scale], Rows]:
     """The scales of the columns that vary, by column position, and the rows with classes as -1 and +1."""
-    count = len(training.y)
-    patients = np.arange(count) if training.groups is None else number_groups(training.groups)
+    count, patients = len(training.y), training.patients
     if patients.max() == 0:
         raise DataError("All rows are of one patient, and one sample cannot be validated. Add more patients.")
     learned = learn_scales(training.frame)
