@@ -24,7 +24,7 @@ from skt_desktop.reporting.subgroups import subgroups_section
 from skt_desktop.validation.estimates import Estimate, find_estimate
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.internal import INTERNAL_FOLDS
-from skt_desktop.validation.measures import MEASURES
+from skt_desktop.validation.measures import MEASURES, threshold_free
 from skt_desktop.validation.schemes import BOOTSTRAP, REPEATED, SITES
 
 _CALIBRATION = (
@@ -157,7 +157,7 @@ def fold_sections(held_out: HeldOut) -> list[Section]:
         return []
     noun, measures = (
         held_out.plan.round_noun,
-        [m for m in MEASURES[held_out.target.kind] if not m.at_threshold],
+        threshold_free(held_out.target.kind),
     )
     rows = tuple(
         (name, f"{own.row_count:,}", *(shown_value(Estimate(each, own.value(each))) for each in measures))

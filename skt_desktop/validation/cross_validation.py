@@ -1,5 +1,6 @@
 """Carrying out a plan, with the whole model rebuilt in each fold."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -63,6 +64,11 @@ def cross_validate(estimator: Any, plan: Plan, monitor: Monitor) -> Iterator[Hel
         is_spare = isinstance(model, Opaque) and k >= MOST_KEPT_WHOLE and not plan.scores_rows_once
         models.append(Remnant(model.account_) if is_spare else model)
         yield HeldOut(plan, plan.index, plan.fold, predicted, tuple(models))
+
+
+def cross_validated(estimator: Any, plan: Plan, monitor: Monitor) -> HeldOut:
+    """The predictions once every fold is done."""
+    return deque(cross_validate(estimator, plan, monitor), maxlen=1)[0]
 
 
 def score_separately(model: Any, plan: Plan) -> HeldOut:

@@ -343,6 +343,10 @@ def measures_of(kind: OutcomeKind, choice: Mapping[OutcomeKind, tuple[str, ...]]
     return tuple(by_key[key] for key in choice[kind])
 
 
+def threshold_free(kind: OutcomeKind) -> list[Measure]:
+    return [measure for measure in MEASURES[kind] if not measure.at_threshold]
+
+
 def class_measures(k: int) -> tuple[Measure, ...]:
     """Class k against the rest: its risks, and how often it is rightly named or ruled out."""
     measures = AUC, SLOPE, INTERCEPT, OBSERVED_TO_EXPECTED, SENSITIVITY, SPECIFICITY, PPV, NPV

@@ -13,7 +13,7 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.validation.cross_validation import predict
 from skt_desktop.validation.held_out import HeldOut, weighted_mean
-from skt_desktop.validation.measures import MEASURES, Measure
+from skt_desktop.validation.measures import Measure, threshold_free
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,7 @@ class Optimism:
 
 def optimism(model: Any, held_out: HeldOut, monitor: Monitor) -> tuple[Optimism, ...]:
     plan, kind = held_out.plan, held_out.target.kind
-    measures, everyone = (
-        [each for each in MEASURES[kind] if not each.at_threshold],
-        np.arange(len(plan.frame)),
-    )
+    measures, everyone = threshold_free(kind), np.arange(len(plan.frame))
 
     def among(predicted: Floats, rows: Integers) -> Any:
         return replace(held_out, index=rows, fold=0 * rows, predicted=predicted[rows]).predictions()

@@ -1,6 +1,5 @@
 """Whether the whole procedure beats what it scores once the outcomes are shuffled among the patients."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +11,7 @@ from skt_desktop.core.errors import DataError, SktError
 from skt_desktop.core.groups import first_rows
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.tables.cohort import Cohort
-from skt_desktop.validation.cross_validation import cross_validate
+from skt_desktop.validation.cross_validation import cross_validated
 from skt_desktop.validation.folds import most_folds
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.intervals import ROUNDING
@@ -52,7 +51,7 @@ def permutation_test(
     plan, measure = held_out.plan, MEASURES[held_out.target.kind][0]
 
     def score(plan: Plan, monitor: Monitor) -> float:
-        return float(deque(cross_validate(model, plan, monitor), maxlen=1)[0].value(measure))
+        return float(cross_validated(model, plan, monitor).value(measure))
 
     if plan.scores_rows_once:
         plan, observed = replace(plan, index=held_out.index, fold=held_out.fold), held_out.value(measure)

@@ -65,7 +65,7 @@ def separation(X: Floats, y: Floats, classes: int, rows: Integers, monitor: Moni
     It is None if a class has too few for the folds.
     """
     X, y = X[rows], y[rows].astype(np.intp)
-    if np.bincount(y.astype(np.intp), minlength=classes).min() < FOLDS:
+    if np.bincount(y, minlength=classes).min() < FOLDS:
         return None
     folds = deal(y.astype(float), np.arange(len(y)), OutcomeKind.CLASSES, FOLDS, seed=0)
     risks, by_fold = np.empty((len(y), classes)), np.zeros((FOLDS, len(y), classes - 1))

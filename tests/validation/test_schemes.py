@@ -1,6 +1,5 @@
 """Every way to keep patients from the model that scores them."""
 
-from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +19,7 @@ from skt_desktop.learners.estimator import Estimator
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.csv_files import CSV_FILES, METHOD_FILES
 from skt_desktop.validation.column_splits import tested_values as sides
-from skt_desktop.validation.cross_validation import cross_validate
+from skt_desktop.validation.cross_validation import cross_validated
 from skt_desktop.validation.estimates import find_estimate
 from skt_desktop.validation.measures import MEASURES
 from skt_desktop.validation.schemes import SCHEMES
@@ -59,7 +58,7 @@ def test_pure_noise_scores_near_chance(name, scheme, under):
         table, test = (noise(seed + k, is_binary=is_binary, start=k) for k in (0, 100))
         plan = plan_of(under(scheme, table, test))
         kind = plan.cohort.target.kind
-        (held_out,) = deque(cross_validate(LEARNERS[name].estimators[kind](), plan, UNWATCHED), maxlen=1)
+        held_out = cross_validated(LEARNERS[name].estimators[kind](), plan, UNWATCHED)
         scores.append(held_out.value(MEASURES[kind][0 if is_binary else 2]))
     assert np.mean(scores) == (pytest.approx(0.5, abs=0.1) if is_binary else pytest.approx(-0.1, abs=0.13))
 
