@@ -46,17 +46,8 @@ def find_mains(values: Floats) -> float | None:
             # Each channel in its own scale, or an ECG in counts would drown a field in teslas.
             beside = power[:, is_beside].mean(axis=1, keepdims=True)
             heights = (power[:, is_near] / np.where(beside > 0, beside, np.inf)).mean(axis=0)
-            found.append(
-                (
-                    float(heights.mean()),
-                    round(
-                        float(
-                            np.average(hertz[is_near], weights=(heights / (heights.max() or 1)) ** 2 + 1e-9)
-                        ),
-                        2,
-                    ),
-                )
-            )
+            centre_hz = np.average(hertz[is_near], weights=(heights / (heights.max() or 1)) ** 2 + 1e-9)
+            found.append((float(heights.mean()), round(float(centre_hz), 2)))
     prominence, best = max(found, default=(0, None))
     return best if prominence > MAINS_PROMINENCE else None
 

@@ -29,9 +29,8 @@ def at_usual_rate(values: Floats, rate_hz: float) -> Floats:
     if ratio != 1:
         result = signal.resample_poly(result, ratio.numerator, ratio.denominator, axis=1, padtype="edge")
     if gaps.any():
-        result[gaps.take(np.round(np.arange(result.shape[1]) / float(ratio)).astype(int), 1, mode="clip")] = (
-            np.nan
-        )
+        nearest = np.round(np.arange(result.shape[1]) / float(ratio)).astype(int)
+        result[gaps.take(nearest, axis=1, mode="clip")] = np.nan
     return result
 
 

@@ -86,10 +86,8 @@ class Encoder:
         self._monitor.check()
         self.records.append(value)
         if isinstance(value, BaseEstimator):
-            parts, own = (
-                self._vocabulary.parts_of(owner),
-                value.get_params(deep=False) | fitted_attributes(value),
-            )
+            parts = self._vocabulary.parts_of(owner)
+            own = value.get_params(deep=False) | fitted_attributes(value)
             return {"$": name} | {key: self.encode(each, parts) for key, each in own.items()}
         fields = self._vocabulary.fields_of(owner).items()
         return {"$": name} | {key: self.encode(getattr(value, key), allowed) for key, allowed in fields}

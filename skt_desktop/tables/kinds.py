@@ -74,17 +74,16 @@ def _judged(name: str, cells: Cells, notation: Notation) -> Typed:
         column, notes = amounts
         if names_date(name) or are_recent_days(np.asarray(column.array)):
             return _numbers_as_dates(column, notes)
-        return replace(column, kind=ColumnKind.IDENTIFIER) if _counts_rows(
-            np.asarray(column.array)
-        ) else column, notes
+        if _counts_rows(np.asarray(column.array)):
+            return replace(column, kind=ColumnKind.IDENTIFIER), notes
+        return column, notes
     column, notes = _as_categories(name, cells, ColumnKind.CATEGORY)
     distinct, filled = column.distinct, len(cells) - column.gaps
     if names_date(name) and distinct > 2:
         return replace(column, kind=ColumnKind.DATE), notes
     if distinct > MOST_CATEGORIES or (distinct > FEW_NUMBERS and 2 * distinct > filled):
-        return replace(
-            column, kind=ColumnKind.IDENTIFIER if _are_codes(cells.texts) else ColumnKind.TEXT
-        ), notes
+        kind = ColumnKind.IDENTIFIER if _are_codes(cells.texts) else ColumnKind.TEXT
+        return replace(column, kind=kind), notes
     return column, notes
 
 

@@ -61,16 +61,14 @@ def conformed(
     column = table.find(known.name)
     if (reason := _unusable(table, column, known, offered)) or column is None:
         everywhere = np.ones(table.row_count, dtype=bool)
-        return _empty(known, table.row_count), Objection(
-            known.name, reason, everywhere, True, is_about_the_column=True
-        )
+        refusal = Objection(known.name, reason, everywhere, refuses=True, is_about_the_column=True)
+        return _empty(known, table.row_count), refusal
     if known.kind is ColumnKind.CATEGORY:
         return pd.Series(_as_categories(column, known.categories)), None
     numbers, unread = _as_years(column) if known.kind is ColumnKind.DATE else _as_numbers(column)
     reason = "is not a number" if known.kind is ColumnKind.NUMBER else "is not a date in a known order"
-    return pd.Series(numbers, copy=False), Objection(
-        known.name, reason, unread, True
-    ) if unread.any() else None
+    objection = Objection(known.name, reason, unread, refuses=True) if unread.any() else None
+    return pd.Series(numbers, copy=False), objection
 
 
 def _unusable(table: Dataset, column: Column | None, known: Input, offered: Container[str]) -> str:

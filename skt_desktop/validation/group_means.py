@@ -33,17 +33,12 @@ def group_means(
     )
     homes, rows = cells % count, np.bincount(groups, minlength=count)
     with np.errstate(divide="ignore", invalid="ignore"):
-        means, in_effect = (
-            np.bincount(groups, values, count) / rows,
-            rows**2 / np.bincount(homes, own_rows**2, count),
-        )
+        means = np.bincount(groups, values, count) / rows
+        in_effect = rows**2 / np.bincount(homes, own_rows**2, count)
         if is_share:
             return GroupMeans(means, *wilson(means, in_effect))
-        people, shifts = (
-            np.bincount(homes, minlength=count),
-            np.bincount(cell, values - means[groups]) / (rows[homes] - own_rows),
-        )
-        margins = stdtrit(in_effect - 1, 0.975) * np.sqrt(
-            np.bincount(homes, shifts**2, count) * (people - 1) / people
-        )
+        people = np.bincount(homes, minlength=count)
+        shifts = np.bincount(cell, values - means[groups]) / (rows[homes] - own_rows)
+        variances = np.bincount(homes, shifts**2, count) * (people - 1) / people
+        margins = stdtrit(in_effect - 1, 0.975) * np.sqrt(variances)
     return GroupMeans(means, means - margins, means + margins)

@@ -65,9 +65,8 @@ def permutation_importance(held_out: HeldOut, monitor: Monitor) -> Importance | 
             rises[p, own] = after.reshape(shuffles, -1).mean(axis=0) - before
             shuffled[:, columns] = intact
     means, patients = rises.mean(axis=1), number_groups(cohort.patients[rows])
-    errors = np.array([np.linalg.norm(np.bincount(patients, each)) for each in rises - means[:, None]]) / len(
-        rows
-    )
+    spreads = [np.linalg.norm(np.bincount(patients, each)) for each in rises - means[:, None]]
+    errors = np.array(spreads) / len(rows)
     order = np.argsort(-means, kind="stable")
     return Importance(tuple(frame.columns[order]), means[order], errors[order], len(rows), shuffles)
 

@@ -71,11 +71,8 @@ def _spread_out(
         monitor.check()
         return squared_distances(X[rows], X) if p == 2 else distances(X[rows], X, p, monitor)
 
-    chosen, tries, each = (
-        [random.integers(len(X), size=restarts)],
-        2 + int(np.log(count)),
-        np.arange(restarts),
-    )
+    chosen = [random.integers(len(X), size=restarts)]
+    tries, each = 2 + int(np.log(count)), np.arange(restarts)
     costs = costs_from(chosen[0])
     for _ in range(count - 1):
         sums = costs.cumsum(axis=1)

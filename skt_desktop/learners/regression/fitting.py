@@ -51,13 +51,8 @@ def automatic_penalty(problem: Problem, blocks: Sequence[Block]) -> tuple[str, s
     available = round(weights.sum() if problem.is_continuous else (weights @ problem.indicators).min())
     is_enough = available >= EVENTS_PER_COEFFICIENT * count
     who = counted(available, "patient" if problem.patient_count == len(weights) else "independent row")
-    who += (
-        ""
-        if problem.is_continuous
-        else " in the smaller class"
-        if problem.y.shape[1] == 1
-        else " in the smallest class"
-    )
+    if not problem.is_continuous:
+        who += " in the smaller class" if problem.y.shape[1] == 1 else " in the smallest class"
     why = (
         f"With {who} for {counted(count, 'coefficient')}, there are "
         f"{'at least' if is_enough else 'fewer than'} {EVENTS_PER_COEFFICIENT} for each, so "

@@ -45,11 +45,8 @@ class Screen:
         """`places` are the candidates' among the model's columns."""
         shifts = self._beta[places] / self._inverse[places, places]
         steps = -self._inverse[places] * shifts[:, None]
-        starts, moves, best = (
-            self._beta + steps,
-            steps @ self._design,
-            int(np.argmin(shifts * self._beta[places])),
-        )
+        starts, moves = self._beta + steps, steps @ self._design
+        best = int(np.argmin(shifts * self._beta[places]))
         # The current risks solve a smaller model's equations too, so any part of the step gives a bound.
         part = SAFE_REACH / np.abs(moves).max(axis=1, keepdims=True).clip(SAFE_REACH)
         least = self._least(self._beta + part * steps, part * moves)

@@ -74,12 +74,10 @@ class DenseTerms:
         first = self._curves.cosines + 1
         tables = self._basis.leading(np.array(term), min(2 * first, self._most_cosines + 1))[0, first:]
         tables = tables[tables.any(axis=1)]
+        if not len(tables):
+            return []
         zeros = np.zeros((len(tables), len(self._dense.f)))
-        return (
-            [Piece(Block(term, (tables,)), zeros, FINER_SHARE * curved_variances[:1].repeat(len(tables)))]
-            if len(tables)
-            else []
-        )
+        return [Piece(Block(term, (tables,)), zeros, FINER_SHARE * curved_variances[:1].repeat(len(tables)))]
 
     def _separate(self, piece: Piece) -> None:
         """Centre each factor on the training rows, and hand what that removes to the term without it."""

@@ -95,13 +95,8 @@ class TextFile:
                 raise self._stray_quote(header.last + 1)
             monitor.check()
             columns = [_cells(values.array) for _, values in frame.iloc[:rows].items()]
-            if not (
-                late := [
-                    j
-                    for j, cells in enumerate(columns)
-                    if j not in types and lost_spelling(cells, least.get(j))
-                ]
-            ):
+            late = [j for j, own in enumerate(columns) if j not in types and lost_spelling(own, least.get(j))]
+            if not late:
                 break
             types |= dict.fromkeys(late, "object")
         return Body(columns, header.last + 1, lengths)

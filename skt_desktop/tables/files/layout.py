@@ -119,7 +119,7 @@ def _repeats(header: Header, body: Body) -> Integers:
     for heading in (*header.rows, *header.remarks):
         texts = [cell.strip() for cell in heading.cells[: heading.extent]]
         pairs = [(cells, text) for cells, text in zip(body.columns, texts, strict=False) if text]
-        if pairs and all(len(cells.texts) for cells, _ in pairs[:1]):
+        if pairs and len(pairs[0][0].texts):
             cells, text = min(pairs[:20], key=lambda pair: len(pair[0].texts) or np.inf)
             codes = [code for code, each in enumerate(cells.texts) if each.strip() == text]
             suspects = np.flatnonzero(np.isin(cells.codes, codes)).tolist() if codes else []

@@ -129,15 +129,10 @@ def _usual_positions(recordings: Iterable[Collection[str]]) -> tuple[str, ...]:
     """Those that half of the recordings have. Three of 1 to 4 are all four, so that a lack is noticed."""
     moved = [own for own in recordings if any(own)]
     counts = Counter(position for own in moved for position in own if position)
-    seen, four = (
-        {position for position, count in counts.items() if 2 * count >= len(moved)},
-        ("1", "2", "3", "4"),
-    )
-    return (
-        four
-        if len(seen) > 2 and seen <= set(four)
-        else tuple(sorted(seen, key=lambda each: _in_order(Path(each))))
-    )
+    seen = {position for position, count in counts.items() if 2 * count >= len(moved)}
+    if len(seen) > 2 and seen <= set(four := ("1", "2", "3", "4")):
+        return four
+    return tuple(sorted(seen, key=lambda each: _in_order(Path(each))))
 
 
 def _names(keys: Sequence[Path]) -> list[str]:
