@@ -9,7 +9,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.errors import DataError
 from skt_desktop.core.groups import number_groups
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.core.text import category_key, listed
+from skt_desktop.core.text import listed
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.prediction.preparing import NewPatients
 from skt_desktop.prediction.scoring import Scores
@@ -52,11 +52,7 @@ def outcomes_in(model: OutcomeModel, patients: NewPatients) -> Floats | None:
     if column is None or not column.distinct:
         return None
     if not target.levels:
-        if (
-            column.unit
-            and model.outcome_unit
-            and category_key(column.unit) != category_key(model.outcome_unit)
-        ):
+        if column.has_another_unit(model.outcome_unit):
             raise DataError(f"'{column.name}' is in {column.unit}, not {model.outcome_unit}. Convert it.")
         if not column.is_numeric:
             raise DataError(f"'{column.name}' holds text. Give it numbers.")

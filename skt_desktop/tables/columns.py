@@ -124,6 +124,10 @@ class Column:
             len(self.array) - filled, len(counts), int(counts.min(initial=filled)), tuple(bars.tolist())
         )
 
+    def has_another_unit(self, unit: str) -> bool:
+        """Only where both are known."""
+        return bool(self.unit and unit) and category_key(self.unit) != category_key(unit)
+
     def text_at(self, row: int) -> str:
         return cell_text(self.array[row])
 

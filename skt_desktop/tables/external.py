@@ -9,7 +9,7 @@ import numpy as np
 from skt_desktop.core.arrays import Booleans, Floats, Integers
 from skt_desktop.core.errors import SettingError, SharedPatientsError, SktError
 from skt_desktop.core.groups import number_groups
-from skt_desktop.core.text import category_key, counted, listed
+from skt_desktop.core.text import counted, listed
 from skt_desktop.tables.cells import Cells
 from skt_desktop.tables.cohort import Cohort, row_patients
 from skt_desktop.tables.columns import Column, ColumnKind
@@ -49,7 +49,7 @@ def line_up(
         table, notes = _prepared(test, dataset)
     except SktError as error:
         raise SettingError(f"The recipe does not fit the test file '{test.name}'. {error}") from None
-    y = _outcomes(table, cohort.target)
+    y = _outcomes(table, cohort.target, dataset.columns[cohort.target.column].unit)
     patient = found.name if (found := table.find(roles.patient or "")) else default_roles(table).patient
     if roles.patient and patient and not own_numbering:
         _check_no_patient_is_shared(dataset.columns[roles.patient], table.columns[patient], test.name)
@@ -112,11 +112,13 @@ def _prepared(table: Dataset, dataset: Dataset) -> tuple[Dataset, list[str]]:
     return table, notes
 
 
-def _outcomes(table: Dataset, target: Target) -> Floats:
+def _outcomes(table: Dataset, target: Target, unit: str) -> Floats:
     where = f"the test file '{table.name}'"
     if (column := table.find(target.column)) is None or not column.distinct:
         raise SettingError(f"The outcome '{target.column}' is not in {where}. Add it there, under that name.")
     if not target.levels:
+        if column.has_another_unit(unit):
+            raise SettingError(f"In {where}, '{column.name}' is in {column.unit}, not {unit}. Convert it.")
         if not column.is_numeric:
             raise SettingError(f"In {where}, the outcome '{column.name}' holds text. Give it numbers.")
         return np.asarray(column.array)
@@ -144,7 +146,7 @@ def _stacked(ours: Column, table: Dataset, notes: list[str]) -> tuple[Column, st
     theirs, why = table.find(ours.name), ""
     if theirs is None:
         why = "is not in it"
-    elif ours.unit and theirs.unit and category_key(ours.unit) != category_key(theirs.unit):
+    elif theirs.has_another_unit(ours.unit):
         why = f"is in {theirs.unit} there, and in {ours.unit} in the table"
     elif ours.is_numeric and not theirs.is_numeric:
         why = "does not hold numbers there"

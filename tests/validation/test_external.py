@@ -104,6 +104,20 @@ def test_a_file_that_cannot_test_the_model_names_the_cause(change, error, messag
         run_fit(against(change(there)))
 
 
+def test_an_outcome_in_another_unit_is_refused(clinic, request_for, validated, save):
+    def against(unit, factor):
+        table = clinic.drop(columns="status").assign(score=clinic["score"].abs().round(2))
+        here, there = table[:110], table[110:]
+        request = request_for(here.assign(score=here["score"].map("{} Gy".format)), outcome="score")
+        there = there.assign(score=[f"{each * factor:g} {unit}" for each in there["score"]])
+        test = open_source(str(save(there, "there.csv"))).dataset
+        return run_fit(replace(validated(request, scheme="file"), test=test))
+
+    assert against("gy", 1).findings.held_out.row_count == 50
+    with pytest.raises(SettingError, match="'score' is in cGy, not Gy"):
+        against("cGy", 100)
+
+
 def test_each_file_may_number_its_own_patients_but_a_copied_row_is_left_out(against, there):
     here = pd.read_csv(against(there).dataset.path)
     both = pd.concat([here[:4], there.assign(noise=np.arange(50) / 50)]).assign(

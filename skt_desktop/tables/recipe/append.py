@@ -106,7 +106,7 @@ class Append:
         return dataset, with_columns(self.other, [_constant(name, self.other_site, self.other.row_count)])
 
     def _stacked(self, first: Column, second: Column, notes: list[str]) -> Column:
-        if first.unit and second.unit and category_key(first.unit) != category_key(second.unit):
+        if second.has_another_unit(first.unit):
             raise DataError(
                 f"'{first.name}' is in {first.unit} here and in {second.unit} in '{self.other.name}'. "
                 "Convert one of them, and append it again."
