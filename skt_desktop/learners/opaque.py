@@ -45,12 +45,14 @@ class Opaque(Estimator):
         return Response(names[position], grid, np.array(means), unknown, unknown)
 
     def _fit_matrix(self, problem: Problem, monitor: Monitor) -> MatrixModel:
+        """It may replace the empty `account_`."""
         raise NotImplementedError
 
     def _learn(self, training: Training, monitor: Monitor) -> None:
         self.encoding_ = learn_encoding(training.frame, with_references=False, monitor=monitor)
         problem = Problem.of(training, _with_a_column(self.encoding_.transform(training.frame)))
         self.origin_, self.unit_ = problem.origin, problem.unit
+        self.account_ = Account()
         self.model_ = self._fit_matrix(problem, monitor)
 
     def _scores(self, frame: pd.DataFrame) -> Floats:

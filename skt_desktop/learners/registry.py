@@ -1,4 +1,4 @@
-"""The learners on offer. A new learner is one module and one entry here."""
+"""The learners on offer. The command line, the window and the file formats take them from here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Learner:
 
     The `estimators` share their settings, and each has `fit(X, y, groups, monitor)`. A comparison starts
     with those ticked that are `usually_compared`, and runs them in order of `effort`, a rough time.
-    `if_unconverged` is the remedy for a fit that stopped early, and `colour` its place among the series.
+    `if_unconverged` is the remedy for a fit that stopped early, and `colour` its place in a theme's `series`.
     The bootstrap can correct a learner's score on its own rows only if it `has_little_optimism`.
     """
 

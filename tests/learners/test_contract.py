@@ -7,6 +7,7 @@ Its form, its command line and its report are checked for each in `gui/test_main
 import pickle
 import subprocess
 import sys
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -21,12 +22,17 @@ import skt_desktop
 from skt_desktop.core.errors import DataError, SettingError
 from skt_desktop.core.monitor import Cancelled, Monitor
 from skt_desktop.core.settings import declared_settings
+from skt_desktop.learners.estimator import Regressor
+from skt_desktop.learners.opaque import Opaque
+from skt_desktop.learners.records import Account
 from skt_desktop.learners.registry import LEARNERS
+from skt_desktop.render.theme import DARK, LIGHT
+from skt_desktop.storage.files import records_in
+from skt_desktop.workflows.vocabulary import VOCABULARY
 
 ESTIMATORS = list(
     dict.fromkeys(estimator for learner in LEARNERS.values() for estimator in learner.estimators.values())
 )
-KEEP_ROWS = {each for name in ("supanova-2006", "grnn", "svm") for each in LEARNERS[name].estimators.values()}
 TOO_SIMPLE = {
     "max_terms": [1, 6],
     "strength": [1e4, 1],
@@ -119,18 +125,18 @@ def test_a_grid_search_tunes_it(estimator, data):
     assert -search.best_score_ < data[1].var()
 
 
-@pytest.mark.parametrize("estimator", [each for each in ESTIMATORS if each not in KEEP_ROWS])
-def test_a_model_that_keeps_no_rows_does_not_grow_with_them(estimator):
+@every_estimator
+def test_a_model_grows_with_its_rows_only_if_it_says_that_it_holds_them(estimator):
     X = np.random.default_rng(0).normal(size=(20_000, 1))
-    saved = pickle.dumps(estimator().fit(X, X[:, 0] > 0))
-    assert len(saved) < X.nbytes / 10
-    assert {value for value in X[:, 0] if value.tobytes() in saved} <= {X.min(), X.max()}
-
-
-@pytest.mark.parametrize("estimator", [each for each in ESTIMATORS if each in KEEP_ROWS])
-def test_a_model_that_keeps_rows_keeps_no_table_of_their_pairs(estimator):
-    X = np.random.default_rng(0).normal(size=(400, 1))
-    assert len(pickle.dumps(estimator().fit(X, X[:, 0] > 0))) < 4 * X.nbytes
+    small = estimator().fit(X[:400], X[:400, 0] > 0)
+    holds_rows = any(getattr(each, "holds_rows", False) for each in records_in(small, VOCABULARY))
+    # A map says so for its nodes, of which there are never many.
+    if holds_rows and estimator not in LEARNERS["som"].estimators.values():
+        assert len(pickle.dumps(small)) < 4 * X[:400].nbytes
+    else:
+        saved = pickle.dumps(estimator().fit(X, X[:, 0] > 0))
+        assert len(saved) < X.nbytes / 10
+        assert {value for value in X[:, 0] if value.tobytes() in saved} <= {X.min(), X.max()}
 
 
 @every_estimator
@@ -149,6 +155,20 @@ def test_with_no_predictor_that_varies_it_predicts_the_average(estimator, data):
         data[1].mean(),
         atol=0.5 if "SvmR" in estimator.__name__ else 0.01,
     )
+
+
+def test_an_opaque_learner_need_not_account_for_its_fit(data):
+    @dataclass
+    class Bare(Regressor, Opaque):
+        def _fit_matrix(self, problem, monitor):
+            return None
+
+    assert vars(Bare().fit(*data).account_) == vars(Account())
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_each_has_a_colour(theme):
+    assert {learner.colour for learner in LEARNERS.values()} <= set(range(len(theme.series)))
 
 
 @every_estimator
