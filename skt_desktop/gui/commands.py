@@ -73,6 +73,10 @@ COMMANDS = {
         lambda c: c.activity or c.explorer.follower.is_busy,
         is_for_project=False,
     ),
+    "next_tab": Command("&View", "&Next tab", ("Ctrl+Tab", "Ctrl+PgDown"), "", lambda c: c.project),
+    "previous_tab": Command(
+        "&View", "&Previous tab", ("Ctrl+Shift+Tab", "Ctrl+PgUp"), "", lambda c: c.project
+    ),
     "reset_layout": Command("&View", "&Reset the layout", is_enabled=lambda c: c.project),
     "manual": Command("&Help", "&Manual", ("F1",), "help", is_for_project=False),
     "self_test": Command("&Help", "Run the &self-test…", is_enabled=_is_idle, is_for_project=False),

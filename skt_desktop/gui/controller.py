@@ -17,7 +17,7 @@ from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.gui.explorer import EXPLORING, Explorer
 from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
-from skt_desktop.gui.opener import Opener
+from skt_desktop.gui.opener import OPENING, Opener
 from skt_desktop.gui.run_keeping import RunKeeping
 from skt_desktop.gui.table_editor import TableEditor
 from skt_desktop.prediction.model import OutcomeModel
@@ -86,6 +86,7 @@ class Controller(QObject):
         super().__init__(parent)
         self.project: Project | None = None
         self.activity: Activity | None = None
+        self._behind: Activity | None = None
         self.live: object | None = None
         self.subject = Subject.RUN
         self.review: Review | None = None
@@ -177,7 +178,7 @@ class Controller(QObject):
 
     def replace_project(self, project: Project, path: Path | None) -> None:
         if self.activity:
-            self.stop()
+            self.stop_all()
         self.history, self.project_path = History(), path
         if self.model:
             self.close_model()
@@ -190,7 +191,7 @@ class Controller(QObject):
             self.opened.emit()
 
     def show_model(self, path: Path | None, model: OutcomeModel | None) -> None:
-        if self.model and (self.is_doing("Scoring") or self.is_doing("Opening")):
+        if self.model and (self.is_doing("Scoring") or self.is_doing(OPENING)):
             self.stop()
         self.model, self.model_path, self.failure = model, path, None
         self.model_changed.emit()
@@ -288,7 +289,10 @@ class Controller(QObject):
         self.start("Comparing", ThreadJob(work), self._keep_comparison)
 
     def start(self, name: str, job: Job, on_done: Callable[[Any], object]) -> None:
-        if self.activity:
+        """Other work goes on behind the opening of a file, which may yet be refused or cancelled."""
+        if self.activity and name == OPENING and not self.is_doing(OPENING):
+            self._behind = self.activity
+        elif self.activity:
             self.activity.job.stop()
         self.history.end_typing()
         self.activity, self.live, self.failure = Activity(name, job, on_done), None, None
@@ -303,10 +307,17 @@ class Controller(QObject):
         if self.activity is None or self.is_doing(EXPLORING):
             self.explorer.stop()
         if self.activity:
+            kept = " The earlier result is unchanged." * bool(self.last_run)
+            consequence = " The export was not finished." if self.is_doing("Exporting") else kept
             self.activity.job.stop()
             self._end_activity()
             self.changed.emit()
-            self.announced.emit("Stopped. The earlier result is unchanged." if self.last_run else "Stopped.")
+            self.announced.emit(f"Stopped.{consequence}")
+
+    def stop_all(self) -> None:
+        self.stop()
+        if self.activity:
+            self.stop()
 
     def select(self, rows: ArrayLike) -> None:
         """By their places in the table as it was read. Any that a filter has since left out are not taken."""
@@ -341,8 +352,9 @@ class Controller(QObject):
         self.edit(dataset=request.dataset, roles=request.roles)
 
     def _end_activity(self) -> None:
-        self.activity = self.live = None
-        self._timer.stop()
+        self.activity, self._behind, self.live = self._behind, None, None
+        if self.activity is None:
+            self._timer.stop()
 
     def _poll(self) -> None:
         assert self.activity is not None

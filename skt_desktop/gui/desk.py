@@ -1,11 +1,12 @@
 """The window's working parts, put together: the controller, the panels, and what each command does."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 from skt_desktop.core.errors import FileError
 from skt_desktop.core.report import Report
@@ -42,7 +43,11 @@ class Desk(QObject):
         self.notice = Notice(controller, window.appearance)
         self.keeper = Keeper(window, controller)
         self.alone: ModelAlone | None = None
-        window.pages.addWidget(self.workspace)
+        # It scrolls where the screen is too small for it, as 1920 × 1080 is at 200%.
+        self._panels = QScrollArea(widgetResizable=True)
+        self._panels.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._panels.setWidget(self.workspace)
+        window.pages.addWidget(self._panels)
         window.column.insertWidget(0, self.notice)
         window.commands.follow(controller, self.workspace.dataset.menu)
         window.status.follow(controller)
@@ -65,6 +70,8 @@ class Desk(QObject):
             "stability": controller.follow_ups.check_stability,
             "chance": controller.follow_ups.check_against_chance,
             "stop": controller.stop,
+            "next_tab": partial(self.workspace.results.turn, 1),
+            "previous_tab": partial(self.workspace.results.turn, -1),
             "reset_layout": self.workspace.reset_layout,
             "self_test": self._run_self_test,
         }
@@ -77,11 +84,14 @@ class Desk(QObject):
 
     @property
     def help_topic(self) -> str:
-        """The manual's place for the method in use, if there is one."""
+        """The manual's place for the method in use, unless the tab on show is not about a method."""
         if self.controller.model:
             return "predicting.md"
         if self.controller.project is None:
             return ""
+        is_choosing = self.workspace.model.isAncestorOf(self._window.focusWidget() or self._window)
+        if (topic := self.workspace.results.help_topic) and not is_choosing:
+            return topic
         request = self.controller.request
         if request.exploring.is_chosen:
             return METHODS[request.exploring.method].help_topic
@@ -104,7 +114,7 @@ class Desk(QObject):
         if not self._may_close:
             self.keeper.after_asking(self._allow_closing)
         if self._may_close:
-            self.controller.stop()
+            self.controller.stop_all()
             self.controller.explorer.watch(is_watched=False)
             self.controller.explorer.forget()
             for background in self._window.findChildren(Background):
@@ -125,7 +135,7 @@ class Desk(QObject):
                 self._window.close()
 
     def _show_workspace(self) -> None:
-        self._window.pages.setCurrentWidget(self.workspace)
+        self._window.pages.setCurrentWidget(self._panels)
         self.workspace.dataset.outcome.setFocus()
         remember_export_folder(None)
         if path := self.controller.home:
@@ -146,9 +156,7 @@ class Desk(QObject):
             remember_export_folder(None)
             remember(controller.model_path)
         else:
-            self._window.pages.setCurrentWidget(
-                self.workspace if controller.project else self._window.welcome
-            )
+            self._window.pages.setCurrentWidget(self._panels if controller.project else self._window.welcome)
 
     def _show_title(self) -> None:
         controller = self.controller
@@ -193,7 +201,16 @@ class Desk(QObject):
         ):
             export_prepared(self.controller, path)
 
+    def _may_export(self) -> bool:
+        result = self.controller.shown_result
+        assert result is not None
+        return not self.workspace.results.is_out_of_date or dialogs.may_export_earlier(
+            self._window, result.title
+        )
+
     def _export_pdf(self) -> None:
+        if not self._may_export():
+            return
         dataset = self.controller.request.dataset
         result = self.controller.shown_result
         kind = f"{result.findings.learner.label} report" if isinstance(result, Run) else "comparison"
@@ -204,6 +221,8 @@ class Desk(QObject):
     def _export_all(self) -> None:
         result = self.controller.shown_result
         assert result is not None
+        if not self._may_export():
+            return
         if folder := dialogs.choose_export_folder(self._window, self.controller.home, outputs_of(result)):
             export_with_csv(self.controller, result, self._report(), folder)
 

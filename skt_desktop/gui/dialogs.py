@@ -96,6 +96,11 @@ def may_delete(parent: QWidget, names: Sequence[str]) -> bool:
     return _agrees(parent, f"Delete {listed(names)}? This cannot be undone.", "Delete")
 
 
+def may_export_earlier(parent: QWidget, title: str) -> bool:
+    question = f"{title} was made before your last change, so its report will not have that change."
+    return _agrees(parent, question, "Export the earlier result")
+
+
 def may_include_rows(parent: QWidget, holdings: str) -> bool:
     question = (
         f"This model’s file would hold {holdings}. Whoever gets the file gets patient data, so it needs the "

@@ -26,6 +26,8 @@ from skt_desktop.workflows.recordings import open_recordings
 if TYPE_CHECKING:
     from skt_desktop.gui.controller import Controller
 
+OPENING = "Opening"
+
 
 def _read_ahead(read: Read, monitor: Monitor) -> Request | UnsettledReading:
     """A small table is reviewed on the window's thread, so the slowest part of that is done here first."""
@@ -69,7 +71,7 @@ class Opener(QObject):
             self.model_reader.start(lambda monitor: (path, open_model(path, monitor)))
 
     def measure(self, found: Survey, then: Callable[[Request], None] | None) -> None:
-        self._controller.start("Opening", ThreadJob(partial(open_recordings, found)), then or self._adopt)
+        self._controller.start(OPENING, ThreadJob(partial(open_recordings, found)), then or self._adopt)
 
     def open_project(self, path: Path, if_recovered: Callable[[], None] | None = None) -> None:
         saves = self.saves
@@ -83,7 +85,7 @@ class Opener(QObject):
                 if_recovered()
 
         job = ThreadJob(partial(open_project, path))
-        self._controller.start("Opening", job, lambda project: self.before_closing(partial(take, project)))
+        self._controller.start(OPENING, job, lambda project: self.before_closing(partial(take, project)))
 
     def read(
         self, read: Read, then: Callable[[Request], None], verb: str, *, always_shows: bool = False
@@ -95,7 +97,7 @@ class Opener(QObject):
             else:
                 self._controller.look_wanted.emit(look)
 
-        self._controller.start("Opening", ThreadJob(partial(_read_ahead, read)), look_at)
+        self._controller.start(OPENING, ThreadJob(partial(_read_ahead, read)), look_at)
 
     def _show_model(self, opened: tuple[Path, OutcomeModel]) -> None:
         self._controller.show_model(*opened)

@@ -42,6 +42,14 @@ TABS = (
     "Check",
     "Report",
 )
+HELP_TOPICS = {
+    "Robustness": "checks.md",
+    "Predict": "predicting.md",
+    "Compare": "comparing.md",
+    "Runs": "projects.md",
+    "Recordings": "recordings.md",
+    "Report": "report.md",
+}
 
 
 class ResultsPanel(QWidget):
@@ -95,6 +103,21 @@ class ResultsPanel(QWidget):
         controller.progressed.connect(self._show_overview)
         controller.comparison_wanted.connect(self._show_comparison)
         self.tabs.currentChanged.connect(self._note_page)
+
+    @property
+    def is_out_of_date(self) -> bool:
+        return bool(self.state.property("stale"))
+
+    @property
+    def help_topic(self) -> str:
+        return HELP_TOPICS.get(TABS[self.tabs.currentIndex()], "")
+
+    def turn(self, step: int) -> None:
+        """To the next tab that is on offer."""
+        places = ((self.tabs.currentIndex() + step * each) % len(TABS) for each in range(1, len(TABS) + 1))
+        self.tabs.setCurrentIndex(
+            next(each for each in places if self.tabs.isTabEnabled(each) and self.tabs.isTabVisible(each))
+        )
 
     def _refresh(self) -> None:
         controller = self._controller
@@ -158,14 +181,14 @@ class ResultsPanel(QWidget):
         run, is_free = self._controller.last_run, self._controller.follow_ups.can_ask
         is_picked = run is not None and run.findings.held_out.picked is not None
         is_draggable = run is not None and bool(run.findings.cohort.target.event) and is_free
-        has_room = not self.state.property("stale") and self.tabs.currentWidget() in (
+        has_room = not self.is_out_of_date and self.tabs.currentWidget() in (
             self.summary,
             self.performance,
         )
         is_exploring = (
             self.tabs.currentWidget() is self.explore
             and bool(self._controller.shown_result)
-            and not self.state.property("stale")
+            and not self.is_out_of_date
         )
         self.hint.setText(EXPLORING_HINT if is_exploring else THRESHOLD_HINT)
         self.hint.setVisible(is_exploring or (is_draggable and has_room and not is_picked))
@@ -228,11 +251,13 @@ class ResultsPanel(QWidget):
             self.state.setText("Comparing.")
         elif is_running:
             self.state.setText(
-                "Running." + (" The earlier result shows until a new one replaces it." if result else "")
+                "Running."
+                + (" Summary follows it, and the other tabs keep the earlier result." if result else "")
             )
         elif is_stale and result:
-            remedy = "The new run failed." if has_failed else f"{step} to update it."
-            self.state.setText(f"Out of date: {result.title} was made before your last change. {remedy}")
+            remedy = "The new run failed." if has_failed else f"{step} for a new result."
+            # The line is shortened in its middle, so the remedy comes before the long title.
+            self.state.setText(f"Out of date. {remedy} On show: {result.title}")
         elif result:
             self.state.setText(f"Current result: {result.title}")
         elif has_failed:

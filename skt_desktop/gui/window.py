@@ -72,8 +72,10 @@ class MainWindow(QMainWindow):
     def grant_wish(self, *, is_overtaken: bool = False) -> None:
         wish, self._wish = self._wish, None
         self.unsetCursor()
-        if wish and self.desk and not is_overtaken:
+        if wish and not (self.desk and self.desk.controller.activity):
             self.status.message.setText("")
+            self.commands.actions["stop"].setEnabled(False)
+        if wish and self.desk and not is_overtaken:
             wish(self.desk)
 
     def give_up(self, problem: SktError) -> None:
@@ -118,6 +120,8 @@ class MainWindow(QMainWindow):
                 self.close()
             case "manual":
                 self.manual.bring_up(self.desk.help_topic if self.desk else "")
+            case "stop" if self.desk is None:
+                self.grant_wish(is_overtaken=True)
             case "about":
                 show_about(self)
             case "semicolons":
@@ -130,6 +134,7 @@ class MainWindow(QMainWindow):
             wish(self.desk)
             return
         self._wish = wish
+        self.commands.actions["stop"].setEnabled(True)
         self.setCursor(Qt.CursorShape.BusyCursor)
         self.status.message.setText("Starting. This takes a moment…")
 

@@ -14,7 +14,9 @@ def _missing(_: Bench) -> str:
     if style.is_file():
         wanted |= {RESOURCES / name for name in re.findall(r"\$(icons/[\w.]+)", style.read_text("utf-8"))}
     for page in MANUAL.glob("*.md"):
-        wanted |= {MANUAL / name for name in re.findall(r"\]\(([\w/-]+\.(?:md|png))\)", page.read_text("utf-8"))}
+        wanted |= {
+            MANUAL / name for name in re.findall(r"\]\(([\w/-]+\.(?:md|png))\)", page.read_text("utf-8"))
+        }
     lost = sorted(path.name for path in {style, *wanted} if not path.is_file())
     return f"Missing: {', '.join(lost)}" if lost else WHOLE
 

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from skt_desktop.cli import main
 from skt_desktop.core.system import install_advice
+from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.csv_files import CSV_FILES
 from skt_desktop.tables.example_list import EXAMPLES
 
@@ -109,3 +111,12 @@ def test_missing_system_libraries_give_the_line_that_installs_them(fit, monkeypa
     monkeypatch.setattr("skt_desktop.core.system.missing_packages", lambda for_window: ["libegl1"])
     assert fit("--outcome", "score") == 2
     assert install_advice(["libegl1"]) in capsys.readouterr().err
+
+
+def test_the_help_names_every_learner(capsys):
+    with pytest.raises(SystemExit):
+        main(["fit", "--help"])
+    named = re.search(r"--learner NAME(.*?)repeat", capsys.readouterr().out.rpartition("options:")[2], re.S)[
+        1
+    ]
+    assert set(re.findall(r"[\w-]+", re.sub(r"-\s+", "-", named))) >= set(LEARNERS)

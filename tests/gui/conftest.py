@@ -25,6 +25,7 @@ class User:
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self.monkeypatch, self.actions = qtbot, monkeypatch, 0
         self.will_answer_on_closing("discard")
+        monkeypatch.setattr(dialogs, "may_export_earlier", lambda *_: True)
         self.launch()
 
     def launch(self):

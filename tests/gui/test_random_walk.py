@@ -1,4 +1,4 @@
-"""An impatient user who works whatever is on offer. SKT_WALKS=100-200 takes those seeds instead of the usual."""
+"""An impatient user who works whatever is on offer. SKT_WALKS=100-200 takes other seeds."""
 
 import os
 import random
@@ -149,7 +149,7 @@ def test_no_walk_meets_a_fault_or_shows_a_stale_result_as_current(
             -8:
         ]
         least = fitted.window.minimumSizeHint()
-        assert max(least.width() / 1366, least.height() / 728) <= 1, walker.trail[-8:]
+        assert max(least.width() / 960, least.height() / 500) <= 1, walker.trail[-8:]
         if (
             fitted.results.state.text().startswith("Current")
             and controller.subject is not Subject.EXPLORATION
