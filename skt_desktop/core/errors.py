@@ -4,6 +4,7 @@ import logging
 import traceback
 
 FAULTS = logging.getLogger("skt_desktop.faults")
+REINSTALL = "Some of its files may be missing, or blocked by security software. Install it again."
 
 
 class SktError(ValueError):
@@ -63,6 +64,8 @@ def explain(error: BaseException) -> SktError:
             "This computer ran out of memory. Close other programs, or use fewer rows or columns."
         )
     FAULTS.error("%s", _places(error))
+    if isinstance(error, ImportError):
+        return OwnFaultError(f"A part of SKT could not be loaded. {REINSTALL}")
     name = type(error).__name__
     return OwnFaultError(
         f"SKT met a fault of its own ({name}). Earlier results are intact. Please report it."

@@ -7,13 +7,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QPushButton, QWidget
 
-from skt_desktop.core.errors import FAULTS, OwnFaultError, SktError
+from skt_desktop.core.errors import FAULTS, REINSTALL, OwnFaultError, SktError
 from skt_desktop.core.log import Entry, kept_log
 from skt_desktop.gui.controls import Disclosure, column_of, label, row_of
 
 WIDTH = 560
 GO_ON = "That step was not finished. Your files and your open work are intact, and you can go on."
-REINSTALL = "Some of its files may be missing, or blocked by security software. Install it again."
 
 
 class _Listener(logging.Handler):
