@@ -68,5 +68,5 @@ def _print(scored: ScoredTable) -> None:
         print(scored_on(found.held_out))
         for tile in tiles(found.estimates, found.held_out):
             print(f"  {tile.label:<18} {tile.value}  ({tile.detail})")
-        for caution in scored.cautions:
-            print(f"Be wary: {caution}")
+    for caution in scored.cautions:
+        print(f"Be wary: {caution}")

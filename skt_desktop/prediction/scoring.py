@@ -1,7 +1,7 @@
 """Predictions for new patients, each with a status: scored, flagged or refused."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -12,7 +12,8 @@ from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.learners.estimator import rows_at_once
 from skt_desktop.prediction.model import OutcomeModel, widened
 from skt_desktop.prediction.preparing import NewPatients
-from skt_desktop.tables.admission import Objection, objections
+from skt_desktop.tables.admission import Objection, objections, other_coding
+from skt_desktop.tables.columns import ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import RECORDING, flagged, holds_features, unmeasured
 from skt_desktop.tables.new_patients import conformed
@@ -26,6 +27,7 @@ class Scores:
     """`predicted` and its limits are NaN in a refused row. `frame` has the model's inputs, as it took them.
 
     `refusals` and `flags` count the rows by reason. `unusable` are the reasons that refuse a whole column.
+    The `miscoded` columns seem to mean something else than in training.
     """
 
     frame: pd.DataFrame
@@ -38,6 +40,7 @@ class Scores:
     refusals: Mapping[str, int]
     flags: Mapping[str, int]
     unusable: tuple[str, ...]
+    miscoded: tuple[Objection, ...] = ()
 
 
 def score_table(model: OutcomeModel, patients: NewPatients, monitor: Monitor = UNWATCHED) -> Scores:
@@ -48,7 +51,23 @@ def score_table(model: OutcomeModel, patients: NewPatients, monitor: Monitor = U
         columns[known.name], first = conformed(table, known, offered)
         unread[known.name] = (*filter(None, [first]), *patients.doubts.get(known.name, ()))
     frame = pd.DataFrame(columns, index=pd.RangeIndex(table.row_count), copy=False)
-    return score(model, frame, unread, monitor.part(0.1, 1), _of_recordings(table))
+    miscoded = _miscoded(model, table, frame, monitor)
+    of_rows = [*_of_recordings(table), *(replace(each, hint="") for each in miscoded)]
+    return replace(score(model, frame, unread, monitor.part(0.1, 1), of_rows), miscoded=miscoded)
+
+
+def _miscoded(
+    model: OutcomeModel, table: Dataset, frame: pd.DataFrame, monitor: Monitor
+) -> tuple[Objection, ...]:
+    """Among the inputs, and the numbers that the recipe makes them from."""
+    found = {}
+    for known in model.inputs:
+        monitor.check()
+        found[known.name] = other_coding(known, frame[known.name])
+        for source in model.sources.get(known.name, ()):
+            if source.kind is ColumnKind.NUMBER and source.name not in frame:
+                found[source.name] = other_coding(source, conformed(table, source)[0])
+    return tuple(filter(None, found.values()))
 
 
 def _of_recordings(table: Dataset) -> list[Objection]:

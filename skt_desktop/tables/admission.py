@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Booleans
-from skt_desktop.core.text import category_key, listed
+from skt_desktop.core.text import category_key, counted, listed
+from skt_desktop.tables.checks.sites import look_differently_coded
 from skt_desktop.tables.columns import Column, ColumnKind
 
 WIDTHS_OUTSIDE = 2
 USUAL_TAIL = 0.05
+FEWEST_TO_SHOW_CODING = 5
+"""Fewer amounts may all be 0 or 1 by chance."""
 
 
 @dataclass(frozen=True)
@@ -113,3 +116,30 @@ def objections(known: Input, values: pd.Series, *, among: Booleans | bool = True
     for reason, rows, refuses, hint in found:
         if (rows := rows & among).any():
             yield Objection(known.name, reason, rows, refuses, hint)
+
+
+def other_coding(known: Input, values: pd.Series) -> Objection | None:
+    """By the rule for a test file. Its hint quotes no value that could name a patient."""
+    is_given = values.notna().to_numpy()
+    if known.kind is ColumnKind.DATE or is_given.sum() < FEWEST_TO_SHOW_CODING:
+        return None
+    # The rule asks only for the categories, or for the extremes and whether anything lies between them.
+    if known.kind is ColumnKind.CATEGORY:
+        ours = Column(known.name, known.kind, pd.Categorical(known.categories))
+        theirs = Column(known.name, known.kind, pd.Categorical(values).remove_unused_categories())
+    else:
+        ours = Column(known.name, known.kind, np.linspace(known.low, known.high, 3 - known.is_two_valued))
+        theirs = Column(known.name, known.kind, values.to_numpy())
+    if not look_differently_coded(ours, theirs):
+        return None
+    if known.kind is ColumnKind.CATEGORY:
+        hint = "training had none of its categories"
+    elif theirs.distinct <= 2:
+        median = f", with a median of {known.text(known.typical)}," * (not known.is_two_valued)
+        here = " or ".join(map(known.text, np.unique(values[is_given]).tolist()))
+        hint = f"it had {known.allowed}{median} in training, but only {here} here"
+    elif known.is_two_valued:
+        hint = f"it had {known.allowed} in training, but {counted(theirs.distinct, 'different amount')} here"
+    else:
+        hint = "all its values lie outside its range in training"
+    return Objection(known.name, "seems coded differently", is_given, refuses=False, hint=hint)

@@ -1,14 +1,14 @@
 """A scored table: a line for each row, a few sentences, and the report of an external validation."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from skt_desktop.core.figures import Figure
 from skt_desktop.core.report import Block, Bullets, Figures, Paper, Paragraph, Report, Section, Table, Tiles
-from skt_desktop.core.text import counted, percent
+from skt_desktop.core.text import counted, listed, percent
 from skt_desktop.prediction.external import ExternalValidation, patient_column
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.prediction.scoring import Scores
@@ -18,13 +18,14 @@ from skt_desktop.reporting.document import RESULTS, ReportOptions, make_report, 
 from skt_desktop.reporting.performance import classes_sections, measures_section, plots_section
 from skt_desktop.reporting.plots import LAYOUTS, Plots, arranged
 from skt_desktop.reporting.predicting.about import about_section, own_figure
-from skt_desktop.reporting.scheme_words import scored_on
+from skt_desktop.reporting.scheme_words import scored_on, summary_rule, threshold_rule
 from skt_desktop.reporting.shown import shown_with_interval, tiles
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.validation.estimates import find_estimate, is_guessing
 
 MOST_REASONS = 8
 ON_COVER = 2
+MOST_CODINGS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +88,25 @@ class ScoredTable:
 
     @property
     def cautions(self) -> tuple[str, ...]:
-        assert self.validation is not None
-        found, target = self.validation, self.model.target
+        """About the table, and then about any validation."""
+        return (*self._about_codings(), *(self._about_validation(self.validation) if self.validation else ()))
+
+    @property
+    def warning(self) -> str:
+        """All the cautions, since no other page lists them."""
+        return wary_of(cautions, len(cautions)) if (cautions := self.cautions) else ""
+
+    def _about_codings(self) -> list[str]:
+        if not (found := self.scores.miscoded):
+            return []
+        notes = [f"{each.text}: {each.hint}." for each in found[:MOST_CODINGS]]
+        if others := [each.column for each in found[MOST_CODINGS:]]:
+            notes.append(f"The same goes for {listed(others)}.")
+        it = "it" if len(found) == 1 else "them"
+        return [f"{' '.join(notes)} If so, the model misreads these patients: code {it} as in training."]
+
+    def _about_validation(self, found: ExternalValidation) -> tuple[str, ...]:
+        target = self.model.target
         y, notes = found.held_out.observed, []
         if is_guessing(found.estimates):
             notes.append("On these patients it is not clearly better than guessing.")
@@ -106,8 +124,8 @@ class ScoredTable:
             notes.append(f"A precise validation needs about {ENOUGH_TO_TEST} {what} has {fewest:,}.")
         return (*notes, *about_calibration(target, found.estimates, found.class_estimates))
 
-    def sections(self, elsewhere: Collection[Figure] = ()) -> tuple[Section, ...]:
-        """What follows the sentences, without the figures that are `elsewhere`."""
+    def sections(self, cover: Collection[Figure] | None = None) -> tuple[Section, ...]:
+        """What follows the sentences. A `cover` has these figures, and has said who was scored."""
         if (found := self.validation) is None:
             return ()
         rows = tuple(
@@ -121,12 +139,15 @@ class ScoredTable:
         both = Table(
             ("Measure", "These patients (95% CI)", "When it was made (95% CI)"), rows, numeric=(1, 2)
         )
+        lead = [Paragraph(scored_on(found.held_out))] * (cover is None)
+        measures = measures_section(found.held_out, found.estimates)
+        rules = Paragraph(f"{summary_rule(found.held_out.plan)} {threshold_rule(found.held_out)}".strip())
         return (
-            Section("External validation", (Paragraph(scored_on(found.held_out)), both)),
+            Section("External validation", (*lead, both)),
             plots_section(
-                found.held_out, {k: each for k, each in self.plots.items() if each not in elsewhere}
+                found.held_out, {k: each for k, each in self.plots.items() if each not in (cover or ())}
             ),
-            measures_section(found.held_out, found.estimates),
+            replace(measures, blocks=(rules, *measures.blocks[1:])),
             *classes_sections(found.held_out, found.class_estimates),
         )
 
@@ -135,7 +156,7 @@ class ScoredTable:
         model, held_out = self.model, self.validation.held_out
         cover: list[Block] = [Paragraph(f"{self.text} {scored_on(held_out)}")]
         cover.append(Tiles(tiles(self.validation.estimates, held_out)))
-        cover += [Paragraph(wary_of(self.cautions), is_warning=True)] * bool(self.cautions)
+        cover += [Paragraph(self.warning, is_warning=True)] * bool(self.cautions)
         layout = LAYOUTS[model.target.kind]
         figures = arranged(self.plots, dict.fromkeys([*layout.cover, *layout.performance]))[:ON_COVER]
         cover.append(Figures(figures))
