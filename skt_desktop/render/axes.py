@@ -18,6 +18,8 @@ from skt_desktop.render.theme import Theme, font
 PADDING = 0.04
 MISSING_ROOM = 36
 LOG_ROOM = 40
+FEWEST_TICKS = 4
+LEAST_SPACE = 14
 
 
 def full_range(figure: Figure, key: Literal["x", "y"]) -> tuple[float, float]:
@@ -110,6 +112,8 @@ class PlainAxis(pg.AxisItem):
             # A scale needs two ticks, even if they must stand a little close.
             widest = max(each for each in rounds if each <= (high - low) / 2 or each == rounds[0])
             spacing = min(next(each for each in rounds if each >= least), widest)
+            if not is_left:
+                spacing = self._closer(spacing, rounds, low, high, per_pixel)
             spacing = max(spacing, self._is_whole)
         steps = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
         ticks = [step * spacing for step in steps]
@@ -119,6 +123,18 @@ class PlainAxis(pg.AxisItem):
             ticks = [each for each in ticks if each <= last]
             ticks += [middle] if low < middle < high else []
         return [(spacing, ticks)]
+
+    def _closer(
+        self, spacing: float, rounds: list[float], low: float, high: float, per_pixel: float
+    ) -> float:
+        """The next finer spacing, where this one gives few ticks and the labels have room."""
+        high = min(high, self._missing[0]) if self._missing else high
+        finer = max((each for each in rounds if each < spacing), default=spacing)
+        if math.floor(high / spacing) - math.ceil(low / spacing) + 1 >= FEWEST_TICKS:
+            return spacing
+        ends = [math.ceil(low / finer) * finer, math.floor(high / finer) * finer]
+        width = max(map(QFontMetricsF(font(11)).horizontalAdvance, self.tickStrings(ends, 1, finer)))
+        return finer if finer >= per_pixel * (width + LEAST_SPACE) else spacing
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self._categories:

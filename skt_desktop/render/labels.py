@@ -99,6 +99,8 @@ class Labels(pg.GraphicsWidget):
                 box = QRectF(left, place.y() + tick - TAG_HEIGHT * (tick < 0), width, TAG_HEIGHT)
                 if self.rect().contains(place) and not any(map(box.intersects, taken)):
                     taken.append(box)
+                    # It hides any guide that would run through the label.
+                    painter.fillRect(box.adjusted(2, 1, -2, -1), QColor(self.theme.surface))
                     painter.drawLine(place, place + QPointF(0, tick))
                     painter.drawText(box, _CENTRE, text)
                     break

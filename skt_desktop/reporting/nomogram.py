@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.prediction.model import widened
 from skt_desktop.tables.admission import Input
-from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.columns import FEW_NUMBERS, ColumnKind
 from skt_desktop.tables.target import Target
 
 MOST_TERMS = 16
@@ -23,6 +24,9 @@ POINTS_PER_LETTER, WIDEST_NAME = 1.8, 42
 MOST_CATEGORIES = 20
 LEAST_TURN = 2.0
 """In points. A curve that turns back by less keeps to one scale."""
+NEAREST_TICKS, USUAL_GAP, WIDEST_GAP, MOST_BEND = 3.5, 6.0, 16.0, 1.0
+"""In points. The bend is the error in reading a value off in proportion between two ticks."""
+GRID_STEPS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,30 +108,82 @@ def _grid(known: Input) -> list[Any]:
         return list(known.categories)
     if known.is_two_valued:
         return list(dict.fromkeys([known.low, known.high]))
-    is_whole = not np.any(np.array([known.low, known.high, known.typical, *known.usual]) % 1)
-    step = max(round_step(known.high - known.low, 60), is_whole)
-    inside = round_values(known.low + step / 4, known.high - step / 4, step)
-    return [known.low, *inside.tolist(), known.high]
+    is_whole, middle = _is_whole(known), float(known.typical)
+    low, high = known.low, known.high
+    if not is_whole:
+        low = -_rounded_up(-low, middle - low or high - low)
+        high = _rounded_up(high, high - middle or high - known.low)
+    # A skewed predictor does most of its work in a small part of its range, so the grid is finer there.
+    spans = [(low, high)]
+    for start, end in (known.usual, (low, middle), (middle, high)):
+        spans += [(start, end)] * (0 < end - start < (high - low) / 3)
+    grid = [low, high]
+    for start, end in spans:
+        step = max(round_step(end - start, GRID_STEPS), is_whole)
+        grid += round_values(max(start, low + step / 4), min(end, high - step / 4), step).tolist()
+    return sorted({float(f"{each:.15g}") for each in grid})
+
+
+def _is_whole(known: Input) -> bool:
+    return not np.any(np.array([known.low, known.high, known.typical, *known.usual]) % 1)
+
+
+def _rounded_up(value: float, span: float) -> float:
+    """By at most a twentieth of the span."""
+    step = 10.0 ** math.floor(math.log10(span / 20))
+    return math.ceil(value / step - 1e-9) * step
 
 
 def _scales(known: Input, grid: list[Any], points: Floats) -> list[Scale]:
-    texts = [f"{each:.6g}" if known.kind is ColumnKind.DATE else known.text(each) for each in grid]
+    texts = [_text(known, each) for each in grid]
     gap = [Scale(f"{known.caption}, not known", points[-1:], ("not known",), known.name, is_for_gaps=True)]
     gap *= bool(known.gaps)
     if known.kind is ColumnKind.CATEGORY or known.is_two_valued:
         return [*_category_scales(known, texts, points[: len(grid)]), *gap]
     values, turns, scales = np.array(grid), _turns(points[: len(grid)]), []
     for first, last in pairwise(turns):
-        steps = [round_step(known.high - known.low, count) for count in (6, 12, 60)]
-        coarseness = np.sum([np.isclose(values / step, np.round(values / step)) for step in steps], axis=0)
-        inner = [j for j in range(first + 1, last) if coarseness[j] > 1]
-        ticks = [first, last, *sorted(inner, key=lambda j: -coarseness[j])]
+        own = values[first : last + 1], points[first : last + 1]
+        ticks = [values[first], values[last], *_ticks(*own, values[first], values[last], _is_whole(known))]
         label = known.caption + f", {texts[first]} to {texts[last]}" * (len(turns) > 2)
         reach = values[first] if first else -np.inf, values[last] if last < turns[-1] else np.inf
-        scales.append(
-            Scale(label, points[ticks], tuple(texts[j] for j in ticks), known.name, reach, needed=2)
-        )
+        names = tuple(_text(known, each) for each in ticks)
+        scales.append(Scale(label, np.interp(ticks, *own), names, known.name, reach, needed=2))
     return [*scales, *gap]
+
+
+def _text(known: Input, value: float | str) -> str:
+    return f"{value:.6g}" if known.kind is ColumnKind.DATE else known.text(value)
+
+
+def _ticks(values: Floats, points: Floats, low: float, high: float, is_whole: bool) -> list[float]:
+    """Round values between two ticks, the roundest first, that are spread evenly over the points.
+
+    They share one step, except that a steep part takes a finer one, and a flat part skips some.
+    """
+    ends = np.interp([low, high], values, points).tolist()
+    count = max(int(abs(ends[1] - ends[0]) / USUAL_GAP), 2)
+    if is_whole and high - low <= FEW_NUMBERS:
+        count = FEW_NUMBERS
+    ticks: list[float] = []
+    for parts in (count, 3 * count, 10 * count, 100 * count):
+        step, taken = max(round_step(high - low, parts), is_whole), [*ends]
+        for value in sorted(round_values(low, high, step).tolist(), key=partial(_oddness, step=step)):
+            at = float(np.interp(value, values, points))
+            if all(abs(at - other) >= NEAREST_TICKS for other in taken):
+                ticks.append(value)
+                taken.append(at)
+        if ticks or abs(ends[1] - ends[0]) < 2 * USUAL_GAP:
+            break
+    for start, end in pairwise(sorted([low, *ticks, high]) if ticks else []):
+        along = np.interp(np.linspace(start, end, 9), values, points)
+        bend = np.abs(along - np.linspace(along[0], along[-1], len(along))).max()
+        if np.ptp(along) > WIDEST_GAP or bend > MOST_BEND:
+            ticks += _ticks(values, points, start, end, is_whole)
+    return ticks
+
+
+def _oddness(value: float, step: float) -> list[bool]:
+    return [round(value / step) % every > 0 for every in (10, 5, 2)]
 
 
 def _category_scales(known: Input, texts: list[str], points: Floats) -> list[Scale]:

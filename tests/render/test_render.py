@@ -54,6 +54,16 @@ def test_every_mark_puts_its_colour_on_the_page(mark):
     assert np.sum(image[..., 1] - image[..., 0] > 15) > 100
 
 
+def test_an_axis_with_a_place_for_gaps_keeps_enough_ticks():
+    line = Line(key="m", x=np.array([3.0, 770]), y=UNIT)
+    figure = Figure("Title", "", Axis("Volume", missing=(850, 1050)), Axis("Up"), (line,))
+    page = QImage(420, 300, QImage.Format.Format_RGB32)
+    with hidden_view() as view, QPainter(page) as painter:
+        view.paint_figure(figure, painter, QRectF(page.rect()))
+        ((_, ticks),) = view.plot._bottom.tickValues(*view.plot.box.viewRange()[0], 0)
+    assert ticks[:4] == [0, 200, 400, 600]
+
+
 @pytest.mark.parametrize("scale", [1, 1.25, 2])
 def test_a_point_sits_on_its_grid_lines_at_any_scaling(scale):
     middle = np.array([0.6])
