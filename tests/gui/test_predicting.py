@@ -68,7 +68,7 @@ def test_the_form_keeps_its_values_for_a_new_model_and_not_for_a_new_table(fitte
     fitted.results.tabs.setCurrentWidget(fitted.results.predict)
     assert (shown_risk(page), page.tiles[1].detail.text()) == (
         risk_of(fitted),
-        "at or above the threshold, 15.0%",
+        "risk ≥ threshold 15.0%",
     )
     fitted.open("example:iris")
     assert all(field.value is None for field in page.form.fields.values())
@@ -172,6 +172,25 @@ def test_a_table_is_scored_and_validated_as_from_python(
         page.show_model(calculator.model)
         table.table.activated.emit(table.table.source.index(2, 0))
         assert shown_risk(page) == f"{expected['predicted'][2]:.1%}"
+
+
+def test_a_scored_table_stays_with_its_run_until_the_project_goes(fitted, page, clinic, save):
+    calculator, controller = fitted.results.predict.calculator, fitted.controller
+    calculator.setCurrentWidget(table := calculator.table)
+    table.score(str(save(clinic.assign(dose=clinic["dose"] + 0.5)[:60], "new.csv")))
+    fitted.wait()
+    first = table.scored.validation
+    assert (table.tiles[0].name.text(), table.tiles[0].isVisible()) == ("AUC", True)
+    controller.choose_learner("logistic")
+    fitted.run()
+    fitted.results.tabs.setCurrentWidget(fitted.results.predict)
+    assert table.scored is None
+    controller.choose_learner("supanova")
+    assert table.scored.validation is first
+    controller.follow_ups.pick_threshold(0.15)
+    fitted.qtbot.waitUntil(lambda: bool(table.scored and table.scored.validation.held_out.threshold == 0.15))
+    fitted.open("example:iris")
+    assert table.scored is None
 
 
 def test_a_model_can_be_closed_while_it_scores_and_opened_while_a_run_goes_on(fitted, tmp_path, gate):

@@ -1,4 +1,6 @@
 import io
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,8 @@ from skt_desktop.render.pdf import report_pdf
 from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_of
 from skt_desktop.reporting.nomogram_plot import nomogram_figure
 from skt_desktop.reporting.predicting.patient import assess, patient_nomogram, patient_report
+from skt_desktop.tables.admission import Input
+from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.models import model_of
 
@@ -132,13 +136,44 @@ def test_a_patients_standing_is_their_rank_in_the_cohort():
         )
 
 
-def test_every_learner_explains_the_likeliest_of_several_classes(classes_run):
+def test_of_several_classes_every_card_names_the_predicted_one(classes_run):
     model, scores = scored(classes_run)
-    tile = assess(model, scores).tiles[0]
-    assert (tile.label, tile.value.lstrip(">")[:2]) == (
-        f"Risk of {model.target.classes[scores.predicted.argmax()]}",
-        f"{min(scores.predicted.max(), 0.999):.1%}"[:2],
+    model = replace(model, provenance=replace(model.provenance, counts=np.array([80, 15, 5])))
+    found = assess(model, replace(scores, predicted=np.array([[0.65, 0.33, 0.02]])))
+    likeliest, name, _ = model.target.classes
+    assert (found.tiles[0].label, found.tiles[0].value) == (f"Risk of {name}", "33.0%")
+    assert (found.tiles[1].value, found.tiles[2].label) == (name, f"Rank for {name}")
+    assert all(figure.title.endswith(name) for figure in found.figures)
+    assert found.text.endswith(f"{name}, with 33.0% against 15.0%, although {likeliest} is likelier.")
+
+
+def test_a_predictor_is_called_what_the_form_calls_it(binary_run):
+    model, scores = scored(binary_run)
+    model = replace(model, inputs=tuple(replace(e, caption=f"{e.name.title()} (x)") for e in model.inputs))
+    found = assess(model, scores, ["age"])
+    assert "'Age (x)'" in found.flags
+    assert all(" (x) = " in bar for bar in found.figures[0].y.categories)
+
+
+@pytest.mark.parametrize(
+    ("spread", "curve"), [(0.1, np.negative), (1, np.log), (2.5, np.log1p), (1, np.sqrt)]
+)
+def test_a_nomograms_ticks_are_round_and_spread_along_the_scale(binary_run, spread, curve):
+    column = Column("volume", ColumnKind.NUMBER, np.random.default_rng(0).lognormal(4, spread, 500))
+    model = SimpleNamespace(
+        terms_=[("volume",)],
+        feature_names_in_=["volume"],
+        intercept_=0,
+        contributions=lambda x: curve(x.values),
     )
+    known = Input.of(column, column.values)
+    drawn = nomogram_of(model, [known], binary_run.findings.cohort.target)
+    (scale,) = drawn.scales
+    values = np.array(scale.texts, dtype=float)
+    assert values[0] <= known.low < known.high <= values[1]
+    assert all(len(text.replace(".", "").strip("0")) <= 3 for text in scale.texts)
+    assert 3 < np.diff(np.sort(scale.points)).min() <= np.diff(np.sort(scale.points)).max() < 20
+    np.testing.assert_allclose(scale.points, (curve(values) - drawn.floors["volume"]) / drawn.unit, atol=0.5)
 
 
 @pytest.mark.parametrize("paper", Paper)
@@ -155,7 +190,7 @@ def test_a_patients_pdf_is_one_page_however_long_the_model(qapp, request_for, us
     text = " ".join(page.extract_text().split())
     assert all(
         part in text
-        for part in ("V20<b", "Take care", "not a certified medical device", "values that mattered less")
+        for part in ("V20<b", "Be wary", "not a certified medical device", "values that mattered less")
     )
 
 
@@ -177,4 +212,4 @@ def test_assumed_values_are_marked(binary_run):
     assert [text.endswith("(assumed)") for text in found.values.values()] == [
         name == "age" for name in found.values
     ]
-    assert found.flags == "Take care: Typical values were assumed for 'age'."
+    assert found.flags == "Be wary: Typical values were assumed for 'age'."

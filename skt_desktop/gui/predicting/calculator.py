@@ -36,11 +36,17 @@ class Calculator(QTabWidget):
             self.addTab(page, name)
         self.table.patient_picked.connect(self._show_patient)
 
-    def show_model(self, model: OutcomeModel) -> None:
+    def show_model(self, model: OutcomeModel, number: int = 0) -> None:
+        """`number` is that of its run, if it has one."""
         self.model = model
         self.patient.show_model(model)
-        self.table.show_model(model)
+        self.table.show_model(model, number)
         self.about.show_sections((about_section(model),))
+
+    def forget(self) -> None:
+        """The patients that were typed in or scored."""
+        self.patient.forget()
+        self.table.forget()
 
     def _show_patient(self, patient: pd.DataFrame) -> None:
         self.setCurrentWidget(self.patient)
@@ -64,7 +70,7 @@ class PredictPage(QWidget):
         self.maker.failed.connect(controller.show_failure)
         self.save.clicked.connect(self._save)
         controller.changed.connect(self._refresh)
-        controller.opened.connect(self.calculator.patient.forget)
+        controller.opened.connect(self.calculator.forget)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -79,8 +85,9 @@ class PredictPage(QWidget):
             self.maker.start(partial(model_of, run), at_once=is_quick(run.findings.dataset))
 
     def _show_model(self, model: OutcomeModel) -> None:
+        assert self._run is not None
         self.calculator.show()
-        self.calculator.show_model(model)
+        self.calculator.show_model(model, self._run.number)
 
     def _save(self) -> None:
         export_model(self._controller, self)
@@ -102,7 +109,7 @@ class ModelAlone(QWidget):
     def show_model(self, model: OutcomeModel) -> None:
         self.title.setText(model.title)
         self.origin.setText(f"{origin_of(model)} {DISCLAIMER}")
-        self.calculator.patient.forget()
+        self.calculator.forget()
         self.calculator.show_model(model)
         self.calculator.setCurrentIndex(0)
         for field in list(self.calculator.patient.form.fields.values())[:1]:

@@ -1,6 +1,7 @@
 """A form made from a model's inputs. It starts empty, so that no value is ever assumed."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -117,7 +118,8 @@ class Field(QWidget):
         else:
             given = np.nan if self.value is None else self.value
             found = next(objections(self.known, as_column(self.known, given), among=pd.notna(given)), None)
-            self.is_refused, text = bool(found and found.refuses), f"{found.full_text}." if found else ""
+            self.is_refused = bool(found and found.refuses)
+            text = f"{replace(found, column=self.known.caption).full_text}." if found else ""
         self.problem.show_text(text)
         self.assumed.setVisible(self.is_assumed and self.value is not None)
         restyle(self.control, "wanted", self.is_refused)

@@ -29,8 +29,14 @@ from skt_desktop.prediction.scoring import score
 from skt_desktop.reporting.document import wary_of
 from skt_desktop.reporting.nomogram import Nomogram, can_be_drawn, nomogram_of, why_none
 from skt_desktop.reporting.nomogram_plot import GUIDE, nomogram_figure
-from skt_desktop.reporting.predicting.about import cautions_of, headline
-from skt_desktop.reporting.predicting.patient import Assessment, assess, patient_nomogram, patient_report
+from skt_desktop.reporting.predicting.about import cautions_of, headline, summary_of
+from skt_desktop.reporting.predicting.patient import (
+    Assessment,
+    as_labelled,
+    assess,
+    patient_nomogram,
+    patient_report,
+)
 
 FORM_WIDTH = 284
 MOST_FIELDS = 100
@@ -127,7 +133,7 @@ class PatientPage(QWidget):
         for earlier, later in pairwise([self._scroller, *controls, self.typical, self.clear, self.pdf]):
             QWidget.setTabOrder(earlier, later)
         self.typical.setEnabled(bool(controls))
-        self.validity.show_text(f"{model.provenance.summary} {headline(model)}")
+        self.validity.show_text(f"{summary_of(model)} {headline(model)}")
         self.cautions.show_text(wary_of(cautions, 3) if (cautions := cautions_of(model)) else "")
         self._predict()
 
@@ -152,11 +158,11 @@ class PatientPage(QWidget):
                 "double-click a row there to see that patient here."
             )
             return advice if self._picked is None else self._picked
-        if wrong := [each.known.name for each in fields if each.is_refused]:
+        if wrong := [each.known.caption for each in fields if each.is_refused]:
             return (
                 f"There is no prediction, because of {listed(wrong, most=3)}. Check the value and its unit."
             )
-        if empty := [each.known.name for each in fields if each.value is None]:
+        if empty := [each.known.caption for each in fields if each.value is None]:
             wanted = counted(len(empty), "more value") if len(empty) < len(fields) else "the patient’s values"
             return f"Give {wanted} to see the prediction: {listed(empty, most=4)}."
         return pd.DataFrame(
@@ -170,7 +176,8 @@ class PatientPage(QWidget):
         patient = self._patient(model)
         scores = None if isinstance(patient, str) else score(model, patient, {})
         if scores and scores.is_refused[0]:
-            patient, scores = f"There is no prediction: {str(scores.status[0]).partition(': ')[2]}.", None
+            reasons = as_labelled(model, str(scores.status[0]).partition(": ")[2])
+            patient, scores = f"There is no prediction: {reasons}.", None
         fields = self.form.fields
         self.assessment = found = (
             assess(model, scores, [name for name in fields if fields[name].is_assumed]) if scores else None
