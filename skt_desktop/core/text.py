@@ -21,7 +21,8 @@ def counted(count: int | np.integer, noun: str, plural: str | None = None) -> st
 
 
 def listed(names: Sequence[str], most: int = 6, quote: str = "'") -> str:
-    """Quote names in a phrase that stays short: 'a', 'b' and 3 more."""
+    """Quote names in a phrase that stays short: 'a', 'b' and 3 more. A last name is given, not counted."""
+    most += len(names) == most + 1
     parts = [f"{quote}{name}{quote}" for name in names[:most]]
     if len(names) > most:
         parts.append(f"{len(names) - most:,} more")

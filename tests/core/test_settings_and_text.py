@@ -64,6 +64,7 @@ def test_percent_never_rounds_to_none_or_all():
 
 def test_a_long_list_is_cut_with_a_count():
     assert listed(list("abcd"), most=2) == "'a', 'b' and 2 more"
+    assert listed(list("abc"), most=2) == "'a', 'b' and 'c'"
 
 
 def test_nested_parts_report_their_share_of_the_whole():
