@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from weakref import WeakKeyDictionary
 
-from skt_desktop.tables.checks.giveaways import find_giveaways
+from skt_desktop.tables.checks.giveaways import FOLLOW_UP, find_giveaways
 from skt_desktop.tables.columns import Column, ColumnKind
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import holds_features, is_feature
 from skt_desktop.tables.names import names_diagnostics
 from skt_desktop.tables.roles import Roles
 
+FROM_FOLLOW_UP = "it was made from a follow-up time, which is known only afterwards"
+_LATER = (FOLLOW_UP, FROM_FOLLOW_UP)
 _GIVEAWAYS: WeakKeyDictionary[Dataset, dict[str, dict[str, str]]] = WeakKeyDictionary()
 
 
@@ -26,8 +28,8 @@ class Role(Enum):
 class Assignment:
     """`giveaways` says why each column that gives the outcome away does so.
 
-    In a table that `is_measured` from recordings, only the features start as predictors: the rest are counts,
-    and diagnoses that may restate the outcome.
+    In a table that `is_measured` from recordings, only the T-wave features start as predictors: the rest
+    describe the recording and its beat, or are diagnoses that may restate the outcome.
     """
 
     roles: Roles
@@ -56,11 +58,15 @@ class Assignment:
         if self.is_held_back(name):
             return self.giveaways[name]
         if not is_used and self.is_measured and not is_feature(name):
-            return "no feature of the recordings"
+            return "only T-wave features start as predictors"
         return "by choice" if name in roles.left_out else ""
 
     def is_held_back(self, name: str) -> bool:
         return name in self.giveaways and name not in self.roles.brought_back
+
+    def comes_later(self, name: str) -> bool:
+        """Whether it is held back as a follow-up time, which need have no tie to the outcome."""
+        return self.giveaways.get(name) in _LATER
 
     def using(self, columns: Sequence[Column]) -> Roles:
         """The roles with these as predictors, overriding only what stands in each one's way."""
@@ -112,7 +118,10 @@ def _giveaways(dataset: Dataset, outcome: Column) -> dict[str, str]:
     for column in dataset.columns.values():
         if outcome.name in column.sources:
             found[column.name] = "it was made from the outcome"
-        elif any(source in found for source in column.sources):
-            found[column.name] = "it was made from a column that gives the outcome away"
+        elif held := [source for source in column.sources if source in found]:
+            telling = next((source for source in held if found[source] not in _LATER), None)
+            found[column.name] = (
+                f"it was made from '{telling}', which gives the outcome away" if telling else FROM_FOLLOW_UP
+            )
     found.pop(outcome.name, None)
     return found

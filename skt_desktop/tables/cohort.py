@@ -77,9 +77,10 @@ def choose_cohort(dataset: Dataset, roles: Roles, target: Target) -> Cohort:
     assignment = assign(dataset, roles)
     predictors = assignment.predictors(dataset)
     if not predictors:
-        cause = (
-            f" {listed([*assignment.giveaways])} would give the outcome away." if assignment.giveaways else ""
-        )
+        later = [name for name in assignment.giveaways if assignment.comes_later(name)]
+        telling = [name for name in assignment.giveaways if not assignment.comes_later(name)]
+        cause = f" {listed(telling)} would give the outcome away." if telling else ""
+        cause += f" {listed(later)} would be known only afterwards." if later else ""
         raise DataError(f"No column is left to predict from.{cause} Include a predictor that varies.")
     y = outcome_values(dataset.columns[target.column], target)
     rows = np.flatnonzero(~np.isnan(y) & ~unmeasured(dataset))

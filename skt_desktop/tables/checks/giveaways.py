@@ -27,7 +27,7 @@ RECODING = "it is the outcome in another form"
 SIBLING = "one of its common values implies the outcome"
 GAPS = "whether it is filled in gives the outcome away"
 PART = "it is a part of the outcome"
-DERIVED = "it is a recoding of another column that gives the outcome away"
+DERIVED = "it is a recoding of"
 
 MOST_OF_A_TOTAL = 0.9
 MOST_ROWS_RIGHT = 0.95
@@ -81,7 +81,8 @@ class _Search:
 
     def giveaways(self) -> dict[str, str]:
         found = {column.name: reason for column in self.shortlist if (reason := self._reason(column))}
-        found |= {name: DERIVED for name in self._derived(found) if name not in found}
+        for name, source in list(self._derived(found)):
+            found.setdefault(name, f"{DERIVED} '{source}', which gives the outcome away")
         found |= {column.name: FOLLOW_UP for column in follow_up_times(self.dataset, self.evidence)}
         return self.in_order(found)
 
@@ -162,8 +163,8 @@ class _Search:
             return implied_classes(table, len(self.named), is_expected=True)
         return implied_classes(table, self.coarse_tries, is_expected=False)
 
-    def _derived(self, found: dict[str, str]) -> Iterator[str]:
-        """Flags that spell out the categories of a giveaway, one by one."""
+    def _derived(self, found: dict[str, str]) -> Iterator[tuple[str, str]]:
+        """Flags that spell out the categories of a giveaway, one by one, each with that giveaway."""
         flags = [column for column in self.shortlist if column.distinct == 2 and column.name not in found]
         for name, reason in found.items():
             source = self.dataset.columns[name]
@@ -176,4 +177,4 @@ class _Search:
                 if known.any():
                     table = cross_table(level_codes(x[known]), level_codes(y[known]))
                     if settles_class(table, self.tries):
-                        yield flag.name
+                        yield flag.name, name
