@@ -75,6 +75,15 @@ def unit_of_time(column: Column) -> str:
     return column.unit or time_unit(column)
 
 
+def follow_up_range(clock: Column) -> str:
+    """Rounded, since a report prints it and each end is one patient's time. Empty without any time."""
+    times = np.asarray(clock.array)
+    if not len(times := times[times >= 0]):
+        return ""
+    low, high = (cell_text(float(f"{end:.2g}")) for end in (times.min(), times.max()))
+    return f"about {low} to {high} {unit_of_time(clock)}".strip()
+
+
 def event_by_name(dataset: Dataset, outcome: str, event: str, time: str, horizon: float) -> str:
     unit = unit_of_time(dataset.columns[time])
     when = f"{cell_text(float(horizon))} {unit.removesuffix('s') if horizon == 1 else unit}"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.gui.controller import Controller
-from skt_desktop.gui.controls import Chooser, column_chooser
+from skt_desktop.gui.controls import Chooser, OneLine, column_chooser
 from skt_desktop.gui.steps.base import StepDialog
 from skt_desktop.gui.steps.pickers import ConditionRows
 from skt_desktop.tables.cells import cell_text
@@ -17,6 +17,7 @@ from skt_desktop.tables.recipe.outcomes import EventBy, MakeBinary
 from skt_desktop.tables.target import resolve_target
 from skt_desktop.tables.timed_outcome import (
     event_by_name,
+    follow_up_range,
     propose_event_by,
     timing_step,
     typed_time,
@@ -65,6 +66,8 @@ class EventByDialog(StepDialog):
         self.event_time.show_value((proposal and proposal.event_time) or "")
         self.horizon, self.name = QLineEdit(cell_text(proposal.horizon) if proposal else ""), QLineEdit()
         self.add("Follow-up time", self.time, "The time to the event or, without one, to the last follow-up.")
+        self.span = OneLine("muted")
+        self.form.add("Runs from", self.span, "The shortest and the longest follow-up.")
         self.add("Time of event", self.event_time, "Another column, if follow-up runs on after the event.")
         self.add("By time", self.horizon, "In the follow-up time's unit, or with its own, as in 2 years.")
         self._caption = self.form.caption_of(self.horizon)
@@ -83,7 +86,7 @@ class EventByDialog(StepDialog):
             return None
         clock = self.dataset.columns[time]
         unit = unit_of_time(clock)
-        self.horizon.setPlaceholderText(f"Its values run from {clock.outline}")
+        self.span.setText(follow_up_range(clock))
         self._caption.setText(f"By time ({unit})" if unit else "By time")
         if not self.horizon.text().strip():
             return None

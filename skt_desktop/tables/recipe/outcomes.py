@@ -71,9 +71,8 @@ class EventBy:
     def sources(self) -> tuple[str, ...]:
         return self.column, self.time, *filter(None, [self.event_time])
 
-    def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
-        if not 0 < self.horizon < np.inf:
-            raise DataError("Give a time above zero.")
+    def sort_rows(self, dataset: Dataset) -> tuple[Booleans, Booleans, Booleans, Booleans]:
+        """The rows that become yes, that become no, that have an outcome and a time, and with the event."""
         status = dataset.column(self.column)
         had_event = matches(status, [self.event])
         times = _times(dataset.column(self.time))
@@ -82,6 +81,12 @@ class EventBy:
         known = status.values.notna().to_numpy() & (times >= 0)
         yes = known & had_event & (times <= self.horizon)
         no = known & ~yes & (times >= self.horizon)
+        return yes, no, known, had_event
+
+    def apply(self, dataset: Dataset, monitor: Monitor) -> tuple[Dataset, Change]:
+        if not 0 < self.horizon < np.inf:
+            raise DataError("Give a time above zero.")
+        yes, no, known, had_event = self.sort_rows(dataset)
         late, short, blank = (int(rows.sum()) for rows in (no & had_event, known & ~yes & ~no, ~known))
         timing = f", with events timed by '{self.event_time}'" if self.event_time else ""
         parts = [
