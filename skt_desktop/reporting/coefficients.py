@@ -17,6 +17,7 @@ from skt_desktop.reporting.coefficient_lines import (
     strongest_lines,
     with_limits,
 )
+from skt_desktop.reporting.document import rest_in
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.forest import forest_figure
 from skt_desktop.reporting.scheme_words import fitted_to
@@ -37,8 +38,8 @@ def coefficient_sections(findings: Findings) -> list[Section]:
         if len(lines) < len(found.factors) - 1:
             blocks.append(
                 Paragraph(
-                    f"These are the strongest {len(lines)} of {len(found.factors) - 1:,}. The export’s "
-                    "coefficients.csv has them all."
+                    f"These are the strongest {len(lines)} of {len(found.factors) - 1:,}. "
+                    + rest_in("coefficients.csv")
                 )
             )
         blocks.append(_table(findings, np.append(0, lines), equation.column))

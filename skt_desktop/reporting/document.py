@@ -74,6 +74,11 @@ def make_report(
     )
 
 
+def rest_in(file: str) -> str:
+    """For a list that was cut short. Whoever reads the PDF may not have the CSV files."""
+    return f"The rest are not in this report, but SKT can export them all as {file}."
+
+
 def wary_of(cautions: tuple[str, ...], most: int = MOST_ON_COVER) -> str:
     if len(cautions) > most + 1:
         cautions = (*cautions[:most], f"There are {len(cautions) - most} more under the report’s Warnings.")

@@ -157,5 +157,8 @@ def _omissions(too_large: int, too_many: int) -> list[str]:
             f"{counted(too_large, 'term')} of more than {MOST_PREDICTORS} predictors cannot be drawn."
         )
     if too_many:
-        sentences.append(f"Not drawn, but in effects.csv: the weakest {counted(too_many, 'interaction')}.")
+        sentences.append(
+            f"Not drawn: the weakest {counted(too_many, 'interaction')}. SKT can export every effect as "
+            "effects.csv."
+        )
     return sentences

@@ -24,8 +24,8 @@ def equation_section(findings: Findings) -> Section:
     target, found = findings.cohort.target, findings.model.coefficients_
     if np.count_nonzero(found.estimates) > MOST_WRITTEN:
         text = (
-            f"With {np.count_nonzero(found.estimates):,} coefficients it is too long to print. The export’s "
-            "coefficients.csv has them all."
+            f"With {np.count_nonzero(found.estimates):,} coefficients it is too long to print. SKT can "
+            "export them all as coefficients.csv."
         )
         return Section("Equation", (Paragraph(text),))
     unit = 1.0 if target.levels else float(findings.cohort.y.std())

@@ -31,7 +31,8 @@ def lookup_section(findings: Findings) -> Section:
         link = "exp(its score) over the sum of exp(score)" if target.classes else "1 / (1 + exp(−log-odds))"
         sentences.append(f"{'A class’s' if target.classes else 'The'} risk is {link}.")
     sentences.append(
-        "The export’s effects.csv has each term on a fine grid; reading between these values is approximate."
+        "Reading between these values is approximate. SKT can export each term on a finer grid, as "
+        "effects.csv."
     )
     if others := len(findings.model.terms_) - len(singles):
         sentences.append(f"The model’s {counted(others, 'interaction')} must be added from that file too.")

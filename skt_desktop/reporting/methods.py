@@ -91,8 +91,8 @@ def size_line(size: SampleSize, target: Target) -> str:
         )
 
     return (
-        f"Patients: {patients(size.available)}. Riley’s criteria ask for {patients(size.needed)}, for "
-        f"{counted(size.parameters, 'parameter')}: {'enough' if size.is_enough else 'too few'}."
+        f"{'Enough' if size.is_enough else 'Too few'} patients: {patients(size.available)}. For "
+        f"{counted(size.parameters, 'parameter')}, Riley’s criteria ask for {patients(size.needed)}."
     )
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from skt_desktop.core.report import Paragraph, Section, Table
 from skt_desktop.core.text import counted, percent
+from skt_desktop.reporting.document import rest_in
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.validation.plan import Plan
 
@@ -33,7 +34,7 @@ def missing_section(plan: Plan) -> Section:
         "method says how a gap is treated, which each model learned from its own training rows."
     )
     if len(gaps) > MOST_LINES:
-        text += f" These are the {MOST_LINES} with most gaps; the export’s missing.csv has them all."
+        text += f" These are the {MOST_LINES} with most gaps. {rest_in('missing.csv')}"
     lines = tuple(
         (str(name), *(f"{own[side]:,} ({percent(own[side] / len(frame))})" for side, frame in frames.items()))
         for name, own in gaps[:MOST_LINES].iterrows()

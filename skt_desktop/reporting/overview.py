@@ -36,6 +36,7 @@ def live_overview(held_out: HeldOut) -> Overview:
     target, models, plan = held_out.target, held_out.models, held_out.plan
     held_out, layout = held_out.among(held_out.fold < len(models)), LAYOUTS[target.kind].summary
     so_far = f"{len(models)} of {len(plan.names)} {plan.noun}s"
+    source = f"all {len(models)} {plan.noun}s" if len(models) == len(plan.names) else f"the first {so_far}"
     plots = draw(held_out, (name for name in layout if name != "roc"))
     if target.levels:
         plots["roc"] = roc_figure(held_out, with_band=False)
@@ -49,7 +50,7 @@ def live_overview(held_out: HeldOut) -> Overview:
     figures = arranged(at_threshold(plots, held_out), layout)
     return Overview(
         tiles(estimates, held_out),
-        f"Predicting {target.label}. These figures are from the first {so_far}.",
+        f"Predicting {target.label}. These figures are from {source}.",
         tuple(replace(each, subtitle=f"{so_far} · {target.label}", handle=None) for each in figures),
     )
 

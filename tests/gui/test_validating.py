@@ -55,10 +55,10 @@ def test_the_arrow_keys_move_the_threshold(fitted, qtbot):
 
 def test_the_sample_size_is_shown_before_a_run_and_follows_the_predictors(ready):
     assert ready.model.sample_size.text().startswith(
-        "Patients: 160 (65 events). Riley’s criteria ask for 371"
+        "Too few patients: 160 (65 events). For 3 parameters, Riley’s criteria ask for 371"
     )
     ready.leave_out("age")
-    assert "for 2 parameters: too few" in ready.model.sample_size.text()
+    assert "For 2 parameters" in ready.model.sample_size.text()
 
 
 def test_the_form_asks_for_what_the_scheme_needs(ready):

@@ -6,6 +6,7 @@ from skt_desktop.core.arrays import Floats, Integers
 from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.core.marks import Colour, Line, Links
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
+from skt_desktop.reporting.document import rest_in
 from skt_desktop.reporting.exploring.explored import Explored
 from skt_desktop.reporting.exploring.scene import GAPS_WEAKEN
 
@@ -42,9 +43,7 @@ def loadings_section(explored: Explored, pair: tuple[int, int]) -> Section:
     figure = Figure(
         "Loadings",
         explored.scene.subtitle(
-            f"{len(longest)} of {len(names):,}: the longest, less near copies"
-            if len(names) > len(longest)
-            else "All columns"
+            f"{len(longest)} of {len(names):,} columns" if len(names) > len(longest) else "All columns"
         ),
         Axis(f"Correlation with {components.names[pair[0]]}", covers=(-1.7, 1.7)),
         Axis(f"Correlation with {components.names[pair[1]]}"),
@@ -62,7 +61,9 @@ def loadings_section(explored: Explored, pair: tuple[int, int]) -> Section:
         "A loading is a column’s correlation with a component. Patients who lie in an arrow’s direction have "
         "high values of that column, and long arrows that point the same way are correlated columns."
     )
+    if len(names) > len(longest):
+        text += " Only the longest arrows are drawn, and of several that nearly coincide, only one."
     text += GAPS_WEAKEN * explored.scene.has_gaps
     if len(names) > MOST_ROWS:
-        text += f" The table has the {MOST_ROWS} longest, and loadings.csv has them all."
+        text += f" The table has the {MOST_ROWS} longest. {rest_in('loadings.csv')}"
     return Section("Loadings", (Paragraph(text), Figures((figure,)), table))

@@ -11,6 +11,7 @@ from skt_desktop.core.marks import HEXAGON_ROWS_APART, ClassColour, Colour, Node
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, listed, percent, significant
+from skt_desktop.reporting.document import rest_in
 from skt_desktop.reporting.exploring.explored import Explored, View, Viewing
 from skt_desktop.reporting.exploring.plane import Frame, plane_figure
 from skt_desktop.reporting.exploring.tints import column_tint
@@ -181,8 +182,8 @@ def _planes_section(explored: Explored, atlas: Atlas, monitor: Monitor) -> Secti
     text = "Each predictor’s value across the map. Planes that look alike belong to correlated predictors."
     if len(draws) > MOST_PLANES:
         text += (
-            f" These are the {MOST_PLANES} of {len(draws):,} that the map follows most closely. Any other "
-            "can be chosen under Map, and nodes.csv has them all."
+            f" These are the {MOST_PLANES} of {len(draws):,} that the map follows most closely. In SKT, any "
+            "other can be chosen under Map, and all can be exported as nodes.csv."
         )
     return Section("Planes", (Paragraph(text), Figures(tuple(figures))))
 
@@ -194,7 +195,5 @@ def _members_section(atlas: Atlas, width: int) -> Section:
         for node in fullest
     )
     text = "Columns on the same node, or on nodes nearby, rise and fall together."
-    text += " These are the fullest nodes, and columns.csv has them all." * (
-        len(atlas.members) > len(fullest)
-    )
+    text += f" These are the fullest nodes. {rest_in('columns.csv')}" * (len(atlas.members) > len(fullest))
     return Section("The nodes", (Paragraph(text), Table(("Node", "Map row", "Map column", "Columns"), rows)))

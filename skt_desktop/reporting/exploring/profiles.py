@@ -8,6 +8,7 @@ from skt_desktop.core.marks import Cells, ClassColour, Colour, Mark, Rule, Spans
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import listed, percent, plain
 from skt_desktop.learners.exploring.minkowski import centres_of
+from skt_desktop.reporting.document import rest_in
 from skt_desktop.reporting.exploring.explored import Explored
 from skt_desktop.reporting.exploring.scene import GAPS_WEAKEN, Scene
 from skt_desktop.validation.group_means import GroupMeans, group_means
@@ -162,7 +163,7 @@ def profile_sections(explored: Explored) -> list[Section]:
         "Each column’s mean in each cluster, over the values that are known, with those that differ most "
         "at the top."
     )
-    text += f" The table has {MOST_LISTED}, and profiles.csv has them all." * (len(order) > MOST_LISTED)
+    text += f" The table has {MOST_LISTED}. {rest_in('profiles.csv')}" * (len(order) > MOST_LISTED)
     return [
         Section("The clusters", (_summary(explored, scores),)),
         Section("Profiles", (Paragraph(text), Figures((figure,)), table)),
