@@ -122,7 +122,7 @@ class RunsPage(SectionsView):
         self.comparer.stop()
         self.show_sections((GUIDE,))
         if 1 < len(runs) <= MOST_SIDE_BY_SIDE:
-            named = {f"{run.number}. {run.name or run.findings.learner.label}": run.findings for run in runs}
+            named = {f"{run.number}. {run.name or run.findings.label}": run.findings for run in runs}
             self.comparer.start(partial(side_by_side, named))
 
     def _show(self) -> None:
@@ -151,7 +151,7 @@ def _line(run: Run) -> tuple[str, ...]:
     figure = f"{first.measure.short or first.measure.label} {shown_with_interval(first)}"
     return (
         run.label,
-        findings.learner.label,
+        findings.label,
         findings.cohort.target.label,
         figure,
         scheme_name(findings.plan),

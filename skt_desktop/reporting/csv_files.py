@@ -82,14 +82,14 @@ def _predictions(findings: Findings) -> pd.DataFrame:
 def _terms(findings: Findings) -> pd.DataFrame:
     rows = []
     if findings.is_readable:
-        chosen, forced = times_chosen(findings.fold_models), forced_terms(findings.model)
+        chosen, forced = times_chosen(findings.rebuilt_models), forced_terms(findings.model)
         ranked = enumerate(zip(findings.model.terms_, findings.model.term_shares_, strict=True), start=1)
         rows = [
             (
                 rank,
                 term_name(term),
                 share,
-                chosen[term] if findings.fold_models else None,
+                chosen[term] if findings.rebuilt_models else None,
                 "yes" if term in forced else "no",
             )
             for rank, (term, share) in ranked

@@ -9,6 +9,7 @@ import pandas as pd
 
 from skt_desktop.core.settings import settings_in_force
 from skt_desktop.learners.explanation import Effect, HasEffects, HasTerms, Response
+from skt_desktop.learners.naming import model_label
 from skt_desktop.learners.reduction import OnComponents
 from skt_desktop.learners.registry import Learner
 from skt_desktop.tables.admission import Input
@@ -133,6 +134,16 @@ class Findings:
     def fold_models(self) -> tuple[Any, ...]:
         """None where the final model is itself the one that was scored."""
         return () if self.plan.is_separate else self.held_out.models
+
+    @property
+    def rebuilt_models(self) -> tuple[Any, ...]:
+        """Those that show how often a term is chosen: the folds', or the training patients' folds'."""
+        return self.held_out.models[1:] if self.plan.is_separate else self.held_out.models
+
+    @cached_property
+    def label(self) -> str:
+        """The method's name wherever this result is shown."""
+        return model_label(self.learner.label, self.model, self.cohort.target.kind)
 
     def settings_of(self, owner: object, *, only_changed: bool = False) -> list[tuple[str, str]]:
         in_force = settings_in_force(type(owner), vars(owner), self.cohort.target.kind)

@@ -13,7 +13,7 @@ from skt_desktop.learners.regression.fitting import FIRTH, LASSO
 from skt_desktop.reporting.coefficient_lines import is_stepwise
 from skt_desktop.reporting.coefficients import MOST_LINES, OPTIMISTIC
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.terms import CHOSEN, FORCED, forced_terms
+from skt_desktop.reporting.terms import CHOSEN, FORCED, chosen_guide, forced_terms
 
 MOST_STEPS = 80
 
@@ -42,15 +42,12 @@ def tests_section(findings: Findings, monitor: Monitor) -> list[Section]:
         ]
         columns["df"] = list(map(str, tests["df"]))
         columns["p (optimistic)" if is_stepwise(model) else "p"] = list(map(p_value, tests["p"]))
-    if (folds := findings.fold_models) and (is_stepwise(model) or model.account_.variant == LASSO):
+    if (folds := findings.rebuilt_models) and (is_stepwise(model) or model.account_.variant == LASSO):
         chosen, forced = Counter(name for each in folds for name in each.blocks_), forced_terms(model)
         columns[CHOSEN] = [
             FORCED if (name,) in forced else f"{chosen[name]} of {len(folds)}" for name in tests.index
         ]
-        sentences.append(
-            "Be wary of a term that few of the validation’s models chose: it may be chance, or stand in "
-            "for a similar predictor."
-        )
+        sentences.append(chosen_guide(findings.plan))
     if not sentences:
         return []
     table = Table(tuple(columns), tuple(zip(*columns.values(), strict=True)), tuple(range(1, len(columns))))

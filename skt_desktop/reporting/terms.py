@@ -13,6 +13,7 @@ from skt_desktop.core.text import TIMES, listed, percent
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.learners.supanova2006.record import HasSelection
 from skt_desktop.tables.target import Target
+from skt_desktop.validation.plan import Plan
 
 MOST_BARS = 10
 CHOSEN = "Chosen in validation"
@@ -65,6 +66,15 @@ def terms_figure(models: Sequence[HasTerms], target: Target) -> Figure:
 
 def times_chosen(models: Sequence[HasTerms]) -> Counter[tuple[str, ...]]:
     return Counter(term for model in models for term in model.terms_)
+
+
+def chosen_guide(plan: Plan) -> str:
+    """For beside the column of how often each term was chosen."""
+    where = "The validation here is that within the training patients. " * plan.is_separate
+    return (
+        f"{where}Be wary of a term that few of the validation’s models chose: it may be chance, or may stand "
+        "in for a similar predictor."
+    )
 
 
 def terms_table(model: HasTerms, fold_models: Sequence[HasTerms]) -> Table:

@@ -31,8 +31,10 @@ class Source(Enum):
 class HeldOut:
     """Some or all of a plan's predictions. With several classes, `predicted` has a risk for each.
 
-    `models` are those of the folds finished so far. `picked` is a threshold chosen on these predictions.
-    `refused` has the test file's rows, by reason, that the model would not score.
+    `models` are those of the folds finished so far. Where another cohort was tested, any after the first
+    scored nothing here: they are the training patients' folds', kept for their terms. `picked` is a threshold
+    chosen on these predictions. `refused` has the test file's rows, by reason, that the model would not
+    score.
     """
 
     plan: Plan

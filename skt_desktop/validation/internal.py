@@ -5,6 +5,7 @@ from typing import Any
 
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.validation.cross_validation import cross_validated
 from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.intervals import estimates_of
@@ -15,11 +16,14 @@ from skt_desktop.validation.schemes import K_FOLD
 INTERNAL_FOLDS = 5
 
 
-def internal_estimates(estimator: Any, plan: Plan, monitor: Monitor) -> tuple[Estimate, ...]:
-    """None, where the training patients are too few for it."""
+def validate_within(
+    estimator: Any, plan: Plan, monitor: Monitor
+) -> tuple[tuple[Estimate, ...], tuple[Any, ...]]:
+    """The estimates, and the folds' models if they have terms. Neither, where the patients are too few."""
     try:
         within = dealt(replace(plan.validation, scheme=K_FOLD, folds=INTERNAL_FOLDS), plan.cohort)
         held_out = cross_validated(estimator, within, monitor)
     except SktError:
-        return ()
-    return estimates_of(held_out, threshold_free(plan.cohort.target.kind), monitor)
+        return (), ()
+    models = tuple(each for each in held_out.models if isinstance(each, HasTerms))
+    return estimates_of(held_out, threshold_free(plan.cohort.target.kind), monitor), models

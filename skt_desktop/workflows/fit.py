@@ -13,7 +13,7 @@ from skt_desktop.reporting.results import present
 from skt_desktop.validation.cross_validation import cross_validate, fit_rows, for_bootstraps, score_separately
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.importance import permutation_importance
-from skt_desktop.validation.internal import INTERNAL_FOLDS, internal_estimates
+from skt_desktop.validation.internal import INTERNAL_FOLDS, validate_within
 from skt_desktop.validation.intervals import estimates_of
 from skt_desktop.validation.measures import MEASURES, class_measures
 from skt_desktop.validation.optimism import optimism
@@ -66,7 +66,9 @@ def run_fit(request: Request, monitor: Monitor = UNWATCHED, study: Study | None 
     middle = end / INTERNAL_FOLDS if plan.tests_another_cohort else end
     model, held_out = _fit_and_score(estimator, plan, monitor.part(0, middle))
     within = replace(monitor, on_partial=None).part(middle, end, "Training patients")
-    internal = internal_estimates(estimator, plan, within) if plan.tests_another_cohort else ()
+    internal, rebuilt = validate_within(estimator, plan, within) if plan.tests_another_cohort else ((), ())
+    if rebuilt:
+        held_out = replace(held_out, models=(*held_out.models, *rebuilt))
 
     monitor.report(end, "Measuring")
     findings = Findings(
