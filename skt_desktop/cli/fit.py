@@ -1,7 +1,6 @@
 """`skt fit`."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from skt_desktop.cli.learners import Settings, check_for_outcome, parse_learners, with_column_names
 from skt_desktop.cli.options import chosen_roles, open_table
@@ -12,6 +11,7 @@ from skt_desktop.core.errors import SettingError, SharedPatientsError
 from skt_desktop.core.outcomes import OutcomeKind
 from skt_desktop.core.report import Paragraph
 from skt_desktop.reporting.comparison import remarks, setting_of
+from skt_desktop.reporting.comparison_cautions import method_cautions, shared_cautions
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.fit_account import account_notes
 from skt_desktop.reporting.preparation import data_notes, open_concerns
@@ -19,6 +19,7 @@ from skt_desktop.reporting.shown import shown_with_interval
 from skt_desktop.reporting.verdict import verdict
 from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.validation.differences import ranked
+from skt_desktop.validation.estimates import find_estimate
 from skt_desktop.validation.subgroups import grouping_column
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.export import MODEL_OUTPUTS, check_folder, model_name
@@ -56,9 +57,7 @@ def _result(request: Request, learners: list[str], options: Namespace) -> Run | 
         comparison = run_comparison(request, learners)
     except SharedPatientsError as error:
         raise SettingError(f"{error} The option is --separate-test-patients.") from None
-    return replace(
-        comparison, runs={name: followed_up(run, options) for name, run in comparison.runs.items()}
-    )
+    return comparison.having({name: followed_up(run, options) for name, run in comparison.runs.items()})
 
 
 def _print_run(run: Run) -> Findings:
@@ -79,9 +78,17 @@ def _print_comparison(comparison: Comparison) -> Findings:
     standings, measure = comparison.standings, comparison.standings.measures[0]
     print(setting_of(standings), verdict(standings))
     for name in ranked(standings.scored, measure):
-        print(f"  {name:<14} {measure.label} {shown_with_interval(standings.scored[name].estimate(measure))}")
+        figures = shown_with_interval(standings.scored[name].estimate(measure))
+        if internal := standings.findings[name].internal:
+            figures += (
+                f"; cross-validated in training {shown_with_interval(find_estimate(internal, measure.key))}"
+            )
+        print(f"  {name:<14} {measure.label} {figures}")
     for remark in remarks(standings):
         print(remark)
+    every = standings.findings.values()
+    for caution in (*shared_cautions(every), *method_cautions(every)):
+        print(f"Be wary: {caution}")
     return next(iter(standings.findings.values()))
 
 

@@ -30,6 +30,7 @@ class ComparePage(QWidget):
         super().__init__()
         self._controller = controller
         self._view: ComparisonView | None = None
+        self._is_live = False
         self.ticks = {name: QCheckBox(learner.label) for name, learner in LEARNERS.items()}
         self.button = QPushButton("Compare")
         self.button.setObjectName("confirm")
@@ -67,5 +68,11 @@ class ComparePage(QWidget):
         kept = project.comparison.view if project and project.comparison else None
         view = live if isinstance(live, ComparisonView) else kept
         if view is not self._view:
-            self._view = view
+            # The reader keeps their place while the table fills in, and when a check adds a caution.
+            is_live = view is not kept
+            is_same = view and self._view and view.figures is self._view.figures
+            is_new = not (is_same or (is_live and self._is_live))
+            self._view, self._is_live = view, is_live
             self.sections.show_sections((view.headline, *view.details) if view else INVITATION)
+            if is_new:
+                self.sections.verticalScrollBar().setValue(0)

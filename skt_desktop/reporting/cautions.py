@@ -1,6 +1,7 @@
 """What a reader should be wary of, the gravest first."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -8,12 +9,13 @@ from skt_desktop.core.groups import count_groups
 from skt_desktop.core.text import counted, listed, p_equals, percent
 from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.fit_account import convergence_notes
+from skt_desktop.reporting.responses import Used, predictors_by_method, users_of
 from skt_desktop.reporting.scores import are_cryptic
+from skt_desktop.reporting.seldom import seldom_chosen
 from skt_desktop.reporting.shown import shown_value, undefined_text
-from skt_desktop.reporting.stability import fragile_terms
+from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.checks.concerns import Topic
 from skt_desktop.tables.target import Target
-from skt_desktop.validation.cross_validation import used_predictors
 from skt_desktop.validation.estimates import Estimate, find_estimate, is_guessing
 from skt_desktop.validation.held_out import HeldOut, Source
 from skt_desktop.validation.predictions import ratio
@@ -32,16 +34,19 @@ LEVEL = 0.05
 def cautions(findings: Findings) -> tuple[str, ...]:
     return (
         *_about_skill(findings),
-        *_about_data(findings.study, used_predictors(findings.model, findings.frame)),
-        *_about_refusals(findings.held_out),
-        *_about_tests(findings),
-        *convergence_notes(findings),
+        *_about_data(findings.study, predictors_by_method([findings])),
+        *_about_model(findings),
         *_about_size(findings.study),
     )
 
 
-def study_cautions(study: Study) -> tuple[str, ...]:
-    return (*_about_data(study), *_about_size(study))
+def study_cautions(study: Study, used: Used) -> tuple[str, ...]:
+    return (*_about_data(study, used), *_about_size(study))
+
+
+def own_cautions(findings: Findings) -> tuple[str, ...]:
+    """Those that another method, on the same study, might not have."""
+    return (*_about_skill(findings), *_about_model(findings))
 
 
 def limitations(study: Study) -> tuple[str, ...]:
@@ -88,17 +93,50 @@ def _about_skill(findings: Findings) -> Iterator[str]:
         yield f"With only {few}{' to test on' * findings.plan.is_separate}, these figures are rough."
 
 
-def _about_data(study: Study, used: Collection[str] | None = None) -> Iterator[str]:
+def _about_data(study: Study, used: Used) -> Iterator[str]:
     if suspects := [name for each in study.concerns if each.topic is Topic.SUSPECT for name in each.columns]:
         yield f"{listed(suspects, most=3)} may give the outcome away."
     if study.miscoded:
-        names = listed(study.miscoded, most=3)
-        aside = ", which this model does not use" * (
-            used is not None and not any(name in used for name in study.miscoded)
-        )
-        yield f"The training and test patients seem to have {names} coded differently{aside}."
+        yield _about_coding(study.miscoded, used)
     if any(each.topic is Topic.FOLLOW_UP for each in study.concerns):
         yield "Follow-up differs between patients, so some who count as event-free may not be."
+
+
+def _about_coding(names: Sequence[str], used: Used) -> str:
+    text = f"The training and test patients seem to have {listed(names, most=3)} coded differently"
+    if len(used) == 1:
+        if not (own := [name for name in names if name in next(iter(used.values()))]):
+            return f"{text}, which this model does not use."
+        return f"{text}, and this model uses {listed(own, most=3)}."
+    columns = defaultdict[str, list[str]](list)
+    for name in names:
+        columns[users_of(name, used)].append(name)
+    if len(columns) == 1:
+        return f"{text}, which {'is' if len(names) == 1 else 'are'} used by {next(iter(columns))}."
+    uses = (
+        f"{listed(own, most=3)} {'is' if len(own) == 1 else 'are'} used by {users}"
+        for users, own in columns.items()
+    )
+    return f"{text}: {'; '.join(uses)}."
+
+
+def _about_model(findings: Findings) -> Iterator[str]:
+    yield from _about_refusals(findings.held_out)
+    yield from _about_terms(findings)
+    yield from _about_tests(findings)
+    yield from convergence_notes(findings)
+
+
+def _about_terms(findings: Findings) -> Iterator[str]:
+    found = seldom_chosen(findings)
+    names, among = list(map(term_name, found.chosen)), f"{found.count} {found.noun}"
+    doubt = "may be chance, or stand in for a similar predictor"
+    if len(names) == 1:
+        (times,) = found.chosen.values()
+        share = f"only {times} of" if times else "none of the"
+        yield f"{listed(names)} was chosen in {share} {among}, so it {doubt}."
+    elif names:
+        yield f"Most of the {among} did without {listed(names, most=3)}, so each {doubt}."
 
 
 def _about_refusals(held_out: HeldOut) -> Iterator[str]:
@@ -120,8 +158,6 @@ def _about_tests(findings: Findings) -> Iterator[str]:
     for found in findings.groupings:
         if found.p < LEVEL:
             yield f"Its performance differs by '{found.column}' ({p_equals(found.p)})."
-    if fragile := fragile_terms(findings):
-        yield f"Most bootstraps did without {listed(fragile, most=3)}."
 
 
 def _about_calibration(findings: Findings) -> Iterator[str]:

@@ -7,7 +7,9 @@ import pandas as pd
 
 from skt_desktop.core.report import Block, Bullets, Paragraph, Section, Table
 from skt_desktop.core.text import counted, listed, p_value, percent, plain
+from skt_desktop.reporting.document import rest_in
 from skt_desktop.reporting.findings import Findings, Study
+from skt_desktop.reporting.responses import Used, users_of
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.recipe.privacy import is_private
 from skt_desktop.validation.characteristics import Characteristic, Characteristics
@@ -28,11 +30,11 @@ _TESTS = {
 }
 
 
-def cohort_sections(study: Study, used: Sequence[str]) -> list[Section]:
-    """`used` are the predictors to show first, where there are too many to show all."""
+def cohort_sections(study: Study, used: Used) -> list[Section]:
+    """The `used` predictors are shown first, where there are too many to show all."""
     cohort, found = study.plan.cohort, study.by_outcome
     target, whom = cohort.target, "training patients" if study.plan.is_separate else "patients"
-    lines, cut = _chosen(found, [target.column, *used[:MOST_USED]], "cohort.csv")
+    lines, cut = _chosen(found, [target.column], used, "cohort.csv")
     guide = [
         f"The {whom}, {'by' if target.levels else 'and how each predictor goes with'} {target.column}.",
         *["Each is described by their first row."] * cohort.has_repeats,
@@ -47,11 +49,11 @@ def cohort_sections(study: Study, used: Sequence[str]) -> list[Section]:
     return [Section("Cohort table", blocks), *_differences(study, used)]
 
 
-def _differences(study: Study, used: Sequence[str]) -> list[Section]:
+def _differences(study: Study, used: Used) -> list[Section]:
     if (found := study.by_cohort) is None:
         return []
-    first = [study.plan.cohort.target.column, *study.miscoded[:MOST_USED], *used[:MOST_USED]]
-    lines, cut = _chosen(found, first, "cohort_differences.csv")
+    first = [study.plan.cohort.target.column, *study.miscoded[:MOST_USED]]
+    lines, cut = _chosen(found, first, used, "cohort_differences.csv")
     differing = sum(line.q < 0.05 for line in found.lines)
     guide = [
         f"The two cohorts differ in {differing:,} of the {len(found.lines):,} columns described, at q < 0.05."
@@ -67,7 +69,7 @@ def _differences(study: Study, used: Sequence[str]) -> list[Section]:
     return [Section("How the test patients differ", (*blocks, table, Paragraph(_legend(found, lines) + smd)))]
 
 
-def _codings(study: Study, name: str, used: Sequence[str]) -> str:
+def _codings(study: Study, name: str, used: Used) -> str:
     def coding(cohort: Cohort) -> str:
         own = next(each for each in study.plan.tested.predictors if each.name == name).take(cohort.positions)
         if is_private(study.dataset, (name,)):
@@ -76,11 +78,14 @@ def _codings(study: Study, name: str, used: Sequence[str]) -> str:
             return f"{own.distinct:,} different amounts, with a mean of {plain(own.values.mean())},"
         return listed(list(own.cells.spelled().texts), most=4)
 
-    effect = (
-        " A model that uses it misreads the test patients."
-        if name in used or not used
-        else " This model does not use it."
-    )
+    is_used = any(name in own for own in used.values())
+    if len(used) > 1:
+        effect = f" It is used by {users_of(name, used)}."
+        effect += " A model that uses it misreads the test patients." * is_used
+    elif is_used:
+        effect = " This model uses it, and so misreads the test patients."
+    else:
+        effect = " This model does not use it."
     return (
         f"'{name}' seems coded differently: it has {coding(study.plan.cohort)} in training, but "
         f"{coding(study.plan.tested)} in the test patients.{effect}"
@@ -88,20 +93,29 @@ def _codings(study: Study, name: str, used: Sequence[str]) -> str:
 
 
 def _chosen(
-    found: Characteristics, first: Sequence[str], file: str
+    found: Characteristics, first: Sequence[str], used: Used, file: str
 ) -> tuple[list[Characteristic], list[str]]:
+    """The shortest model's predictors lead, and the table grows if it must to hold every model's."""
     if len(found.lines) <= MOST_LINES:
         return list(found.lines), []
-    first = [*first, *(line.name for line in found.lines[:LEADING])]
-    places = {name: place for place, name in reversed(list(enumerate(first)))}
+    models = sorted(used.values(), key=len)
+    predictors = (name for own in models for name in (own if len(own) <= MOST_LINES else own[:MOST_USED]))
+    first = [*first, *predictors, *(line.name for line in found.lines[:LEADING])]
+    places = {name: place for place, name in enumerate(dict.fromkeys(first))}
     ordered = sorted(
         found.lines, key=lambda line: (places.get(line.name, len(first)), np.nan_to_num(line.p, nan=2))
     )
+    count = max(MOST_LINES, sum(line.name in places for line in ordered))
+    if count == len(ordered):
+        return ordered, []
+    whose, is_cut = "the model’s" if len(used) == 1 else "each model’s", len(models[-1]) > MOST_LINES
+    limit = f" (the strongest {MOST_USED}, where it has over {MOST_LINES})" * is_cut
+    rest = ", and then those with the least p" * (ordered[count - 1].name not in places)
     text = (
-        f"Of {len(found.lines):,} columns, this shows {MOST_LINES}: any that the model leans on, the first "
-        f"few, and then those with the least p. The export’s {file} has them all."
+        f"Of {len(found.lines):,} columns, this shows {count}: {whose} predictors{limit}"
+        f"{',' if rest else ' and'} the table’s first few{rest}. {rest_in(file)}"
     )
-    return ordered[:MOST_LINES], [text]
+    return ordered[:count], [text]
 
 
 def _legend(found: Characteristics, lines: Collection[Characteristic]) -> str:

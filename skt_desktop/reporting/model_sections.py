@@ -8,7 +8,6 @@ from skt_desktop.reporting.coefficients import coefficient_sections
 from skt_desktop.reporting.effects import Gallery, effect_gallery, empty_gallery
 from skt_desktop.reporting.equation import equation_section
 from skt_desktop.reporting.findings import Findings
-from skt_desktop.reporting.fit_account import account_sections
 from skt_desktop.reporting.importance import importance_figure, importance_section
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.lookup import lookup_section
@@ -17,12 +16,18 @@ from skt_desktop.reporting.nomogram_plot import nomogram_sections
 from skt_desktop.reporting.plots import OWN
 from skt_desktop.reporting.projection import projection_sections
 from skt_desktop.reporting.rates import s_curve_section
-from skt_desktop.reporting.recordings.signature import signature_sections
 from skt_desktop.reporting.response_plots import response_figure, responses_guide
 from skt_desktop.reporting.scheme_words import fitted_to
 from skt_desktop.reporting.selection import selection_section
 from skt_desktop.reporting.term_tests import steps_section, tests_section
-from skt_desktop.reporting.terms import forced_terms, is_at_limit, no_terms_text, terms_figure, terms_table
+from skt_desktop.reporting.terms import (
+    chosen_guide,
+    forced_terms,
+    is_at_limit,
+    no_terms_text,
+    terms_figure,
+    terms_table,
+)
 from skt_desktop.reporting.tuning import tuning_sections
 
 
@@ -60,7 +65,7 @@ def model_sections(findings: Findings, monitor: Monitor) -> tuple[Section, ...]:
         own = [importance_section(findings)]
     if can_be_drawn(model, findings.cohort.target):
         own += nomogram_sections(nomogram_of(model, findings.inputs, findings.cohort.target))
-    return (*account_sections(findings), *signature_sections(findings), *own, *tuning_sections(findings))
+    return (*own, *tuning_sections(findings))
 
 
 def _terms(findings: Findings) -> tuple[Section, ...]:
@@ -72,17 +77,14 @@ def _terms(findings: Findings) -> tuple[Section, ...]:
         f"The final model of {target.label}, fitted to {fitted_to(findings.plan)}. A term’s share is its "
         "variance over the patients, as a part of all the terms’ variances."
     )
-    if findings.fold_models:
-        text += (
-            " Be wary of a term that few of the validation’s models chose: it may be chance, or may stand "
-            "in for a similar predictor."
-        )
+    if findings.rebuilt_models:
+        text += f" {chosen_guide(findings.plan)}"
     if forced_terms(model):
         text += " A term that is always included was your choice: being here is no sign that it helps."
     if is_at_limit(model):
         text += " The model reached the limit that you set on its terms, so others that help may be missing."
     return (
-        Section("Terms", (Paragraph(text), terms_table(model, findings.fold_models))),
+        Section("Terms", (Paragraph(text), terms_table(model, findings.rebuilt_models))),
         interactions_section(model, target),
         lookup_section(findings),
     )

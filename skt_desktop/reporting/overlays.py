@@ -6,7 +6,6 @@ import numpy as np
 
 from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.core.marks import Line, Mark
-from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.calibration_plots import calibration_plot, curve_marks, curve_of
 from skt_desktop.reporting.roc_plots import roc_plot
 from skt_desktop.reporting.shown import held_out_subtitle, units_of
@@ -18,12 +17,9 @@ POINTS = 501
 USUAL_ERRORS = 0.98
 Styles = Mapping[str, tuple[str, int]]
 """Each curve's label and colour."""
-LEARNER_STYLES = {name: (each.label, each.colour) for name, each in LEARNERS.items()}
 
 
-def overlays(
-    cohort: Cohort, held_outs: Mapping[str, HeldOut], styles: Styles = LEARNER_STYLES
-) -> tuple[Figure, Figure]:
+def overlays(cohort: Cohort, held_outs: Mapping[str, HeldOut], styles: Styles) -> tuple[Figure, Figure]:
     return (_roc if cohort.target.levels else _errors)(cohort, held_outs, styles), _calibration(
         cohort, held_outs, styles
     )

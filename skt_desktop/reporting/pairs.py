@@ -9,7 +9,6 @@ from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.core.marks import Colour, Rule, Spans
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
 from skt_desktop.core.text import counted, p_value
-from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.shown import held_out_subtitle, shown_number
 from skt_desktop.reporting.standings import Standings
 from skt_desktop.validation.differences import LEVEL, Difference, differences
@@ -62,7 +61,7 @@ def _table(found: Sequence[Difference], standings: Standings) -> Table:
     briers = [differences(standings.scored, each) for each in standings.measures if each.key == "brier"]
     rows = tuple(
         (
-            f"{LEARNERS[each.first].label} − {LEARNERS[each.second].label}",
+            f"{standings.label(each.first)} − {standings.label(each.second)}",
             _shown(each.estimate),
             p_value(each.p),
             p_value(each.adjusted_p),
@@ -108,10 +107,10 @@ def _forest(name: str, found: Sequence[Difference], standings: Standings) -> Fig
         texts=tuple(f"{shown_number(each.value, measure)} ({_limits(each)})" for each in estimates),
     )
     return Figure(
-        f"{LEARNERS[name].label} minus each other method",
+        f"{standings.label(name)} minus each other method",
         held_out_subtitle(standings.target),
         Axis(f"Difference in {measure.label}", covers=(0,)),
-        Axis("", categories=tuple(LEARNERS[each.second].label + " *" * each.is_clear for each in own)),
+        Axis("", categories=tuple(standings.label(each.second) + " *" * each.is_clear for each in own)),
         (Rule(key="no difference", label="No difference", x=0.0, colour=Colour.GUIDE), spans),
         note=(
             "* marks a method that is told apart. The intervals are not adjusted, so clearing 0 is not "

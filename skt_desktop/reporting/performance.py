@@ -21,7 +21,7 @@ from skt_desktop.reporting.shown import (
     units_of,
 )
 from skt_desktop.reporting.subgroups import subgroups_section
-from skt_desktop.validation.estimates import Estimate, find_estimate
+from skt_desktop.validation.estimates import Estimate
 from skt_desktop.validation.held_out import HeldOut
 from skt_desktop.validation.internal import INTERNAL_FOLDS
 from skt_desktop.validation.measures import MEASURES, threshold_free
@@ -31,6 +31,12 @@ _CALIBRATION = (
     "Predictions can be taken at face value where the calibration curve follows the diagonal. It is a "
     "restricted cubic spline, drawn over the middle 98% of them."
 )
+TRAINING_GUIDE = (
+    f"For comparison, the same procedure was cross-validated in {INTERNAL_FOLDS} folds within the "
+    "training patients. A model that does well there and not on the test patients does not travel; one "
+    "that does well on neither never worked."
+)
+TRAINING_HEADER = ("Measure", "Training patients (95% CI)", "Test patients (95% CI)")
 GUIDES = {
     OutcomeKind.BINARY: f"{_CALIBRATION} In the decision curve, the model helps "
     "at the risks where it lies above both treating all and treating none. Net benefit counts the true "
@@ -100,21 +106,18 @@ def classes_sections(held_out: HeldOut, estimates: Mapping[str, Sequence[Estimat
 def _internal(findings: Findings) -> list[Section]:
     if not findings.internal:
         return []
-    text = (
-        f"For comparison, the same procedure was cross-validated in {INTERNAL_FOLDS} folds within the "
-        "training patients. A model that does well there and not on the test patients does not travel; one "
-        "that does well on neither never worked."
+    table = Table(TRAINING_HEADER, training_rows(findings.internal, findings.estimates), numeric=(1, 2))
+    return [Section("Training and test patients", (Paragraph(TRAINING_GUIDE), table))]
+
+
+def training_rows(internal: Sequence[Estimate], tested: Sequence[Estimate]) -> tuple[tuple[str, ...], ...]:
+    """A line for each measure that both have."""
+    on_test = {each.measure.key: each for each in tested}
+    return tuple(
+        (each.measure.label, shown_with_interval(each), shown_with_interval(on_test[each.measure.key]))
+        for each in internal
+        if each.measure.key in on_test
     )
-    rows = tuple(
-        (
-            e.measure.label,
-            shown_with_interval(e),
-            shown_with_interval(find_estimate(findings.estimates, e.measure.key)),
-        )
-        for e in findings.internal
-    )
-    table = Table(("Measure", "Training patients (95% CI)", "Test patients (95% CI)"), rows, numeric=(1, 2))
-    return [Section("Training and test patients", (Paragraph(text), table))]
 
 
 def _optimism(findings: Findings) -> list[Section]:

@@ -1,9 +1,12 @@
 """The prediction along one predictor: a dose-response curve, or a model's partial dependence."""
 
+from collections.abc import Iterable, Mapping, Sequence
+
 import numpy as np
 import pandas as pd
 
 from skt_desktop.core.monitor import UNWATCHED, Monitor
+from skt_desktop.core.text import listed
 from skt_desktop.learners.explanation import Grid, Response
 from skt_desktop.learners.inputs import as_categories, holds_numbers
 from skt_desktop.learners.regression.linear_predictor import LinearPredictor
@@ -16,6 +19,8 @@ from skt_desktop.validation.cross_validation import used_predictors
 MOST_DRAWN = 12
 FINE_POINTS, COARSE_POINTS = 101, 25
 BACKGROUND_ROWS = 200
+Used = Mapping[str, Sequence[str]]
+"""Each method's predictors, by its label."""
 
 
 def responding_predictors(findings: Findings) -> tuple[str, ...]:
@@ -28,6 +33,21 @@ def responding_predictors(findings: Findings) -> tuple[str, ...]:
     return tuple(
         name for name in (findings.importance.predictors if findings.importance else used) if name in known
     )
+
+
+def predictors_by_method(every: Iterable[Findings]) -> Used:
+    return {findings.label: responding_predictors(findings) for findings in every}
+
+
+def users_of(name: str, used: Used) -> str:
+    """Which of several methods use a predictor, to follow "used by"."""
+    users = [label for label, own in used.items() if name in own]
+    others = [label for label in used if label not in users]
+    if not (users and others):
+        return "every method" if users else "none of the methods"
+    if len(others) < len(users) - 1:
+        return f"every method but {listed(others, len(others), quote='')}"
+    return listed(users, len(users), quote="")
 
 
 def first_responses(findings: Findings, monitor: Monitor = UNWATCHED) -> tuple[Response, ...]:

@@ -6,7 +6,6 @@ from functools import cached_property
 from skt_desktop.core.figures import Figure
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.report import Block, Figures, Paragraph, Report, Section, Tiles
-from skt_desktop.learners.reduction import OnComponents
 from skt_desktop.reporting.cautions import limitations
 from skt_desktop.reporting.cohort_tables import cohort_sections
 from skt_desktop.reporting.document import (
@@ -19,6 +18,7 @@ from skt_desktop.reporting.document import (
     wary_of,
 )
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.fit_account import account_sections
 from skt_desktop.reporting.flow import flow_section
 from skt_desktop.reporting.methods import methods_section
 from skt_desktop.reporting.missing_data import missing_section
@@ -29,7 +29,8 @@ from skt_desktop.reporting.permutation import permutation_section
 from skt_desktop.reporting.plots import LAYOUTS, Plots, arranged, at_threshold, draw
 from skt_desktop.reporting.preparation import check_sections, preparation_sections
 from skt_desktop.reporting.provenance import settings_lines
-from skt_desktop.reporting.responses import responding_predictors
+from skt_desktop.reporting.recordings.signature import signature_sections
+from skt_desktop.reporting.responses import Used, predictors_by_method
 from skt_desktop.reporting.stability import stability_section
 from skt_desktop.reporting.subgroups import subgroups_section
 
@@ -55,9 +56,7 @@ class Results:
 
     @property
     def title(self) -> str:
-        model = self.findings.model
-        step = f", on {model.phrase}" if isinstance(model, OnComponents) else ""
-        return f"{self.findings.learner.label} model of {self.findings.cohort.target.label}{step}"
+        return f"{self.findings.label} model of {self.findings.cohort.target.label}"
 
     @cached_property
     def plots(self) -> Plots:
@@ -80,8 +79,13 @@ class Results:
         return tuple(section for sections in self.groundwork.patients.values() for section in sections)
 
     @cached_property
+    def final_model(self) -> tuple[Section, ...]:
+        """The signature is no part of the groundwork, since a check of stability adds to it."""
+        return (*account_sections(self.findings), *signature_sections(self.findings), *self.groundwork.model)
+
+    @cached_property
     def model(self) -> tuple[Section, ...]:
-        return (*self.groundwork.model, methods_section(self.findings))
+        return (*self.final_model, methods_section(self.findings))
 
     @property
     def effects_guide(self) -> str:
@@ -108,7 +112,7 @@ class Results:
             "methods": [methods_section(findings)],
             "performance": self.performance,
             "robustness": self.robustness,
-            "model": [*self.groundwork.model, self.effects_section],
+            "model": [*self.final_model, self.effects_section],
             "warnings": [
                 *warnings_sections(overview.cautions, (*unchecked, *limitations(findings.study))),
                 *check_sections(findings.study),
@@ -124,7 +128,7 @@ def present(findings: Findings, monitor: Monitor = UNWATCHED) -> Results:
     groundwork = Groundwork(
         plots,
         tuple(fold_sections(held_out)),
-        patient_parts(findings, responding_predictors(findings)),
+        patient_parts(findings, predictors_by_method([findings])),
         model_sections(findings, monitor),
         gallery.guide,
         gallery.figures,
@@ -132,10 +136,10 @@ def present(findings: Findings, monitor: Monitor = UNWATCHED) -> Results:
     return Results(findings, groundwork)
 
 
-def patient_parts(findings: Findings, used: tuple[str, ...]) -> Parts:
-    study = findings.study
+def patient_parts(findings: Findings, used: Used) -> Parts:
+    study, names = findings.study, [name for own in used.values() for name in own]
     return {
-        "flow": [flow_section(study.dataset, findings.held_out), *preparation_sections(study, used)],
+        "flow": [flow_section(study.dataset, findings.held_out), *preparation_sections(study, names)],
         "cohort": cohort_sections(study, used),
         "missing": [missing_section(study.plan)],
     }

@@ -10,13 +10,13 @@ from skt_desktop.core.marks import Bars, Colour, Line, Points
 from skt_desktop.core.report import Block, Figures, Paragraph, Section
 from skt_desktop.core.text import counted, listed, percent, significant
 from skt_desktop.reporting.findings import Findings
+from skt_desktop.reporting.seldom import seldom_chosen
 from skt_desktop.reporting.shown import unit_of
 from skt_desktop.reporting.terms import forced_terms, term_name
 from skt_desktop.validation.stability import Stability
 
 MOST_BARS = 16
 MOST_RIVALS = 6
-FRAGILE = 0.5
 
 
 def _final_terms(findings: Findings) -> list[tuple[str, ...]]:
@@ -25,9 +25,7 @@ def _final_terms(findings: Findings) -> list[tuple[str, ...]]:
 
 def fragile_terms(findings: Findings) -> list[str]:
     """The final model's terms that most bootstraps did without."""
-    found = findings.stability
-    terms = _final_terms(findings)
-    return [term_name(t) for t in terms if found.chosen.get(t, 0) < FRAGILE * found.count] if found else []
+    return list(map(term_name, seldom_chosen(findings).chosen)) if findings.stability else []
 
 
 def stability_section(findings: Findings) -> Section:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.differences import Scored
@@ -42,6 +43,10 @@ class Standings:
     @property
     def waiting(self) -> list[str]:
         return [name for name in self.names if name not in self.scored and name not in self.failures]
+
+    def label(self, name: str) -> str:
+        """Until a learner has a model, it has only its own name."""
+        return self.findings[name].label if name in self.findings else LEARNERS[name].label
 
     def is_by_delong(self, measure: Measure) -> bool:
         return is_by_delong(self.shared, measure)

@@ -175,9 +175,20 @@ class Comparison:
     def following(self, run: Run) -> Comparison:
         """With the checks that have since been added to one of its runs."""
         own, name = self.runs.get(run.request.learner), run.request.learner
-        if own is None or own.request != run.request or run.findings.held_out.picked is not None:
+        if (
+            own is None
+            or own is run
+            or own.request != run.request
+            or run.findings.held_out.picked is not None
+        ):
             return self
-        return replace(self, runs={**self.runs, name: run})
+        return self.having({**self.runs, name: run})
+
+    def having(self, runs: Mapping[str, Run]) -> Comparison:
+        """With the same models, checked further."""
+        findings = {name: runs[name].findings for name in self.standings.findings}
+        standings = replace(self.standings, findings=findings)
+        return replace(self, runs=runs, standings=standings, view=self.view.updated(standings))
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from skt_desktop.tables.recipe.editing import with_step
 from skt_desktop.tables.recipe.filters import Filter
 from skt_desktop.tables.recordings.survey import Sought, survey
 from skt_desktop.tables.recordings.table import with_window
+from skt_desktop.validation.stability import Stability
 from skt_desktop.workflows.explore import explore
 from skt_desktop.workflows.fit import run_fit
 from skt_desktop.workflows.opening import open_source
@@ -59,11 +60,19 @@ def test_the_signature_shows_the_site_that_differs(run):
     assert (sites.x[7], sites.y[7]) == GRID["B2"]
 
 
+def test_the_signature_follows_a_check_of_stability(run):
+    none = np.zeros(0)
+    checked = run.having(stability=Stability(20, 0, {}, none, none, np.zeros((20, 0))))
+    assert "B2" in checked.results.model[0].blocks[1].text
+    assert "most of the 20 bootstraps did without" in checked.results.model[0].blocks[1].text
+
+
 def test_a_term_of_two_sites_is_an_arc_and_its_share_is_divided(run):
     model = type(run.findings.model)()
     model.terms_ = [("delay_A1_ms", "amplitude_C3"), ("delay_A1_ms", "amplitude_A1"), ("t3_t4_ms",)]
     model.term_shares_, model.intercept_ = np.array([0.5, 0.3, 0.2]), np.zeros(1)
-    text, figures, table = signature_sections(replace(run.findings, model=model))[0].blocks
+    text, doubts, figures, table = signature_sections(replace(run.findings, model=model))[0].blocks
+    assert doubts.text.startswith("Be wary of A1 and C3: most of the 5 folds did without")
     sites = figures.figures[0].marks[0]
     assert pd.Series(sites.values, sites.names).dropna().to_dict() == pytest.approx({"A1": 55, "C3": 25})
     assert (sites.pairs, table.rows) == (((0, 14, 1),), (("A1 and C3", "50%"),))

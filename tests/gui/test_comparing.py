@@ -22,7 +22,8 @@ def test_one_click_compares_and_each_method_can_then_be_read(ready):
     assert ready.results.state.text().startswith("Current result: Logistic")
     ready.leave_out("age")
     ready.look_at(ready.results.compare)
-    assert ready.results.state.text().startswith("Out of date: Comparison")
+    assert ready.results.state.text().startswith("Out of date")
+    assert "Comparison of models" in ready.results.state.text()
 
 
 def test_it_uses_each_methods_settings_and_exports_as_the_command_line_does(ready, tmp_path, pdf_text):
@@ -32,6 +33,12 @@ def test_it_uses_each_methods_settings_and_exports_as_the_command_line_does(read
     tick_only(ready, "logistic", "grnn")
     ready.click(ready.results.compare.button)
     ready.wait()
+    bar = ready.results.compare.sections.verticalScrollBar()
+    ready.qtbot.waitUntil(lambda: bar.maximum() > 0)
+    bar.setValue(bar.maximum())
+    ready.click(ready.results.compare.button)
+    ready.wait()
+    assert bar.value() == 0
     ready.export_all(tmp_path / "window")
     options = "--outcome status --event Sick --learner logistic --learner grnn --set stepwise=forward --out"
     assert main(["fit", str(tmp_path / "table.csv"), *options.split(), str(tmp_path / "command")]) == 0

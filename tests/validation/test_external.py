@@ -157,6 +157,22 @@ def test_methods_are_compared_on_the_rows_that_none_refuses(against, there):
     assert [each.held_out.row_count for each in comparison.standings.scored.values()] == [45, 45]
 
 
+def test_a_comparison_gives_both_validations_and_says_who_uses_a_miscoded_column(against, there, using):
+    request = using(against(there.assign(noise=2 + np.arange(50) % 2 / 2)), "logistic", penalty="ridge")
+    comparison = run_comparison(request, ["supanova", "logistic"])
+    setting, _, table, _, wary, own, *_ = comparison.report().cover
+    assert setting.text.startswith("External validation on 'there.csv': 50 patients")
+    assert [each.split("\n")[0] for each in table.header[1:3]] == ["AUC in training", "AUC on test"]
+    assert {tuple(cell[:5] for cell in row[1:3]) for row in table.rows} == {
+        (f"{each.internal[0].value:.3f}", f"{each.estimates[0].value:.3f}")
+        for each in comparison.standings.findings.values()
+    }
+    assert "'noise' coded differently, which is used by Logistic regression (ridge)." in wary.text
+    assert [each.split(":")[0] for each in own.items if "to test on" in each] == ["Each method"]
+    terms = CSV_FILES["terms.csv"](comparison.runs["supanova"].findings).set_index("term")
+    assert terms["chosen_in_folds"]["dose"] == 5
+
+
 def test_the_test_file_is_never_replaced(against, there, tmp_path):
     with pytest.raises(FileError, match="in use"):
         check_folder(tmp_path, MODEL_OUTPUTS, against(there, name="cohort.csv").paths)

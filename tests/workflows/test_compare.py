@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from skt_desktop import GrnnClassifier
+from skt_desktop import GrnnClassifier, LogisticClassifier
 from skt_desktop.cli import main
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import Cancelled, Monitor
+from skt_desktop.core.outcomes import OutcomeKind
+from skt_desktop.learners.naming import model_label
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.fit import run_fit
 
@@ -21,7 +23,7 @@ def fit(clinic, save, tmp_path):
 
 
 def words_of(comparison):
-    return comparison.view.headline.blocks[0].text
+    return comparison.view.headline.blocks[1].text
 
 
 def test_each_learner_gets_the_folds_and_the_result_that_it_would_get_alone(binary_run):
@@ -33,7 +35,7 @@ def test_each_learner_gets_the_folds_and_the_result_that_it_would_get_alone(bina
         assert all(
             e.interval[0] < e.value < e.interval[1] for e in comparison.standings.scored[name].estimates
         )
-    assert [len(each.marks) for each in comparison.view.headline.blocks[-2].figures] == [4, 4]
+    assert [len(each.marks) for each in comparison.view.figures.figures] == [4, 4]
 
 
 def test_it_says_which_methods_the_data_can_tell_apart(request_for):
@@ -59,14 +61,41 @@ def test_the_table_fills_in_and_a_fault_in_one_learner_loses_no_other(binary_run
     comparison = run_comparison(
         binary_run.request, ["ffnn", "grnn", "lda"], Monitor(steps.append, views.append)
     )
-    states = [[row[1].split("\n")[0] for row in view.headline.blocks[1].rows] for view in views]
+    states = [[row[1].split("\n")[0] for row in view.headline.blocks[2].rows] for view in views]
     assert states[0] == ["running…", "waiting", "waiting"]
     assert states[2][1:] == ["failed", "running…"]
     assert list(comparison.runs) == ["ffnn", "lda"]
-    assert "GRNN failed. SKT met a fault" in comparison.view.headline.blocks[2].items[0]
+    assert "GRNN failed. SKT met a fault" in comparison.view.headline.blocks[3].items[0]
     assert np.diff([each.fraction for each in steps]).min() > -1e-12
     with pytest.raises(SktError, match="No method could be fitted"):
         run_comparison(binary_run.request, ["grnn", "linear"])
+
+
+def test_a_wide_tables_report_leads_with_each_models_predictors_and_doubts_them(request_for, using):
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(60, 32)).round(2)).add_prefix("x")
+    request = request_for(table.assign(y=np.arange(60) % 2), outcome="y")
+    comparison = run_comparison(using(request, "logistic", stepwise="forward"), ["logistic", "lda"])
+    report, findings = comparison.report(), comparison.runs["logistic"].findings
+    rows = next(each for each in report.sections if each.title == "Cohort table").blocks[1].rows
+    used = [name for (name,) in findings.model.terms_]
+    assert {row[0].split("\n")[0] for row in rows[: len(used)]} == set(used)
+    assert any(
+        each.startswith(f"{findings.label}: ") and "stand in for a similar predictor" in each
+        for each in report.cover[-3].items
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "traits"),
+    [({}, ""), ({"penalty": "none"}, " (no penalty)"), ({"stepwise": "forward"}, " (forward)")],
+)
+def test_a_run_is_named_by_what_departs_from_the_defaults(settings, traits, clinic):
+    X, y = clinic[["dose", "age"]], clinic["status"]
+    model = LogisticClassifier(**settings).fit(X, y)
+    assert model_label("Logistic", model, OutcomeKind.BINARY) == f"Logistic{traits}"
+    assert model_label("Logistic", LogisticClassifier().fit(X[:30], y[:30]), OutcomeKind.BINARY).endswith(
+        "(ridge)"
+    )
 
 
 def test_stop_is_no_learners_failure(binary_run):
@@ -96,7 +125,7 @@ def test_other_outcomes_are_compared_too(outcome, clinic, graded, request_for):
         "SUPANOVA has the " + ("lowest RMSE" if outcome == "score" else "highest mean AUC")
     )
     if outcome == "grade":
-        curve = comparison.view.headline.blocks[-2].figures[0].marks[1]
+        curve = comparison.view.figures.figures[0].marks[1]
         assert np.trapezoid(curve.y, curve.x) == pytest.approx(
             comparison.standings.scored[curve.key].estimates[0].value, abs=0.002
         )
@@ -125,7 +154,7 @@ def test_the_command_line_compares_and_a_later_fit_leaves_none_of_it(fit, tmp_pa
         "status = Sick",
         "flattered",
         "DeLong",
-        "Logistic regression · Equation",
+        "Logistic regression (stepwise both ways) · Equation",
         "not a certified",
     ]:
         assert expected in text

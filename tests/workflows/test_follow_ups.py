@@ -57,7 +57,7 @@ def test_a_term_picked_from_noise_is_called_fragile(request_for, using):
         criterion="aic",
     )
     run = check_stability(run_fit(request), count=20)
-    assert any("Most bootstraps did without" in each for each in run.results.overview.cautions)
+    assert any("Most of the 20 bootstraps did without" in each for each in run.results.overview.cautions)
 
 
 def test_every_learner_can_be_checked(classes_run):

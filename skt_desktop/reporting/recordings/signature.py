@@ -2,14 +2,16 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 
 from skt_desktop.cardiac.layout import Layout, usual_layout
 from skt_desktop.core.marks import Scale
 from skt_desktop.core.report import Figures, Paragraph, Section, Table
-from skt_desktop.core.text import counted, percent
+from skt_desktop.core.text import counted, listed, percent
 from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.recordings.sites import FROM_THE_FRONT, sites_figure
+from skt_desktop.reporting.seldom import seldom_chosen
 from skt_desktop.tables.dataset import Dataset
 from skt_desktop.tables.features import holds_features, site_of
 
@@ -59,7 +61,21 @@ def signature_sections(findings: Findings) -> tuple[Section, ...]:
     )
     rows = tuple((" and ".join(pair), percent(pairs[pair])) for pair in strongest)
     table = [Table(("Pair of sites", "Share of variation"), rows, numeric=(1,))] * bool(rows)
-    return (Section(TITLE, (Paragraph(text), Figures((figure,)), *table)),)
+    doubts = _doubts(findings, sorted(shares, key=lambda site: -shares[site]))
+    return (Section(TITLE, (Paragraph(text), *doubts, Figures((figure,)), *table)),)
+
+
+def _doubts(findings: Findings, sites: Sequence[str]) -> list[Paragraph]:
+    """A site with even one term that was usually chosen is not in doubt."""
+    found = seldom_chosen(findings)
+    firm = {site_of(name) for term in findings.model.terms_ if term not in found.chosen for name in term}
+    if not (doubtful := [site for site in sites if site not in firm]):
+        return []
+    text = (
+        f"Be wary of {listed(doubtful, len(doubtful), quote='')}: most of the {found.count} {found.noun} did "
+        f"without the terms at {'that site' if len(doubtful) == 1 else 'those sites'}."
+    )
+    return [Paragraph(text, is_warning=True)]
 
 
 def _layout_of(dataset: Dataset) -> Layout:
