@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.distances import squared_distances
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.learners.distances import squared_distances
 from skt_desktop.learners.supanova2006.kernels import Kernels
 
 WIDTHS = {

@@ -9,6 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
+from skt_desktop.core.distances import squared_distances
 from skt_desktop.core.groups import join_groups, number_groups
 from skt_desktop.core.libraries import neighbors
 from skt_desktop.tables.columns import FEW_NUMBERS, Column, ColumnKind
@@ -107,12 +108,14 @@ def _nearly_identical(columns: list[Column]) -> Integers | None:
     table = pd.concat(measured, axis=1)
     table = (table - table.min()) / (table.max() - table.min())
     scores = ((table - table.mean()) / table.std()).fillna(0).to_numpy()
-    finder = neighbors.NearestNeighbors(algorithm="brute", n_neighbors=min(NEIGHBOURS, rows // 4)).fit(scores)
-    if rows > 2 * SCREENED_ROWS:
-        # Each screened row finds itself first.
-        screened = finder.kneighbors(scores[:: rows // SCREENED_ROWS])[0][:, 1:]
-        if _jumps(screened).any(axis=1).mean() < CLUMPED_SHARE / 2:
-            return None
+    count = min(NEIGHBOURS, rows // 4)
+    # Most tables end at this screen of a few rows, and so are read without loading scikit-learn.
+    squares = squared_distances(scores[:: max(rows // SCREENED_ROWS, 1)], scores)
+    # Each screened row finds itself first.
+    nearest = np.sort(np.partition(squares, count)[:, : count + 1])[:, 1:]
+    if _jumps(np.sqrt(nearest)).any(axis=1).mean() < CLUMPED_SHARE / 2:
+        return None
+    finder = neighbors.NearestNeighbors(algorithm="brute", n_neighbors=count).fit(scores)
     distances, neighbours = finder.kneighbors()
     jumps = _jumps(distances)
     if jumps.any(axis=1).mean() < CLUMPED_SHARE or _ties_by_chance(measured) >= UNLIKELY:

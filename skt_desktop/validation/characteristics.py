@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.groups import first_rows
 from skt_desktop.core.libraries import stats
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.inputs import quantiles_of
 from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.columns import Column, ColumnKind

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import squared_distances
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import squared_distances
 from skt_desktop.learners.exploring.lloyd import Partition
 from skt_desktop.learners.exploring.minkowski import centres_of
 from skt_desktop.learners.exploring.pca import principal_axes

@@ -13,10 +13,10 @@ import numpy as np
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks, squared_distances
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.core.settings import Amount, Choice, WholeNumber
-from skt_desktop.learners.distances import row_blocks, squared_distances
 from skt_desktop.learners.exploring.base import Explorer, some_rows
 from skt_desktop.learners.exploring.pca import NEGLIGIBLE, signs
 from skt_desktop.learners.kernels import CAPTIONS, Kernel

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import squared_distances
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import squared_distances
 from skt_desktop.learners.exploring.base import Step
 from skt_desktop.learners.exploring.minkowski import (
     centres_of,

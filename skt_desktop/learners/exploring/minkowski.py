@@ -6,8 +6,8 @@ from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks, squared_distances
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.learners.distances import row_blocks, squared_distances
 
 CACHE_CELLS = 100_000
 PRECISION = 1e-9

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.exploring.base import Step, some_rows
 from skt_desktop.learners.exploring.lattice import Lattice
 from skt_desktop.learners.exploring.minkowski import CACHE_CELLS, lengths, membership, remoteness

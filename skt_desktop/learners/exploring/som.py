@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import numpy as np
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.settings import Amount, Choice, WholeNumber
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.encoding import MOST_CELLS
 from skt_desktop.learners.exploring.base import POWER, SEED, Explorer, Step
 from skt_desktop.learners.exploring.lattice import Lattice

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skt_desktop.core.arrays import Floats
-from skt_desktop.learners.distances import row_blocks
+from skt_desktop.core.distances import row_blocks
 
 ACTIVATIONS = ("tanh", "sigmoid", "radial")
 LEAST_EXPONENT = -60

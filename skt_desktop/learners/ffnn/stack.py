@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.ffnn.layers import Layout
 from skt_desktop.learners.problem import Problem
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.monitor import Monitor
 from skt_desktop.core.risks import surprise
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.grnn.model import Patterns, targets_of
 from skt_desktop.learners.problem import Problem
 

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.libraries import cluster
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.problem import SEED, Problem
 
 ROUNDS, STEPS_IN_A_ROUND = 6, 3

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from skt_desktop.core.arrays import Booleans, Floats
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.problem import Problem
 from skt_desktop.learners.records import Tuning, inner_scheme
 from skt_desktop.learners.regression.lasso import fit_lasso

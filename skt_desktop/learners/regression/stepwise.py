@@ -12,9 +12,9 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.errors import SettingError
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.regression.design import Block, independent_columns, spans_of
 from skt_desktop.learners.regression.newton import Family, minimise
 from skt_desktop.learners.regression.screening import Screen

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.monitor import Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.explanation import MISSING, Grid, number_label
 from skt_desktop.learners.inputs import (
     Categories,

@@ -9,9 +9,9 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
 from skt_desktop.core.arrays import Floats, Integers
+from skt_desktop.core.distances import row_blocks
 from skt_desktop.core.libraries import svm
 from skt_desktop.core.monitor import UNWATCHED, Monitor
-from skt_desktop.learners.distances import row_blocks
 from skt_desktop.learners.kernels import Kernel
 from skt_desktop.learners.problem import Problem
 
