@@ -213,7 +213,7 @@ class Desk(QObject):
             return
         dataset = self.controller.request.dataset
         result = self.controller.shown_result
-        kind = f"{result.findings.learner.label} report" if isinstance(result, Run) else "comparison"
+        kind = f"{result.findings.label} report" if isinstance(result, Run) else "comparison"
         name = f"{Path(dataset.name).stem} {result.title if isinstance(result, Exploration) else kind}"
         if path := dialogs.choose_file_to_save(self._window, name, "pdf", self.controller.home):
             export_report(self.controller, self._report(), path)

@@ -164,7 +164,7 @@ class ResultsPanel(QWidget):
         controller = self._controller
         runs = controller.project.history[::-1] if controller.project else ()
         self.run_chooser.offer(
-            [f"{run.label}: {run.findings.learner.label}" for run in runs], [run.number for run in runs]
+            [f"{run.label}: {run.findings.label}" for run in runs], [run.number for run in runs]
         )
         self.run_chooser.show_value(controller.last_run and controller.last_run.number)
         self.run_chooser.setVisible(len(runs) > 1 and controller.subject is Subject.RUN)
