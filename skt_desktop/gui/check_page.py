@@ -7,8 +7,10 @@ from skt_desktop.core.text import listed
 from skt_desktop.gui.cards import Card, CardList
 from skt_desktop.gui.controller import Controller
 from skt_desktop.tables.assignment import Role
-from skt_desktop.tables.checks.concerns import Concern, Topic
-from skt_desktop.tables.recipe.column_changes import DeclareMissing
+from skt_desktop.tables.checks.concerns import Concern, Subtopic, Topic
+from skt_desktop.tables.columns import ColumnKind
+from skt_desktop.tables.recipe.column_changes import DeclareMissing, SetType
+from skt_desktop.workflows.review import Review
 
 URGENT = (Topic.GIVEAWAY, Topic.SUSPECT, Topic.FOLLOW_UP, Topic.SITES, Topic.MISSING_CODE, Topic.OUTLIER)
 LEFT_OUT_FOR = (Topic.SUSPECT, Topic.SITES, Topic.IDENTIFIER, Topic.MOSTLY_EMPTY, Topic.RARE_CATEGORY)
@@ -30,20 +32,25 @@ class CheckPage(CardList):
             lead += " Once you choose the outcome, it also looks for columns that give it away."
         else:
             lead += " Only you know whether each predictor is known before the outcome is."
-        return lead, [
-            Card(c.topic.value, self._text(c), self._remedies(c), c.topic in URGENT) for c in concerns
-        ]
+        return lead, [self._card(concern, review) for concern in concerns]
 
-    @staticmethod
-    def _text(concern: Concern) -> str:
-        """The screen may show a patient's own value, which the report may not."""
-        is_shown = concern.topic is Topic.OUTLIER and concern.codes
-        return f"{concern.text} Found: {listed(concern.codes, quote='')}." if is_shown else concern.text
+    def _card(self, concern: Concern, review: Review) -> Card:
+        """The screen may show a patient's own value and row, which the report may not."""
+        subtopic = review.check.subtopics.get(concern)
+        return Card(
+            (subtopic or concern.topic).value,
+            f"{concern.text} {review.places.get(concern, '')}".strip(),
+            self._remedies(concern, subtopic),
+            concern.topic in URGENT,
+        )
 
-    def _remedies(self, concern: Concern) -> dict[str, Callable[[], None]]:
+    def _remedies(self, concern: Concern, subtopic: Subtopic | None) -> dict[str, Callable[[], None]]:
         controller, names = self._controller, concern.columns
         columns = controller.request.dataset.columns
         one = columns[names[0]] if len(names) == 1 else None
+        if subtopic is Subtopic.CODES:
+            caption = "Make it a category" if one else "Make them categories"
+            return {caption: partial(controller.table.add_step, SetType(names, ColumnKind.CATEGORY))}
         if concern.topic is Topic.GIVEAWAY:
             return {"Bring back": partial(controller.table.use_columns, names)}
         if concern.topic is Topic.FOLLOW_UP:

@@ -23,8 +23,9 @@ from skt_desktop.gui.controls import (
 from skt_desktop.gui.recipe_list import RecipeList
 from skt_desktop.gui.table_menu import TableMenu
 from skt_desktop.render.rich_text import block_html
-from skt_desktop.tables.checks.concerns import Topic
+from skt_desktop.tables.checks.concerns import Subtopic, Topic
 from skt_desktop.tables.columns import Column
+from skt_desktop.tables.data_check import DataCheck
 from skt_desktop.tables.target import MOST_CLASSES, class_counts, find_event, outcome_kind
 from skt_desktop.workflows.review import Review
 
@@ -40,6 +41,18 @@ def _counts(review: Review) -> str:
     return (
         f"{start}{counted(review.patients, 'patient')}, {counted(len(review.predictors), 'predictor')}{gaps}"
     )
+
+
+def _held_back(check: DataCheck) -> str:
+    """A follow-up time is left out for when it is known, whether or not it tells the outcome."""
+    held = [concern for concern in check.concerns if concern.topic is Topic.GIVEAWAY]
+    if not held:
+        return ""
+    are_later = [check.subtopics.get(concern) is Subtopic.LATER for concern in held]
+    names = listed([name for concern in held for name in concern.columns], most=1)
+    if any(are_later) and not all(are_later):
+        return f"Giveaway or known later, so left out: {names}"
+    return f"{(Subtopic.LATER if all(are_later) else Topic.GIVEAWAY).value}, so left out: {names}"
 
 
 class DatasetPanel(ScrollingPage):
@@ -180,10 +193,8 @@ class DatasetPanel(ScrollingPage):
         self.tabs.setTabText(2, f"Notes ({len(notes):,})" if notes else "Notes")
         shown = Bullets.first(notes or ("Nothing was skipped, changed or left out.",), MOST_NOTES)
         self.notes.setHtml(block_html(shown, self._appearance.theme))
-        held = [name for concern in concerns if concern.topic is Topic.GIVEAWAY for name in concern.columns]
-        text = f"Data check: {counted(len(concerns), 'point')} to look at"
-        if held:
-            text = f"Gives the outcome away, so left out: {listed(held, most=1)}"
+        held = _held_back(review.check) if review else ""
+        text = held or f"Data check: {counted(len(concerns), 'point')} to look at"
         self.check.show_hint(text if concerns else "", is_urgent=bool(held))
 
     def _refresh_outcome(self) -> None:

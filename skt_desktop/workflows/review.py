@@ -1,10 +1,13 @@
 """What is worked out about a request before it is run, for the window to show."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from skt_desktop.core.errors import SktError
 from skt_desktop.core.monitor import UNWATCHED, Monitor
 from skt_desktop.tables.assignment import assign
+from skt_desktop.tables.checks.concerns import Concern
+from skt_desktop.tables.checks.places import whereabouts
 from skt_desktop.tables.cohort import row_patients
 from skt_desktop.tables.data_check import DataCheck, check_data
 from skt_desktop.tables.notes import table_notes
@@ -19,6 +22,7 @@ class Review:
     """`problem` is what would stop a run, and `gaps` counts those in the predictors.
 
     `sample_size` comes with the outcome that it is for, once the table and the validation are sound.
+    `places` says in which rows each concern's values are.
     """
 
     request: Request
@@ -29,6 +33,7 @@ class Review:
     gaps: int
     notes: tuple[str, ...]
     check: DataCheck
+    places: Mapping[Concern, str]
 
     @property
     def stops_every_learner(self) -> bool:
@@ -50,7 +55,7 @@ def review(request: Request, earlier: Review | None = None, monitor: Monitor = U
         problem = error
     if earlier and (earlier.request.dataset, earlier.request.roles) == (dataset, roles):
         return replace(earlier, request=request, problem=problem, sample_size=size)
-    predictors = assignment.predictors(dataset)
+    predictors, check = assignment.predictors(dataset), check_data(dataset, assignment, monitor)
     return Review(
         request,
         problem,
@@ -59,5 +64,6 @@ def review(request: Request, earlier: Review | None = None, monitor: Monitor = U
         predictors=tuple(column.name for column in predictors),
         gaps=sum(column.gaps for column in predictors),
         notes=tuple(table_notes(dataset, assignment)),
-        check=check_data(dataset, assignment, monitor),
+        check=check,
+        places={concern: whereabouts(dataset, concern) for concern in check.concerns},
     )

@@ -168,6 +168,20 @@ def test_the_check_holds_back_a_giveaway_and_one_click_brings_it_back(user, foll
     assert user.controller.review.predictors == ("age", "stage")
 
 
+def test_the_check_gives_its_reasons_and_mends_codes_and_a_year(user, followed, save):
+    followed.loc[11, "age"] = 150
+    user.open(save(followed.assign(histology=followed["id"] % 4 + 1, year=followed["id"] % 9 + 2002)))
+    user.choose(user.dataset.outcome, "died")
+    remedy(user, "histology", "Make it a category")
+    remedy(user, "year", "Leave out")
+    assert columns(user)["histology"].kind is ColumnKind.CATEGORY
+    assert user.controller.review.predictors == ("age", "stage", "histology")
+    assert user.dataset.check.accessibleName() == "Known only afterwards, so left out: 'followup_months'"
+    cards = {view.card.heading: view.card.text for view in user.results.check.views}
+    assert "'followup_months'" in cards["Known only afterwards"]
+    assert cards["Unlikely value"].endswith("Found: 150 (row 12).")
+
+
 @pytest.mark.usefixtures("any_size")
 def test_a_whole_recipe_gives_what_the_command_line_gives(user, followed, save, tmp_path):
     followed.loc[::9, "age"] = 9999

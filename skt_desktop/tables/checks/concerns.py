@@ -5,9 +5,9 @@ from enum import Enum
 
 
 class Topic(Enum):
-    """The values are headings."""
+    """The values are a report's headings. Projects save the names, so a new one is a new file format."""
 
-    IDENTIFIER = "Looks like an identifier"
+    IDENTIFIER = "May not be a measurement"
     SITES = "Coded differently between sites"
     REPEATED_PATIENTS = "Repeated patients"
     DUPLICATE_ROWS = "Duplicate rows"
@@ -19,6 +19,15 @@ class Topic(Enum):
     GIVEAWAY = "Gives the outcome away"
     SUSPECT = "May give the outcome away"
     FOLLOW_UP = "Follow-up differs between patients"
+
+
+class Subtopic(Enum):
+    """The window's closer heading for a concern. It is never saved."""
+
+    LATER = "Known only afterwards"
+    IDENTIFIER = "Looks like an identifier"
+    CODES = "Numbers that may be categories"
+    YEAR = "Calendar year"
 
 
 @dataclass(frozen=True)
