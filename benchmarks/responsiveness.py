@@ -105,6 +105,7 @@ def benchmark_window(folder: str) -> Iterator[MainWindow]:
     window.show()
     loading.exec()
     yield window
+    window.desk.controller.stop_all()
     window.close()
     launch.end()
 

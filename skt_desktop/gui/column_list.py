@@ -69,9 +69,8 @@ class ColumnModel(QAbstractTableModel):
         )
         if role == DISPLAY:
             gaps = f"{column.gaps:,}" if column.gaps else ""
-            return (column.name, column.kind.value, "giveaway" if gives_away else use.value, gaps, None)[
-                place
-            ]
+            held = "known later" if assignment.comes_later(column.name) else "giveaway"
+            return (column.name, column.kind.value, held if gives_away else use.value, gaps, None)[place]
         if role == TICK:
             state = Qt.CheckState.Checked if use is Role.PREDICTOR else Qt.CheckState.Unchecked
             return state if place == NAME else None

@@ -16,6 +16,7 @@ from skt_desktop.gui.controller import Controller
 from skt_desktop.gui.exporter import export_model, export_prepared, export_report, export_with_csv
 from skt_desktop.gui.keeper import Keeper
 from skt_desktop.gui.notice import Notice
+from skt_desktop.gui.opener import OPENING
 from skt_desktop.gui.predicting.calculator import ModelAlone
 from skt_desktop.gui.preview import Preview
 from skt_desktop.gui.recent import remember, remember_export_folder
@@ -111,7 +112,8 @@ class Desk(QObject):
         if self.controller.is_doing("Exporting"):
             self._closes_after_export = True
             return False
-        if not self._may_close:
+        is_working = self.controller.activity is not None and not self.controller.is_doing(OPENING)
+        if not self._may_close and (not is_working or dialogs.may_abandon(self._window)):
             self.keeper.after_asking(self._allow_closing)
         if self._may_close:
             self.controller.stop_all()

@@ -96,6 +96,10 @@ def may_delete(parent: QWidget, names: Sequence[str]) -> bool:
     return _agrees(parent, f"Delete {listed(names)}? This cannot be undone.", "Delete")
 
 
+def may_abandon(parent: QWidget) -> bool:
+    return _agrees(parent, "SKT is still working. If you quit, that result is lost.", "Stop and quit")
+
+
 def may_export_earlier(parent: QWidget, title: str) -> bool:
     question = f"{title} was made before your last change, so its report will not have that change."
     return _agrees(parent, question, "Export the earlier result")

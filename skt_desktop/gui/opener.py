@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from skt_desktop.core.monitor import Monitor
+from skt_desktop.core.settings import declared_settings
+from skt_desktop.core.text import listed
 from skt_desktop.gui.background import Background, is_quick
 from skt_desktop.gui.recent import usual_paper
+from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.document import ReportOptions
 from skt_desktop.storage.archive import PROJECT, format_of
@@ -35,6 +38,11 @@ def _read_ahead(read: Read, monitor: Monitor) -> Request | UnsettledReading:
     if isinstance(outcome, Request) and is_quick(outcome.dataset):
         _ = outcome.dataset.repeats
     return outcome
+
+
+def _changed_settings(request: Request) -> list[str]:
+    declared = declared_settings(LEARNERS[request.learner].declaration)
+    return [each.rule.label for each in declared if request.settings[each.name] != each.default]
 
 
 class Opener(QObject):
@@ -115,3 +123,5 @@ class Opener(QObject):
         self._controller.replace_project(project, None)
         if request.roles.outcome and request.dataset.credit:
             self._controller.run()
+        elif kept := _changed_settings(project.request):
+            self._controller.announced.emit(f"Kept from the last table: {listed(kept)}. See the Model panel.")

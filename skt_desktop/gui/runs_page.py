@@ -95,6 +95,9 @@ class RunsPage(SectionsView):
         if runs == self._runs or not self.isVisible():
             return
         wanted = {run.findings.model for run in self.selected} & {run.findings.model for run in runs}
+        if runs and self._runs and runs[0].number > self._runs[0].number:
+            # A new run takes the highlight, which would otherwise rest on an old one above Delete.
+            wanted = set()
         self.table.clearSelection()
         self._runs, lines = runs, list(map(_line, runs))
         self._cells.clear()

@@ -25,7 +25,8 @@ class User:
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self.monkeypatch, self.actions = qtbot, monkeypatch, 0
         self.will_answer_on_closing("discard")
-        monkeypatch.setattr(dialogs, "may_export_earlier", lambda *_: True)
+        for question in ("may_export_earlier", "may_abandon"):
+            monkeypatch.setattr(dialogs, question, lambda *_: True)
         self.launch()
 
     def launch(self):

@@ -82,3 +82,28 @@ def test_results_takes_what_a_larger_window_gains_and_a_dragged_width_is_kept(re
     mouse.waitUntil(lambda: side.width() > usual + 90)
     mouse.mouseRelease(workspace, Qt.LeftButton, pos=line + QPoint(100, 0))
     assert side_at(1500) == pytest.approx(usual + 100, abs=4)
+
+
+def test_quitting_during_a_run_asks_first(ready, gate, monkeypatch):
+    gate.close()
+    ready.click("run")
+    with monkeypatch.context() as patch:
+        patch.setattr(dialogs, "may_abandon", lambda _: False)
+        ready.window.close()
+    assert (ready.window.isVisible(), ready.controller.is_doing("Running"), ready.asked) == (True, True, [])
+    gate.release(100)
+    ready.wait()
+
+
+def test_a_setting_that_follows_to_another_table_is_named(ready, save, clinic):
+    ready.controller.edit_setting("max_terms", 3, is_typed=False)
+    ready.open(save(clinic, "other.csv"))
+    assert "Kept from the last table: 'Most terms'" in ready.window.status.message.text()
+
+
+def test_a_new_run_takes_the_highlight_in_the_list(fitted):
+    for seed in (1, 2):
+        fitted.look_at(fitted.results.runs)
+        assert fitted.results.runs.selected == [fitted.controller.last_run]
+        fitted.controller.edit_validation("seed", seed, is_typed=False)
+        fitted.run()

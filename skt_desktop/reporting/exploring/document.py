@@ -29,7 +29,8 @@ def view_of(explored: Explored, viewing: Viewing, monitor: Monitor) -> View:
     if not giveaways:
         return view
     return replace(
-        view, text=f"{view.text} Left out, as giving the outcome away: {listed(giveaways, most=3)}."
+        view,
+        text=f"{view.text} Left out, as giving the outcome away or known only afterwards: {listed(giveaways, most=3)}.",
     )
 
 
