@@ -43,7 +43,9 @@ class FaultWatch(QObject):
         FAULTS.addHandler(self._listener)
 
     def end(self) -> None:
+        """A fault that is already on its way must not bring up a dialog over a closed window."""
         FAULTS.removeHandler(self._listener)
+        self.blockSignals(True)
 
     def _sort(self, record: logging.LogRecord) -> None:
         if record.getMessage() in self._known:

@@ -319,6 +319,11 @@ def test_the_headline_names_a_giveaway_and_quotes_no_tiny_cluster(explored, clin
     table = clinic.assign(copy=clinic["status"], dose=[1e4, *clinic["dose"][1:]])
     text = explored(table, "kmeans", roles={"outcome": "status", "event": "Sick"}, n_clusters=3).view.text
     assert all(
-        each in text for each in ("and 1 patients", "In clusters of 10 or more", "outcome away: 'copy'")
+        each in text
+        for each in (
+            "and 1 patients",
+            "In clusters of 10 or more",
+            "outcome away or known only afterwards: 'copy'",
+        )
     )
     assert "in cluster 3" not in text

@@ -232,7 +232,7 @@ def test_methods_can_be_compared_under_it(scheme, under, sick):
     comparison = run_comparison(under(scheme, sick[:100], sick[100:]), ["lda", "grnn"])
     one, other = (each.held_out for each in comparison.standings.scored.values())
     np.testing.assert_array_equal([one.index, one.fold], [other.index, other.fold])
-    assert "has the highest AUC" in comparison.report().cover[0].text
+    assert "has the highest AUC" in comparison.report().cover[1].text
 
 
 def test_too_many_predictions_are_refused_at_once(under, sick, monkeypatch):

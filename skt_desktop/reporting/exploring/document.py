@@ -28,10 +28,8 @@ def view_of(explored: Explored, viewing: Viewing, monitor: Monitor) -> View:
     view, giveaways = VIEWS[explored.method.name](explored, viewing, monitor), explored.scene.giveaways
     if not giveaways:
         return view
-    return replace(
-        view,
-        text=f"{view.text} Left out, as giving the outcome away or known only afterwards: {listed(giveaways, most=3)}.",
-    )
+    why = "as giving the outcome away or known only afterwards"
+    return replace(view, text=f"{view.text} Left out, {why}: {listed(giveaways, most=3)}.")
 
 
 def methods_section(explored: Explored) -> Section:
