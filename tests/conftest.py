@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import replace
@@ -25,6 +26,19 @@ from skt_desktop.workflows.opening import open_source
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        sweep = item.get_closest_marker("sweep")
+        if sweep and not any(word in item.callspec.id for word in sweep.args):
+            item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    # The libraries' objects would otherwise be gone through again after each test of the window.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -17,7 +17,7 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, python: "3.14", command: .ci/run }
-          - { os: ubuntu-latest, python: "3.15", command: python packaging/run_tests.py }
+          - { os: ubuntu-latest, python: "3.15", command: "python packaging/run_tests.py -m ''" }
           - { os: windows-latest, python: "3.14", command: python packaging/run_tests.py }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45

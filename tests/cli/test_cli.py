@@ -90,6 +90,7 @@ def test_an_input_in_the_output_folder_is_not_replaced(clinic, save, tmp_path, c
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.sweep("radiotherapy", "breast-cancer", "diabetes", "iris")
 def test_each_example_runs_and_gives_its_credit(name, qapp, tmp_path, pdf_text):
     assert main(["fit", f"example:{name}", "--out", str(tmp_path)]) == 0
     metrics = pd.read_csv(tmp_path / "metrics.csv").set_index("metric")["value"]

@@ -41,6 +41,7 @@ def test_from_open_to_a_pdf_in_five_actions_and_naming_the_event(fitted, tmp_pat
         ("rt_hypothyroidism_dvh", "auc", 0.57, 0.72),
     ],
 )
+@pytest.mark.sweep("heart_cleveland")
 def test_real_tables(name, metric, low, high, user, reference, tmp_path, pdf_text):
     path, entry = reference(name)
     arguments = [path, "--outcome", entry["target"]]
@@ -151,6 +152,7 @@ KINDS = {"status": OutcomeKind.BINARY, "score": OutcomeKind.CONTINUOUS, "grade":
         if kind in each.estimators
     ],
 )
+@pytest.mark.sweep("supanova-status", "logistic-", "grnn-score")
 def test_every_method_gives_the_same_files_as_the_command_line(
     outcome, learner, user, clinic, graded, save, tmp_path, pdf_text
 ):

@@ -139,6 +139,7 @@ def test_the_dialog_asks_for_a_rate_and_a_project_opens_without_its_files(user, 
     assert "moved or changed" in page.traces.card.figure.empty_text
 
 
+@pytest.mark.slow
 def test_ptb_xl_goes_from_recordings_to_a_validated_roc_curve(user, reference_folder):
     choose_folder(user, reference_folder / "signals/ptbxl")
     user.confirm()

@@ -72,6 +72,7 @@ def test_a_network_of_one_unit_is_scikit_learns(ours, theirs):
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize("training", ["batch", "sequential"])
+@pytest.mark.sweep("batch", "tanh")
 def test_each_unit_and_training_learns_an_interaction(activation, training):
     (X, _, y), (new, score, truth) = simulated(400), simulated(3000, seed=1)
     model = FfnnClassifier(activation=activation, training=training).fit(X, y)

@@ -17,6 +17,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("name", [name for name in LEARNERS if not name.startswith("supanova")])
+@pytest.mark.sweep("logistic", "linear", "lda")
 def test_the_defaults_converge_and_predict(name, reference_folder):
     for entry in json.loads((reference_folder / "tables/index.json").read_text("utf-8")):
         if not (estimator := LEARNERS[name].estimators.get(KINDS[entry["task"]])):

@@ -69,6 +69,7 @@ def test_an_export_of_events_and_one_of_radiomics_start_with_safe_roles(referenc
     assert not [column for column in cohort.predictors if column.name.startswith("diagnostics_")]
 
 
+@pytest.mark.slow
 def test_every_real_table_opens_and_fits_with_the_defaults(reference_folder):
     entries = index_of(reference_folder / "tables")
     external = [e | {"file": e[key], "rows": 49} for e in entries if (key := "external_validation_file") in e]

@@ -132,6 +132,7 @@ def test_risks_are_those_of_the_python_estimator_on_the_same_folds(classes_run, 
 
 
 @pytest.mark.parametrize(("name", "least_auc"), [("iris", 0.98), ("pbc", 0.63)])
+@pytest.mark.sweep("iris")
 def test_real_tables(name, least_auc, reference, using, learner):
     path, entry = reference(name)
     request = open_source(str(path))

@@ -52,6 +52,7 @@ def under(request_for, validated, save):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.sweep("k-fold", "logistic")
 def test_pure_noise_scores_near_chance(name, scheme, under):
     is_binary, scores = OutcomeKind.BINARY in LEARNERS[name].estimators, []
     for seed in range(2 if scheme == "bootstrap" else 4):
