@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 from dataclasses import replace
@@ -34,11 +33,6 @@ def pytest_collection_modifyitems(items):
         sweep = item.get_closest_marker("sweep")
         if sweep and not any(word in item.callspec.id for word in sweep.args):
             item.add_marker("slow")
-
-
-def pytest_collection_finish():
-    # The libraries' objects would otherwise be gone through again after each test of the window.
-    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
