@@ -206,7 +206,7 @@ class Desk(QObject):
     def _may_export(self) -> bool:
         result = self.controller.shown_result
         assert result is not None
-        return not self.workspace.results.is_out_of_date or dialogs.may_export_earlier(
+        return not self.workspace.results.state.is_out_of_date or dialogs.may_export_earlier(
             self._window, result.title
         )
 

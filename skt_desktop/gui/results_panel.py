@@ -1,4 +1,4 @@
-"""The Results panel: which result is shown, whether it is current, and its tabs."""
+"""The Results panel: which result is shown, and its tabs."""
 
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
@@ -6,17 +6,17 @@ from skt_desktop.gui.appearance import Appearance
 from skt_desktop.gui.check_page import CheckPage
 from skt_desktop.gui.compare_page import ComparePage
 from skt_desktop.gui.controller import Controller, Subject
-from skt_desktop.gui.controls import Chooser, OneLine, column_of, describe, label, restyle, row_of
+from skt_desktop.gui.controls import Chooser, column_of, describe, label, row_of
 from skt_desktop.gui.data_page import DataPage
 from skt_desktop.gui.effects_page import EffectsPage
 from skt_desktop.gui.explore_page import ExplorePage
-from skt_desktop.gui.explorer import EXPLORING
 from skt_desktop.gui.predicting.calculator import PredictPage
 from skt_desktop.gui.recordings.page import RecordingsPage
 from skt_desktop.gui.report_page import ReportPage
 from skt_desktop.gui.robustness_page import RobustnessPage
 from skt_desktop.gui.runs_page import RunsPage
 from skt_desktop.gui.sections_view import SectionsView
+from skt_desktop.gui.state_line import StateLine
 from skt_desktop.gui.summary_page import SummaryPage
 from skt_desktop.reporting.overview import Overview
 from skt_desktop.reporting.results import Groundwork
@@ -59,7 +59,7 @@ class ResultsPanel(QWidget):
         self._was_running = False
         self._shown: Groundwork | None = None
         self.setMinimumWidth(LEAST_WIDTH)
-        self.state = OneLine("state")
+        self.state = StateLine(controller)
         self.hint = label(style="small")
         self.reset_threshold = QPushButton("Reset the threshold")
         self.reset_threshold.setObjectName("quiet")
@@ -103,10 +103,6 @@ class ResultsPanel(QWidget):
         controller.progressed.connect(self._show_overview)
         controller.comparison_wanted.connect(self._show_comparison)
         self.tabs.currentChanged.connect(self._note_page)
-
-    @property
-    def is_out_of_date(self) -> bool:
-        return bool(self.state.property("stale"))
 
     @property
     def help_topic(self) -> str:
@@ -157,7 +153,7 @@ class ResultsPanel(QWidget):
             self.tabs.setTabEnabled(self.tabs.indexOf(page), bool(is_offered))
         self.tabs.setTabVisible(self.tabs.indexOf(self.recordings), bool(offered[self.recordings]))
         self._show_runs()
-        self._show_state()
+        self.state.refresh()
         self._show_threshold()
 
     def _show_runs(self) -> None:
@@ -181,91 +177,20 @@ class ResultsPanel(QWidget):
         run, is_free = self._controller.last_run, self._controller.follow_ups.can_ask
         is_picked = run is not None and run.findings.held_out.picked is not None
         is_draggable = run is not None and bool(run.findings.cohort.target.event) and is_free
-        has_room = not self.is_out_of_date and self.tabs.currentWidget() in (
+        has_room = not self.state.is_out_of_date and self.tabs.currentWidget() in (
             self.summary,
             self.performance,
         )
         is_exploring = (
             self.tabs.currentWidget() is self.explore
             and bool(self._controller.shown_result)
-            and not self.is_out_of_date
+            and not self.state.is_out_of_date
         )
         self.hint.setText(EXPLORING_HINT if is_exploring else THRESHOLD_HINT)
         self.hint.setVisible(is_exploring or (is_draggable and has_room and not is_picked))
         self.reset_threshold.setVisible(
             is_draggable and is_picked and self._controller.subject is Subject.RUN
         )
-
-    def _show_exploring_state(self) -> None:
-        controller, explorer = self._controller, self._controller.explorer
-        result, label = explorer.result, explorer.method.label
-        is_current = result is not None and result.answers(controller.request)
-        is_working = controller.is_doing(EXPLORING) or not (
-            explorer.method.groups or is_current or explorer.failure
-        )
-        restyle(self.state, "stale", result is not None and not is_current and not is_working)
-        if is_working:
-            self.state.setText(
-                f"{label} is being worked out." + " The earlier result shows until then." * bool(result)
-            )
-        elif result and is_current:
-            self.state.setText(f"Current result: {result.title}")
-        elif result:
-            remedy = (
-                " Press Run to update it."
-                if controller.request.exploring.is_chosen
-                else f" Choose {label} under Method, and press Run."
-            )
-            self.state.setText(
-                f"Out of date: {result.title} was made before your last "
-                f"change.{remedy * (not explorer.failure)}"
-            )
-        else:
-            self.state.setText(f"{label} has no result yet.")
-
-    def _show_state(self) -> None:
-        controller = self._controller
-        if controller.subject is Subject.EXPLORATION:
-            self._show_exploring_state()
-            return
-        result, is_comparison = controller.shown_result, controller.subject is Subject.COMPARISON
-        is_running = controller.is_doing("Comparing" if is_comparison else "Running")
-        is_stale = result is not None and not result.answers(controller.request) and not is_running
-        has_failed = controller.has_run_failed and not is_comparison
-        if (
-            is_stale
-            and not has_failed
-            and controller.project
-            and result is controller.project.other_method_on_show
-        ):
-            restyle(self.state, "stale", False)
-            self.state.setText(f"Showing {result and result.title}. The Model panel has another method.")
-            return
-        restyle(self.state, "stale", is_stale)
-        is_stopped = controller.comparison_problem if is_comparison else controller.problem
-        step = "Settle what is highlighted, then press" if is_stopped else "Press"
-        if controller.request.exploring.is_chosen and not is_comparison:
-            step = "Choose a method that predicts, then press"
-        step += " Compare" if is_comparison else " Run"
-        if is_running and is_comparison:
-            self.state.setText("Comparing.")
-        elif is_running:
-            self.state.setText(
-                "Running."
-                + (" Summary follows it, and the other tabs keep the earlier result." if result else "")
-            )
-        elif is_stale and result:
-            remedy = "The new run failed." if has_failed else f"{step} for a new result."
-            # The line is shortened in its middle, so the remedy comes before the long title.
-            self.state.setText(f"Out of date. {remedy} On show: {result.title}")
-        elif result:
-            self.state.setText(f"Current result: {result.title}")
-        elif has_failed:
-            self.state.setText("The run failed, so there is no result.")
-        else:
-            self.state.setText(
-                f"{step} to {'run the ticked methods' if is_comparison else 'build and validate a model'}."
-            )
 
     def _note_page(self) -> None:
         """The Report tab keeps to the result that was last on show, if there is one."""
