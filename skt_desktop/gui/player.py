@@ -14,6 +14,8 @@ EASING = 0.35
 """Of the way to the latest frame, at each tick."""
 TICKS_TO_ARRIVE = 15
 SETTLING_SECONDS = 0.15
+MOST_DRAWING = 0.6
+"""Of the time, while a method trains."""
 
 
 class Player(QObject):
@@ -27,6 +29,7 @@ class Player(QObject):
         self._frames: Sequence[Frame] = ()
         self._started: float | None = None
         self._ticks_left = 0
+        self._used = self._cost_ms = 0.0
         self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -40,11 +43,12 @@ class Player(QObject):
             self._ticks_left = TICKS_TO_ARRIVE
         self._frames, self._started = (latest,), None
         if not self._timer.isActive():
-            self._timer.start()
+            self._used, self._cost_ms = time.thread_time(), 0.0
+            self._timer.start(TICK_MS)
 
     def play(self, frames: Sequence[Frame]) -> None:
         self._frames, self._started, self.frame = frames, time.monotonic(), None
-        self._timer.start()
+        self._timer.start(TICK_MS)
         self._tick()
 
     def stop(self) -> None:
@@ -53,7 +57,15 @@ class Player(QObject):
             self._frames, self.frame = (), None
             self.moved.emit()
 
+    def _leave_time_for_training(self) -> None:
+        """Training waits while the window draws, so a slow computer gets fewer frames, not a longer wait."""
+        before, self._used = self._used, time.thread_time()
+        self._cost_ms += EASING * (1000 * (self._used - before) - self._cost_ms)
+        self._timer.setInterval(max(TICK_MS, round(self._cost_ms / MOST_DRAWING)))
+
     def _tick(self) -> None:
+        if self.is_live:
+            self._leave_time_for_training()
         place, self._ticks_left = 0, self._ticks_left - 1
         if self._started is None and self._ticks_left < 0:
             # Drawing holds the training up, so a frame that has been reached is not drawn again.
