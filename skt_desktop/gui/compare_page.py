@@ -1,5 +1,6 @@
 """The Compare tab: the methods to tick, and their comparison as it fills in."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QPushButton, QWidget
 
 from skt_desktop.core.report import Paragraph, Section
@@ -11,14 +12,16 @@ from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.render.rich_text import as_tooltip
 from skt_desktop.reporting.comparison import ComparisonView
 
-ACROSS = 5
+ACROSS, ACROSS_IF_NARROW = 5, 3
+NARROW = 820
 INVITATION = (
     Section(
         "Compare the methods",
         (
             Paragraph(
                 "Tick two or more, and press Compare. They are scored on the same folds, and their "
-                "differences are tested. Each uses the settings that it last had in the Model panel."
+                "differences are tested. Each uses the settings that it last had in the Model panel, so "
+                "for stepwise regression, first choose that there."
             ),
         ),
     ),
@@ -36,17 +39,25 @@ class ComparePage(QWidget):
         self.button.setObjectName("confirm")
         self.sections = SectionsView("Comparison", controller, appearance)
         self.sections.show_sections(INVITATION)
-        grid, bar = QGridLayout(), frame("bar")
-        grid.setVerticalSpacing(4)
-        for place, (name, tick) in enumerate(self.ticks.items()):
+        self._grid, bar = QGridLayout(), frame("bar")
+        self._grid.setVerticalSpacing(4)
+        for name, tick in self.ticks.items():
             tick.setObjectName(name)
             tick.clicked.connect(self._tick)
-            grid.addWidget(tick, *divmod(place, ACROSS))
-        row_of(bar, self.button, margins=(20, 8, 20, 8), spacing=16).insertLayout(0, grid, stretch=1)
+        self._arrange(ACROSS)
+        row_of(bar, self.button, margins=(20, 8, 8, 8), spacing=4).insertLayout(0, self._grid, stretch=1)
         column_of(self, bar, self.sections, spacing=0).setStretch(1, 1)
         self.button.clicked.connect(controller.compare)
         controller.changed.connect(self._refresh)
         controller.progressed.connect(self._show_comparison)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange(ACROSS_IF_NARROW if self.width() < NARROW else ACROSS)
+
+    def _arrange(self, across: int) -> None:
+        for place, tick in enumerate(self.ticks.values()):
+            self._grid.removeWidget(tick)
+            self._grid.addWidget(tick, *divmod(place, across))
 
     def _tick(self, is_ticked: bool) -> None:
         self._controller.tick(self.sender().objectName(), is_ticked=is_ticked)

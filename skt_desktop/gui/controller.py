@@ -255,6 +255,16 @@ class Controller(QObject):
             self.explorer.watch(is_watched=subject is Subject.EXPLORATION)
             self.changed.emit()
 
+    def choose_outcome(self, name: str) -> None:
+        """A column that was modelled as an outcome is seldom known beforehand, so it is no predictor."""
+        roles, former = self.request.roles.with_outcome(name), self.request.roles.outcome
+        modelled = {run.request.roles.outcome for run in self._opened.history}
+        if former is None or former == name or former not in modelled:
+            self.edit(roles=roles)
+            return
+        self.edit(roles=roles.leaving_out([former]))
+        self.announced.emit(f"'{former}' was the outcome, so it is left out. Tick it to make it a predictor.")
+
     def edit_roles(self, **changes: Any) -> None:
         self.edit(roles=replace(self.request.roles, **changes))
 

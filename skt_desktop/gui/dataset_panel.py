@@ -126,7 +126,7 @@ class DatasetPanel(ScrollingPage):
         appearance.changed.connect(self._show_review)
 
     def _choose_outcome(self) -> None:
-        self._controller.edit(roles=self._controller.request.roles.with_outcome(self.outcome.value()))
+        self._controller.choose_outcome(self.outcome.value())
 
     def _choose_type(self) -> None:
         column, continuous = self._outcome_column(), self.outcome_type.value()

@@ -78,7 +78,7 @@ class FigureGrid(QWidget):
         if i == len(self.cards):
             self.cards.append(PlotCard(self._controller, self._appearance))
             self.cards[i].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self.cards[i].setMinimumSize(220, 190)
+            self.cards[i].setMinimumSize(180, 190)
         card, figure = self.cards[i], self._figures[i]
         if self._card_height:
             is_listed = self._fits_lists and len(self._figures) == 1

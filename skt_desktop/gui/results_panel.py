@@ -22,8 +22,8 @@ from skt_desktop.reporting.overview import Overview
 from skt_desktop.reporting.results import Groundwork
 from skt_desktop.tables.checks.concerns import Concern, Topic
 
-LEAST_WIDTH = 620
-CHOOSER_WIDTH = 208
+LEAST_WIDTH = 560
+CHOOSER_WIDTH = 248
 THRESHOLD_HINT = "Drag the threshold on a plot to try another."
 EXPLORING_HINT = "Drag to zoom, Shift+drag to select, Ctrl+drag to pan."
 TABS = (

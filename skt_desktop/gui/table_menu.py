@@ -72,7 +72,7 @@ class TableMenu(QMenu):
         self.types.setEnabled(is_open and count > 0)
 
     def _predict(self) -> None:
-        self._controller.edit(roles=self._controller.request.roles.with_outcome(self._selected()[0]))
+        self._controller.choose_outcome(self._selected()[0])
 
     def _identify(self) -> None:
         self._controller.edit_roles(patient=self._selected()[0])

@@ -7,14 +7,14 @@ PREFIX = "example:"
 
 @dataclass(frozen=True)
 class Example:
-    """`split` is the column that sets its test patients apart, if it has one."""
+    """`split` sets its test patients apart, if it has such a column. Its `outcomes` start left out."""
 
     title: str
     summary: str
     credit: str
     outcome: str
     event: str | None = None
-    other_outcomes: tuple[str, ...] = ()
+    outcomes: tuple[str, ...] = ()
     is_simulated: bool = False
     split: str = ""
 
@@ -25,7 +25,7 @@ EXAMPLES = {
         "Xerostomia, oesophagitis and pneumonitis from dose-volume and clinical factors.",
         "Simulated by SKT; no real patients",
         outcome="Xerostomia",
-        other_outcomes=("Oesophagitis", "Pneumonitis"),
+        outcomes=("Xerostomia", "Oesophagitis", "Pneumonitis"),
         is_simulated=True,
     ),
     "mcg": Example(

@@ -84,5 +84,5 @@ def load_example(name: str, monitor: Monitor = UNWATCHED) -> tuple[Dataset, Role
         _MAKERS[name](monitor), name=example.title, credit=example.credit, is_simulated=example.is_simulated
     )
     roles = default_roles(dataset)
-    left_out = roles.left_out.union(example.other_outcomes)
+    left_out = roles.left_out.union(example.outcomes)
     return dataset, replace(roles, outcome=example.outcome, event=example.event, left_out=left_out)

@@ -88,7 +88,7 @@ def _command(
         *(_reading(dataset.reading.given) if dataset.reading else ()),
         *[("patient", request.roles.patient or "")] * any(patients),
         *steps,
-        *_predictors(request, EXAMPLES[example].other_outcomes if example else ()),
+        *_predictors(request, EXAMPLES[example].outcomes if example else ()),
         *own,
     ]
     caveats = []

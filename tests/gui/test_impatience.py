@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QScrollArea
 
 from skt_desktop.gui import dialogs
 from skt_desktop.gui.manual import PAGES
+from skt_desktop.tables.assignment import Role, assign
+from skt_desktop.tables.examples import load_example
 
 
 def test_a_run_goes_on_behind_a_file_that_is_refused_or_not_opened(ready, gate, save, clinic):
@@ -74,7 +76,7 @@ def test_results_takes_what_a_larger_window_gains_and_a_dragged_width_is_kept(re
         return side.width()
 
     usual = side.width()
-    assert side_at(1020) < usual
+    assert side_at(980) < usual
     assert side_at(1900) == pytest.approx(usual, abs=2)
     line, mouse = QPoint(side.width(), 100), ready.qtbot
     mouse.mousePress(workspace, Qt.LeftButton, pos=line)
@@ -107,3 +109,16 @@ def test_a_new_run_takes_the_highlight_in_the_list(fitted):
         assert fitted.results.runs.selected == [fitted.controller.last_run]
         fitted.controller.edit_validation("seed", seed, is_typed=False)
         fitted.run()
+
+
+def test_a_modelled_outcome_does_not_become_a_predictor_but_a_mistaken_choice_does(fitted):
+    fitted.choose(fitted.dataset.outcome, "age")
+    assert "'status' was the outcome" in fitted.window.status.message.text()
+    fitted.choose(fitted.dataset.outcome, "dose")
+    assert [*fitted.controller.review.predictors] == ["age", "sex"]
+
+
+def test_no_outcome_of_the_example_predicts_another():
+    dataset, roles = load_example("radiotherapy")
+    assignment = assign(dataset, roles.with_outcome("Oesophagitis"))
+    assert assignment.of(dataset.columns["Xerostomia"]) is Role.LEFT_OUT

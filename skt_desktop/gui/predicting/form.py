@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
 from skt_desktop.core.errors import DataError
 from skt_desktop.gui.controls import (
@@ -108,6 +108,16 @@ class Field(QWidget):
         self.is_assumed = False
         self._read()
         self.edited.emit()
+        if self.problem.text():
+            # Once the layout has made room for the message.
+            QTimer.singleShot(0, self, self._scroll_into_view)
+
+    def _scroll_into_view(self) -> None:
+        owner = self.parentWidget()
+        while owner and not isinstance(owner, QScrollArea):
+            owner = owner.parentWidget()
+        if isinstance(owner, QScrollArea):
+            owner.ensureWidgetVisible(self.problem, 0, self.problem.height())
 
     def _read(self) -> None:
         self.line.setEnabled(not self.unknown.isChecked())
