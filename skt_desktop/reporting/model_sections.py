@@ -11,7 +11,7 @@ from skt_desktop.reporting.findings import Findings
 from skt_desktop.reporting.importance import importance_figure, importance_section
 from skt_desktop.reporting.interactions import interactions_section
 from skt_desktop.reporting.lookup import lookup_section
-from skt_desktop.reporting.nomogram import can_be_drawn, nomogram_of
+from skt_desktop.reporting.nomogram import can_be_drawn, readable_nomogram
 from skt_desktop.reporting.nomogram_plot import nomogram_sections
 from skt_desktop.reporting.plots import OWN
 from skt_desktop.reporting.projection import projection_sections
@@ -63,8 +63,8 @@ def model_sections(findings: Findings, monitor: Monitor) -> tuple[Section, ...]:
         own = [*_terms(findings), *selection_section(model, findings.cohort.target)]
     else:
         own = [importance_section(findings)]
-    if can_be_drawn(model, findings.cohort.target):
-        own += nomogram_sections(nomogram_of(model, findings.inputs, findings.cohort.target))
+    if can_be_drawn(model, target := findings.cohort.target):
+        own += nomogram_sections(readable_nomogram(model, findings.inputs, target, findings.estimates))
     return (*own, *tuning_sections(findings))
 
 

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from skt_desktop.core.arrays import Floats
+from skt_desktop.core.text import significant
 from skt_desktop.learners.explanation import HasTerms
 from skt_desktop.prediction.model import widened
 from skt_desktop.tables.admission import Input
 from skt_desktop.tables.columns import FEW_NUMBERS, ColumnKind
 from skt_desktop.tables.target import Target
+from skt_desktop.validation.estimates import Estimate, find_estimate
 
 MOST_TERMS = 16
 MOST_SCALES = 24
@@ -27,6 +29,8 @@ LEAST_TURN = 2.0
 NEAREST_TICKS, USUAL_GAP, WIDEST_GAP, MOST_BEND = 3.5, 6.0, 16.0, 1.0
 """In points. The bend is the error in reading a value off in proportion between two ticks."""
 GRID_STEPS = 60
+MOST_RISK_PER_POINT, MOST_SDS_PER_POINT = 0.05, 0.2
+"""A scale is read, and the table is rounded, to about a point. The SD is that of a continuous outcome."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +69,16 @@ def can_be_drawn(model: Any, target: Target) -> bool:
     if target.classes or not isinstance(model, HasTerms):
         return False
     return 0 < len(model.terms_) <= MOST_TERMS and all(len(term) == 1 for term in model.terms_)
+
+
+def readable_nomogram(
+    model: Any, inputs: Sequence[Input], target: Target, estimates: Sequence[Estimate]
+) -> Nomogram | str:
+    """Or else why there is none, which is empty for a model that nobody would expect one of."""
+    drawn = nomogram_of(model, inputs, target) if can_be_drawn(model, target) else None
+    if drawn is None:
+        return _why_none(model, target)
+    return _why_unreadable(drawn, estimates) or drawn
 
 
 def nomogram_of(model: Any, inputs: Sequence[Input], target: Target) -> Nomogram | None:
@@ -221,7 +235,26 @@ def _turns(points: Floats) -> list[int]:
     return [*turns, len(points) - 1]
 
 
-def why_none(model: Any, target: Target) -> str:
+def _why_unreadable(nomogram: Nomogram, estimates: Sequence[Estimate]) -> str:
+    """Empty where being a point out matters little."""
+    if nomogram.target.levels:
+        # The risk is steepest at 50%, where this is expit(unit / 2) − expit(−unit / 2).
+        if (step := math.tanh(nomogram.unit / 4)) <= MOST_RISK_PER_POINT:
+            return ""
+        change = f"the risk by up to {100 * step:.0f} percentage points"
+    else:
+        # A saved model has no outcomes, but their variance is the squared error over Q2.
+        error, unexplained = (find_estimate(estimates, key).value for key in ("rmse", "Q2"))
+        if not nomogram.unit * math.sqrt(unexplained) > MOST_SDS_PER_POINT * error:
+            return ""
+        change = f"the prediction by {significant(nomogram.unit)}"
+    return (
+        "There is no nomogram or table of points, since neither could be read accurately enough: a single "
+        f"point would move {change}. SKT’s calculator gives the exact prediction."
+    )
+
+
+def _why_none(model: Any, target: Target) -> str:
     if target.classes or not isinstance(model, HasTerms) or not model.terms_:
         return ""
     is_additive = all(len(term) == 1 for term in model.terms_)

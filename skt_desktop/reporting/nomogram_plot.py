@@ -116,9 +116,10 @@ def _places_of(
     return x, list(map(float, y))
 
 
-def nomogram_sections(nomogram: Nomogram | None) -> list[Section]:
-    if nomogram is None:
-        return []
+def nomogram_sections(nomogram: Nomogram | str) -> list[Section]:
+    """Given why there is none, they say that instead."""
+    if isinstance(nomogram, str):
+        return [Section("Nomogram", (Paragraph(nomogram),))]
     rows = tuple((scale.label, _listed_points(scale)) for scale in nomogram.scales)
     table = Table(("Predictor", "Value → points"), rows)
     return [Section("Nomogram", (Paragraph(GUIDE), Figures((nomogram_figure(nomogram),)), table))]

@@ -27,7 +27,7 @@ from skt_desktop.gui.summary_page import TileView
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.prediction.scoring import score
 from skt_desktop.reporting.document import wary_of
-from skt_desktop.reporting.nomogram import Nomogram, can_be_drawn, nomogram_of, why_none
+from skt_desktop.reporting.nomogram import Nomogram, readable_nomogram
 from skt_desktop.reporting.nomogram_plot import GUIDE, nomogram_figure
 from skt_desktop.reporting.predicting.about import cautions_of, headline, summary_of
 from skt_desktop.reporting.predicting.patient import (
@@ -125,9 +125,9 @@ class PatientPage(QWidget):
 
     def show_model(self, model: OutcomeModel) -> None:
         self._model, self._picked = model, None
-        is_drawable = can_be_drawn(model.estimator, model.target)
-        self._nomogram = nomogram_of(model.estimator, model.inputs, model.target) if is_drawable else None
-        self.guide.show_text(GUIDE if self._nomogram else why_none(model.estimator, model.target))
+        drawn = readable_nomogram(model.estimator, model.inputs, model.target, model.estimates)
+        self._nomogram = None if isinstance(drawn, str) else drawn
+        self.guide.show_text(drawn if isinstance(drawn, str) else GUIDE)
         self.form.show_inputs(model.inputs if len(model.inputs) <= MOST_FIELDS else ())
         controls = [part for field in self.form.fields.values() for part in (field.control, field.unknown)]
         for earlier, later in pairwise([self._scroller, *controls, self.typical, self.clear, self.pdf]):
