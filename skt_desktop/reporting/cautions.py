@@ -7,6 +7,7 @@ import numpy as np
 
 from skt_desktop.core.groups import count_groups
 from skt_desktop.core.text import counted, listed, p_equals, percent
+from skt_desktop.reporting.cancelling import cancelling_pairs
 from skt_desktop.reporting.findings import Findings, Study
 from skt_desktop.reporting.fit_account import convergence_notes
 from skt_desktop.reporting.responses import Used, predictors_by_method, users_of
@@ -122,9 +123,22 @@ def _about_coding(names: Sequence[str], used: Used) -> str:
 
 def _about_model(findings: Findings) -> Iterator[str]:
     yield from _about_refusals(findings.held_out)
+    yield from _about_cancelling(findings)
     yield from _about_terms(findings)
     yield from _about_tests(findings)
     yield from convergence_notes(findings)
+
+
+def _about_cancelling(findings: Findings) -> Iterator[str]:
+    if not (findings.is_readable and (pairs := cancelling_pairs(findings.model, findings.frame))):
+        return
+    first, *rest = pairs
+    others = listed([f"'{one}' with '{other}'" for one, other in rest], most=1, quote="") if rest else ""
+    yield (
+        f"{listed(first)} are so closely correlated that their effects largely cancel"
+        f"{f' (so too {others})' * bool(rest)}. Their separate effects and shares mean little: leave one "
+        f"{'of each pair ' * bool(rest)}out, or use a penalty."
+    )
 
 
 def _about_terms(findings: Findings) -> Iterator[str]:
