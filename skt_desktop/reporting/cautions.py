@@ -16,6 +16,7 @@ from skt_desktop.reporting.seldom import seldom_chosen
 from skt_desktop.reporting.shown import shown_value, undefined_text
 from skt_desktop.reporting.terms import term_name
 from skt_desktop.tables.checks.concerns import Topic
+from skt_desktop.tables.cohort import Cohort
 from skt_desktop.tables.target import Target
 from skt_desktop.validation.estimates import Estimate, find_estimate, is_guessing
 from skt_desktop.validation.held_out import HeldOut, Source
@@ -86,12 +87,18 @@ def _about_skill(findings: Findings) -> Iterator[str]:
         yield "It is not shown to be better than guessing."
     elif is_guessing(estimates, is_crossed=not findings.plan.is_separate):
         yield "It beats guessing so narrowly that this may be chance. Go by a permutation test."
-    elif scored.target.event and find_estimate(estimates, "brier").value > NO_SKILL * scored.y.var():
+    elif _is_no_better_than_average(estimates, scored):
         yield "It ranks the patients, but its risks are no more accurate than giving everyone the average."
     elif error < SUSPICIOUS_ERROR:
         yield "It is nearly perfect: check that no predictor gives the outcome away."
     if patients < (ENOUGH_TO_TEST if findings.plan.is_separate else FEW_PATIENTS):
         yield f"With only {few}{' to test on' * findings.plan.is_separate}, these figures are rough."
+
+
+def _is_no_better_than_average(estimates: Sequence[Estimate], scored: Cohort) -> bool:
+    if not scored.target.event:
+        return False
+    return find_estimate(estimates, "brier").value > NO_SKILL * float(scored.y.var())
 
 
 def _about_data(study: Study, used: Used) -> Iterator[str]:
@@ -169,6 +176,7 @@ def _about_tests(findings: Findings) -> Iterator[str]:
     if findings.permutation and findings.permutation.p > LEVEL:
         yield f"Shuffled outcomes often do as well ({p_equals(findings.permutation.p)})."
     yield from _about_calibration(findings)
+    yield from _about_training(findings)
     for found in findings.groupings:
         if found.p < LEVEL:
             yield f"Its performance differs by '{found.column}' ({p_equals(found.p)})."
@@ -199,10 +207,30 @@ def about_calibration(
             miss = ratio(level.value, estimates[0].value)
         if _excludes(level, 0) and abs(miss) > LEVEL_TOLERANCE:
             yield f"{subject} are too {'low' if level.value > 0 else 'high'} on average."
-        is_off = all(abs(value - 1) > SLOPE_TOLERANCE for value in (slope.value, *corrected))
-        if is_off and _excludes(slope, 1) and not is_guessing(overall):
-            fault = "extreme" if slope.value < 1 else "cautious"
-            yield f"{subject} are too {fault} (slope {shown_value(slope)})."
+        if fault := _slope_fault(slope, overall, corrected):
+            yield f"{subject} are {fault}."
+
+
+def _slope_fault(slope: Estimate, overall: Sequence[Estimate], corrected: Sequence[float] = ()) -> str:
+    is_off = all(abs(value - 1) > SLOPE_TOLERANCE for value in (slope.value, *corrected))
+    if is_off and _excludes(slope, 1) and not is_guessing(overall):
+        return f"too {'extreme' if slope.value < 1 else 'cautious'} (slope {shown_value(slope)})"
+    return ""
+
+
+def _about_training(findings: Findings) -> Iterator[str]:
+    """A small test cohort can hide what cross-validation within the training patients shows."""
+    internal, target = findings.internal, findings.cohort.target
+    if not internal or target.classes:
+        return
+    faults: list[str] = []
+    if fault := _slope_fault(find_estimate(internal, "calibration_slope"), internal):
+        faults.append(fault)
+    if _is_no_better_than_average(internal, findings.cohort):
+        faults.append("no more accurate than giving everyone the average")
+    if faults:
+        what = "risks" if target.levels else "predictions"
+        yield f"In cross-validation within the training patients, its {what} are {' and '.join(faults)}."
 
 
 def _about_size(study: Study) -> Iterator[str]:

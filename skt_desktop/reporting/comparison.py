@@ -8,6 +8,7 @@ from skt_desktop.core.text import counted, listed
 from skt_desktop.learners.records import HasAccount
 from skt_desktop.learners.registry import LEARNERS
 from skt_desktop.learners.regression.fitting import PLAIN
+from skt_desktop.reporting.comparison_calibration import calibration_of, calibration_sections
 from skt_desktop.reporting.comparison_cautions import method_cautions, shared_cautions
 from skt_desktop.reporting.document import wary_of
 from skt_desktop.reporting.findings import Findings
@@ -61,7 +62,12 @@ def present_standings(standings: Standings) -> ComparisonView:
     details = (
         ()
         if standings.waiting
-        else (*pairs_sections(standings), *_training_sections(standings), _reading_section(standings))
+        else (
+            *pairs_sections(standings),
+            *_training_sections(standings),
+            *calibration_sections(standings),
+            _reading_section(standings),
+        )
     )
     return ComparisonView(_headline(standings, figures), figures, details)
 
@@ -145,10 +151,14 @@ def _training_sections(standings: Standings) -> list[Section]:
     rows = tuple(
         (standings.label(name), *row)
         for name in ranked(standings.scored, standings.measures[0])
-        for row in training_rows(standings.findings[name].internal, standings.scored[name].estimates)
+        if (internal := standings.findings[name].internal)
+        for row in training_rows(
+            internal, (*standings.scored[name].estimates, *calibration_of(standings, name))
+        )
     )
     table = Table(("Method", *TRAINING_HEADER), rows, numeric=(2, 3))
-    return [Section("Training and test patients", (Paragraph(TRAINING_GUIDE), table))] if rows else []
+    ideal = " A calibration slope of 1 and an intercept of 0 are ideal." * (not standings.target.classes)
+    return [Section("Training and test patients", (Paragraph(TRAINING_GUIDE + ideal), table))] if rows else []
 
 
 def _reading_section(standings: Standings) -> Section:
