@@ -113,11 +113,10 @@ class Field(QWidget):
             QTimer.singleShot(0, self, self._scroll_into_view)
 
     def _scroll_into_view(self) -> None:
-        owner = self.parentWidget()
-        while owner and not isinstance(owner, QScrollArea):
-            owner = owner.parentWidget()
-        if isinstance(owner, QScrollArea):
-            owner.ensureWidgetVisible(self.problem, 0, self.problem.height())
+        owner: QWidget | None = self
+        while owner := owner and owner.parentWidget():
+            if isinstance(owner, QScrollArea):
+                owner.ensureWidgetVisible(self.problem, 0, self.problem.height())
 
     def _read(self) -> None:
         self.line.setEnabled(not self.unknown.isChecked())
