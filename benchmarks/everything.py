@@ -1,4 +1,4 @@
-"""Every figure in docs/benchmarks.md, as Markdown. Name some scripts to run only those.
+"""Every script behind docs/benchmarks.md, with its tables as Markdown. Name some scripts to run only those.
 
 Each runs in a process of its own, one after the other. Exits with 1 if one fails or misses a target.
 """
