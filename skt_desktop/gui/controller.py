@@ -1,7 +1,7 @@
-"""Holds the Project and the one running job. Panels read from here and send their intent here."""
+"""Holds the Project. Panels read from here and send their intent here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from functools import partial, reduce
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from skt_desktop.core.arrays import Integers
 from skt_desktop.core.errors import SettingError, SktError
@@ -19,6 +19,7 @@ from skt_desktop.gui.follow_ups import FollowUps
 from skt_desktop.gui.history import History
 from skt_desktop.gui.opener import OPENING, Opener
 from skt_desktop.gui.run_keeping import RunKeeping
+from skt_desktop.gui.runner import Activity, Runner
 from skt_desktop.gui.table_editor import TableEditor
 from skt_desktop.prediction.model import OutcomeModel
 from skt_desktop.reporting.document import ReportOptions
@@ -27,12 +28,11 @@ from skt_desktop.tables.reading import Pasted
 from skt_desktop.tables.recipe.editing import difference
 from skt_desktop.workflows.compare import run_comparison
 from skt_desktop.workflows.follow_ups import run_again
-from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, SlicedJob, ThreadJob
+from skt_desktop.workflows.jobs import RIGHT_OF_WAY, Done, Job, ThreadJob
 from skt_desktop.workflows.opening import Look, open_source, read_differently
 from skt_desktop.workflows.project import Comparison, Exploration, Project, Request, Result, Run
 from skt_desktop.workflows.review import Review, review
 
-POLL_MS = 30
 NO_ROWS = np.empty(0, dtype=np.intp)
 
 
@@ -46,13 +46,6 @@ class Subject(Enum):
     @property
     def export_text(self) -> str:
         return "Export" if self is Subject.RUN else f"Export {self.value.lower()}"
-
-
-@dataclass(frozen=True)
-class Activity:
-    name: str
-    job: Job
-    on_done: Callable[[Any], object]
 
 
 class Controller(QObject):
@@ -85,9 +78,6 @@ class Controller(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.project: Project | None = None
-        self.activity: Activity | None = None
-        self._behind: Activity | None = None
-        self.live: object | None = None
         self.subject = Subject.RUN
         self.review: Review | None = None
         self.failure: SktError | None = None
@@ -98,8 +88,9 @@ class Controller(QObject):
         self.model: OutcomeModel | None = None
         self.model_path: Path | None = None
         self.protected: set[Path] = set()
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._poll)
+        self._runner = Runner(self)
+        self._runner.progressed.connect(self.progressed)
+        self._runner.ended.connect(self._take_ending)
         self.reviewer = Background(self)
         self.reviewer.done.connect(self._keep_review)
         self.reviewer.failed.connect(self.show_failure)
@@ -108,6 +99,14 @@ class Controller(QObject):
         self.explorer = Explorer(self)
         self.runs = RunKeeping(self)
         self.opener = Opener(self)
+
+    @property
+    def activity(self) -> Activity | None:
+        return self._runner.activity
+
+    @property
+    def live(self) -> object | None:
+        return self._runner.live
 
     @property
     def _opened(self) -> Project:
@@ -300,13 +299,10 @@ class Controller(QObject):
 
     def start(self, name: str, job: Job, on_done: Callable[[Any], object]) -> None:
         """Other work goes on behind the opening of a file, which may yet be refused or cancelled."""
-        if self.activity and name == OPENING and not self.is_doing(OPENING):
-            self._behind = self.activity
-        elif self.activity:
-            self.activity.job.stop()
+        is_opening = name == OPENING and not self.is_doing(OPENING)
+        self._runner.watch(Activity(name, job, on_done), keeps_earlier=is_opening)
         self.history.end_typing()
-        self.activity, self.live, self.failure = Activity(name, job, on_done), None, None
-        self._timer.start(0 if isinstance(job, SlicedJob) else POLL_MS)
+        self.failure = None
         self.announced.emit("")
         self.changed.emit()
         # Last, because each call into Qt waits its turn for the interpreter once a worker is running.
@@ -319,8 +315,7 @@ class Controller(QObject):
         if self.activity:
             kept = " The earlier result is unchanged." * bool(self.last_run)
             consequence = " The export was not finished." if self.is_doing("Exporting") else kept
-            self.activity.job.stop()
-            self._end_activity()
+            self._runner.stop()
             self.changed.emit()
             self.announced.emit(f"Stopped.{consequence}")
 
@@ -361,28 +356,13 @@ class Controller(QObject):
     def _use_reading(self, request: Request) -> None:
         self.edit(dataset=request.dataset, roles=request.roles)
 
-    def _end_activity(self) -> None:
-        self.activity, self._behind, self.live = self._behind, None, None
-        if self.activity is None:
-            self._timer.stop()
-
-    def _poll(self) -> None:
-        assert self.activity is not None
-        job, on_done = self.activity.job, self.activity.on_done
-        job.advance()
-        if (ending := job.ending) is None:
-            self.live = job.partial
-            with RIGHT_OF_WAY:
-                self.progressed.emit()
-            return
-        was_running = self.is_doing("Running")
-        self._end_activity()
+    def _take_ending(self, activity: Activity) -> None:
         self.announced.emit("")
-        if isinstance(ending, Done):
-            on_done(ending.result)
-        else:
+        if isinstance(ending := activity.job.ending, Done):
+            activity.on_done(ending.result)
+        elif ending:
             self.failure = ending.error
-            self.has_run_failed |= was_running
+            self.has_run_failed |= activity.name == "Running"
         with RIGHT_OF_WAY:
             self.changed.emit()
 

@@ -187,7 +187,9 @@ class ResultsPanel(QWidget):
             and not self.state.is_out_of_date
         )
         self.hint.setText(EXPLORING_HINT if is_exploring else THRESHOLD_HINT)
-        self.hint.setVisible(is_exploring or (is_draggable and has_room and not is_picked))
+        self.hint.setVisible(
+            is_exploring or (is_draggable and has_room and not is_picked and self.run_chooser.isHidden())
+        )
         self.reset_threshold.setVisible(
             is_draggable and is_picked and self._controller.subject is Subject.RUN
         )

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from skt_desktop import __version__
+from skt_desktop.core.arrays import Booleans
 from skt_desktop.core.figures import Figure
 from skt_desktop.render.plot import PlotView, height_alone
 
@@ -63,6 +65,15 @@ def png_bytes(figure: Figure) -> bytes:
     buffer = new_buffer()
     QImageWriter(buffer, b"png").write(figure_image(figure))
     return contents(buffer)
+
+
+def pixels_of_colour(png: bytes, colour: str) -> Booleans:
+    """As (rows, columns). A file that is no picture has none."""
+    image = QImage.fromData(png).convertToFormat(QImage.Format.Format_RGB32)
+    if image.isNull():
+        return np.zeros((0, 0), dtype=bool)
+    pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    return pixels == QColor(colour).rgb()
 
 
 def svg_bytes(figure: Figure) -> bytes:

@@ -11,11 +11,10 @@ from skt_desktop.core.arrays import Floats
 from skt_desktop.core.figures import Axis, Figure
 from skt_desktop.core.marks import Line
 from skt_desktop.core.monitor import Progress
-from skt_desktop.render.images import PICTURE_FORMATS
+from skt_desktop.render.images import PICTURE_FORMATS, pixels_of_colour
 from skt_desktop.render.theme import LIGHT
 from skt_desktop.selftest.check import Check, Drawing, Mismatch
 from skt_desktop.selftest.pdf_reading import Pdf
-from skt_desktop.selftest.png_reading import red_of
 
 PEAK_ACROSS, END_HEIGHT = 0.25, 0.4
 FIGURE = Figure(
@@ -42,10 +41,8 @@ def _drawn(suffix: str, read: Callable[[bytes], Floats], figure: Figure) -> Draw
     return _shape(read(data))
 
 
-def _png(figure: Figure) -> Drawing:
-    # Nothing else in the plot has as little red as the line.
-    red = yield from red_of(PICTURE_FORMATS["png"](figure))
-    return _shape(np.argwhere(bytes.fromhex(LIGHT.model[1:])[0] == red.T).astype(float))
+def _png_line(data: bytes) -> Floats:
+    return np.argwhere(pixels_of_colour(data, LIGHT.model).T).astype(float)
 
 
 def _svg_line(data: bytes) -> Floats:
@@ -61,7 +58,7 @@ def _pairs(text: str) -> Floats:
 
 
 _DRAWINGS: dict[str, Callable[[Figure], Drawing]] = {
-    "png": _png,
+    "png": partial(_drawn, "png", _png_line),
     "svg": partial(_drawn, "svg", _svg_line),
     "pdf": partial(_drawn, "pdf", lambda data: Pdf(data).line(LIGHT.model)),
 }
